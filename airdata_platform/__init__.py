@@ -1,0 +1,11 @@
+"""airdata: public housing and air-quality data, from source to warehouse."""
+
+import os
+
+__version__ = "0.1.0"
+
+# Set before Dagster or dbt is imported, and inherited by every process that the product starts.
+os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+os.environ["DO_NOT_TRACK"] = "1"
+os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
+os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")

@@ -1,0 +1,3 @@
+from airdata_platform.cli.main import main
+
+main()

@@ -1,0 +1,35 @@
+"""The `[airbnb]` table of the settings."""
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic_settings import SettingsConfigDict
+
+from airdata_platform.home import Home
+from airdata_platform.settings import Section
+
+DEFAULT_ROOTS = {
+    "boston": "united-states/ma/boston",
+    "new-york-city": "united-states/ny/new-york-city",
+    "seattle": "united-states/wa/seattle",
+}
+
+
+class Rules(BaseModel):
+    """Facts about one city. They win over the site's, and are never guessed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    stay_nights: float | None = Field(None, gt=0, le=365)
+    short_term_nights: int | None = Field(None, gt=0, le=9999)
+    requires_license: bool | None = None
+
+
+class AirbnbSettings(Section):
+    model_config = SettingsConfigDict(env_prefix="AIRDATA_AIRBNB_")
+
+    cities: list[str] = Field(default_factory=lambda: list(DEFAULT_ROOTS))
+    site: str = "https://insideairbnb.com"
+    rules: dict[str, Rules] = Field(default_factory=dict)
+
+
+def airbnb_settings(home: Home) -> AirbnbSettings:
+    return home.section("airbnb", AirbnbSettings)

@@ -1,0 +1,28 @@
+"""`airdata demo`: the real pipeline on a generated sample of every source."""
+
+import shlex
+
+from airdata_platform import progress, sources
+from airdata_platform.cli.output import print_table
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.queries import named_queries
+
+
+def run_demo(parent: Home) -> None:
+    home = parent if parent.is_demo else Home(parent.path / "demo")
+    if not home.is_demo and home.path.exists() and any(home.path.iterdir()):
+        raise AirdataError(f"{home.path} exists and is not a demo. Choose another place with --home.")
+    home.create(demo=True)
+    progress.say(f"All data in this demo is generated. It stays in {home.path}.")
+    samples = [sources.part(name, "sample") for name in sources.NAMES]
+    for name, sample in zip(sources.NAMES, samples, strict=True):
+        sample.generate_and_load(home, home.path / "generated" / name)
+    queries = named_queries()
+    with home.warehouse.reader() as session:
+        for name, given in (question for sample in samples for question in sample.QUESTIONS):
+            words = [word for pair in given.items() for word in ("--param", "=".join(pair))]
+            print(f"\n{queries[name].description}\n$ {shlex.join(['airdata', 'query', name, *words])}")
+            print_table(queries[name].run(session, given))
+    print(f"\nThese answers come from generated data. To explore it, add --home {shlex.quote(str(home.path))}")
+    print("to `airdata query`, `airdata status` or `airdata ui`.")

@@ -1,0 +1,91 @@
+"""The `airdata` command. Each command imports what it needs when it runs, so that the quick ones stay quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from airdata_platform import __version__, sources
+from airdata_platform.cli.options import HomeOption, open_home
+from airdata_platform.cli.query import query
+from airdata_platform.errors import AirdataError, explain
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+load = typer.Typer(no_args_is_help=True, help="Load a source and publish the warehouse.")
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"airdata {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def airdata(
+    home: HomeOption = None,
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
+    """Inside Airbnb, Sensor.Community and your bookings in one warehouse."""
+
+
+@app.command()
+def demo(context: typer.Context, home: HomeOption = None) -> None:
+    """Run the pipeline on a generated sample, offline, in HOME/demo."""
+    from airdata_platform.cli.demo import run_demo
+
+    run_demo(open_home(context, home))
+
+
+app.command()(query)
+
+
+@app.command()
+def status(context: typer.Context, home: HomeOption = None) -> None:
+    """Show what is held, what went wrong, and what to run next."""
+    from airdata_platform.cli.status import status_lines
+
+    for line in status_lines(open_home(context, home)):
+        print(line)
+
+
+@app.command()
+def withdraw(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help=" | ".join(sources.NAMES))],
+    what: Annotated[list[str], typer.Argument(help="A city and a date, a day, or a delivery's number.")],
+    home: HomeOption = None,
+) -> None:
+    """Take a snapshot, a day or a delivery out of the warehouse. Its raw files are kept."""
+    from airdata_platform import loading
+    from airdata_platform.queries import choose
+
+    loading.withdraw(open_home(context, home), sources.get(choose("source", source, sources.NAMES)), what)
+
+
+@app.command()
+def rebuild(context: typer.Context, home: HomeOption = None) -> None:
+    """Make the warehouse again from the raw files, offline."""
+    from airdata_platform import loading
+
+    loading.rebuild(open_home(context, home))
+
+
+@app.command()
+def ui(context: typer.Context, port: int = 3000, home: HomeOption = None) -> None:
+    """Start Dagster's UI, schedules and sensors, on loopback."""
+    from airdata_platform.cli.ui import serve
+
+    serve(open_home(context, home), port)
+
+
+app.add_typer(load, name="load")
+for _name in sources.NAMES:
+    sources.part(_name, "cli").register(app, load)
+
+
+def main() -> None:
+    try:
+        app(prog_name="airdata")
+    except (AirdataError, OSError) as error:
+        print(f"Error: {explain(error)}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,79 @@
+"""`airdata status`."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from airdata_platform import sources
+from airdata_platform.home import Home
+from airdata_platform.pipeline import pending
+from airdata_platform.sources import Source
+from airdata_platform.storage.commit import held_hashes
+from airdata_platform.storage.ledger import LOADS
+from airdata_platform.storage.problems import read_problems
+from airdata_platform.storage.raw import RawPartition, raw_partitions
+from airdata_platform.storage.warehouse import NothingLoaded, Session
+from airdata_platform.transform.build import is_outdated, read_results
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
+
+
+def _held(home: Home, source: Source, session: Session) -> Iterator[str]:
+    yield from source.coverage(home, session)
+    totals = session.rows(
+        "select count(*), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), sum(values_nulled) "
+        f"from {session.name(LOADS)} where source = :source",
+        {"source": source.name},
+    )[0]
+    yield "{:,} files: {:,} rows kept, {:,} duplicate, {:,} rejected; {:,} unreadable values".format(
+        *(int(total or 0) for total in totals)
+    )
+
+
+def _set_aside(home: Home, source: Source, partitions: list[str]) -> Iterator[str]:
+    """Deliveries that are out of the warehouse, unless a later one took their place."""
+    for partition in partitions:
+        deliveries = RawPartition(home.lake, source.name, partition).deliveries()
+        for last in {delivery.subject: delivery for delivery in deliveries}.values():
+            if last.state != "active":
+                name = " ".join([*partition.split("|")[:-1], last.subject])
+                yield ": ".join(filter(None, (last.state, name, last.reason)))
+
+
+def status_lines(home: Home) -> Iterator[str]:
+    yield f"Home: {home.path}{' (generated demo data)' if home.is_demo else ''}"
+    yield f"Warehouse: {home.warehouse.location}"
+    steps = []
+    with ExitStack() as stack:
+        try:
+            session = stack.enter_context(home.warehouse.reader())
+        except NothingLoaded:
+            session = None
+        for source in sources.every():
+            partitions = raw_partitions(home.lake, source.name)
+            loaded = session is not None and held_hashes(session, source.name)
+            lines = list(_held(home, source, session)) if session and loaded else ["nothing loaded"]
+            lines += _set_aside(home, source, partitions)
+            for problem in read_problems(home.lake, source.name):
+                if not any(problem.message in line for line in lines):
+                    lines.append(f"failed: {problem.partition}: {problem.message}")
+                steps.append(f"see to what failed above, then `airdata load {source.name}` for it again")
+            if waiting := pending(home, source, partitions):
+                lines.append(f"fetched but not published: {', '.join(waiting[:10])}{', …' if waiting[10:] else ''}")
+                steps.append("repeat the load that was cut off, or `airdata rebuild`")
+            yield f"\n{source.title}"
+            yield from (f"  {line}" for line in lines)
+        results = read_results(session) if session else {}
+    yield "\nChecks"
+    unwell = {node: result for node, result in results.items() if result[0] in ("warn", "fail", "error")}
+    yield from (f"  {status}: {node.split('.')[2]} ({rows or 0:,} rows)" for node, (status, rows) in unwell.items())
+    yield f"  {sum(status == 'pass' for status, _ in results.values())} dbt tests passed"
+    sizes = {name: sum(home.lake.sizes(name).values()) for name in ("raw", "staged")}
+    files = [path for pattern in ("*.duckdb", "build/*.duckdb") for path in home.path.glob(pattern)]
+    sizes["warehouse"] = sum(path.stat().st_size for path in files)
+    yield "\nDisk: " + ", ".join(f"{name} {_size(size)}" for name, size in sizes.items() if size or name == "raw")
+    if is_outdated(home):
+        steps.append("the models or their settings have changed: repeat any load, or `airdata rebuild`")
+    fallback = "`airdata query` lists the named queries" if results else "`airdata load airbnb CITY`, or `airdata demo`"
+    yield from (f"Next: {step}" for step in dict.fromkeys(steps or [fallback]))

@@ -1,0 +1,37 @@
+"""`airdata ui`: Dagster's web server and daemon on this home."""
+
+import os
+import socket
+import sys
+from pathlib import Path
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.orchestration.instance import dagster_home, open_instance
+from airdata_platform.transform.project import parsed
+
+HOST = "127.0.0.1"
+
+
+def serve(home: Home, port: int) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except (OSError, OverflowError):
+        raise AirdataError(f"Port {port} is not free. Choose another with --port.") from None
+    home.create()
+    parsed(home)
+    open_instance(home).dispose()
+    folder = dagster_home(home)
+    workspace = home.path / "dagster" / "workspace.yaml"
+    workspace.parent.mkdir(exist_ok=True)
+    workspace.write_text(
+        "load_from:\n  - python_module: {module_name: airdata_platform.definitions, location_name: airdata}\n"
+    )
+    os.environ["AIRDATA_HOME"], os.environ["DAGSTER_HOME"] = str(home.path), str(folder)
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    progress.say(f"Starting the UI at http://{HOST}:{port}. Ctrl-C stops it.")
+    # Dagster imports from its working folder and reads a `.env` there.
+    os.chdir(workspace.parent)
+    arguments = ["dev", "--workspace", str(workspace), "--host", HOST, "--port", str(port), "--log-level", "warning"]
+    os.execv(sys.executable, [sys.executable, "-m", "dagster", *arguments])

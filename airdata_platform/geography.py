@@ -1,0 +1,28 @@
+"""Time zone, country and currency of a point, from data that ships with the libraries."""
+
+from datetime import date
+from functools import cache
+
+import pytz
+from babel.numbers import get_territory_currencies
+from tzfpy import get_tz
+
+
+@cache
+def _countries() -> dict[str, str]:
+    return {zone: code for code, zones in pytz.country_timezones.items() for zone in zones}
+
+
+def timezone_at(latitude: float, longitude: float) -> str | None:
+    return get_tz(longitude, latitude) or None
+
+
+def country_at(latitude: float, longitude: float) -> str | None:
+    """The ISO 3166 code of the country whose time zone holds the point; None at sea."""
+    return _countries().get(timezone_at(latitude, longitude) or "")
+
+
+def currency_of(country: str, day: date) -> str | None:
+    """The country's legal tender on that day. During a changeover it is the new one."""
+    tenders = get_territory_currencies(country, day, include_details=True)
+    return max(tenders, key=lambda tender: tender["from"] or date.min)["currency"] if tenders else None

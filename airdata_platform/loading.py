@@ -1,0 +1,101 @@
+"""What the commands that change the warehouse have in common: run the job if there is work, and say what came of it."""
+
+from collections.abc import Mapping, Sequence
+
+from airdata_platform import progress, sources
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.pipeline import pending
+from airdata_platform.sources import Request, Source
+from airdata_platform.storage.ledger import LOADS
+from airdata_platform.storage.problems import Problem
+from airdata_platform.storage.raw import RawPartition, raw_partitions
+from airdata_platform.storage.staged import partition_id
+from airdata_platform.storage.warehouse import NothingLoaded
+from airdata_platform.transform.build import is_outdated
+from airdata_platform.transform.dbt import Dbt
+
+_NOTES_SHOWN = 8
+
+
+def _run(
+    home: Home, source: Source, partitions: Sequence[str], requests: Mapping[str, Request], force: bool = False
+) -> list[Problem]:
+    home.create()
+    with Dbt(home) as dbt:
+        dbt.warm_up()
+        from airdata_platform.orchestration.launch import launch
+
+        return launch(home, source, dbt, partitions, requests, force=force)
+
+
+def _raise_for(problems: Sequence[Problem]) -> None:
+    if problems:
+        raise AirdataError("\n".join(f"{problem.partition}: {problem.message}" for problem in problems))
+
+
+def _summarise(home: Home, source: Source, partitions: Sequence[str]) -> None:
+    ids = ", ".join(str(partition_id(source.name, partition)) for partition in partitions)
+    try:
+        with home.warehouse.reader() as session:
+            rows = f"from {session.name(LOADS)} where partition_id in ({ids})"
+            totals = session.rows(
+                "select count(*), sum(rows_read), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), "
+                f"sum(values_nulled) {rows}"
+            )[0]
+            notes = session.rows(
+                f"select note, count(*), min(subject || ' ' || file) {rows} and note is not null "
+                f"group by note order by 2, 3 limit {_NOTES_SHOWN + 1}"
+            )
+    except NothingLoaded:
+        return
+    if totals[0]:
+        progress.say(
+            "Published {:,} files. Rows: {:,} read, {:,} kept, {:,} duplicate, {:,} rejected. "
+            "Unreadable values: {:,}.".format(*map(int, totals))
+        )
+    for note, files, first in notes[:_NOTES_SHOWN]:
+        progress.say(f"  {first}{f' and {files - 1:,} more' if files > 1 else ''}: {note}")
+    if totals[4] or len(notes) > _NOTES_SHOWN:
+        progress.say("  ops.loads has every file's account, and ops.rejects every rejected row.")
+
+
+def load(home: Home, source: Source, partitions: Sequence[str], requests: Mapping[str, Request], then: str) -> None:
+    """`requests` names the partitions that may have something to fetch; `then` is a command to suggest."""
+    todo = sorted({*requests, *pending(home, source, partitions)})
+    if not todo and is_outdated(home):
+        todo = list(partitions[:1])
+    if not todo:
+        progress.say("Nothing new: the warehouse is up to date.")
+        return
+    problems = _run(home, source, todo, requests)
+    failed = {problem.partition for problem in problems}
+    if landed := [partition for partition in todo if partition not in failed]:
+        _summarise(home, source, landed)
+        progress.say(f"Next: {then}")
+    _raise_for(problems)
+
+
+def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
+    named = source.named(home, what)
+    for partition, deliveries in named.items():
+        raw = RawPartition(home.lake, source.name, partition)
+        with raw.lock():
+            for delivery in deliveries:
+                raw.set_aside(delivery, "withdrawn")
+    # Also those of an earlier withdrawal that was cut off.
+    if not (todo := pending(home, source, raw_partitions(home.lake, source.name))) and not named:
+        raise AirdataError(f"Nothing held is named {' '.join(what)}. `airdata status` lists what is.")
+    _raise_for(_run(home, source, todo, {}) if todo else [])
+    progress.say(f"Withdrew {' '.join(what)}. Its raw files are kept; load it again to bring it back.")
+
+
+def rebuild(home: Home) -> None:
+    held = {source: keys for source in sources.every() if (keys := raw_partitions(home.lake, source.name))}
+    if not held:
+        raise AirdataError(f"There are no raw files in {home.lake.address('raw')}.")
+    problems = []
+    for source, partitions in held.items():
+        problems += _run(home, source, partitions, {}, force=True)
+    _raise_for(problems)
+    progress.say(f"Rebuilt {sum(map(len, held.values())):,} partitions in {home.warehouse.location}.")

@@ -1,0 +1,107 @@
+"""One partition's way from raw to the warehouse, as plain functions. The assets and IO managers call these."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from airdata_platform import sources
+from airdata_platform.errors import AirdataError, BadInput
+from airdata_platform.home import Home
+from airdata_platform.sources import Source
+from airdata_platform.storage import ledger
+from airdata_platform.storage.commit import check_landed, held_hashes, published_hashes, replace_partition
+from airdata_platform.storage.raw import NOTHING, Delivery, RawPartition, load_hash
+from airdata_platform.storage.staged import Staged, lock_staged, read_staged, write_staged
+from airdata_platform.storage.warehouse import Session
+
+
+def pending(home: Home, source: Source, partitions: Iterable[str]) -> list[str]:
+    """Those whose raw files say something other than the published warehouse."""
+    published = published_hashes(home.warehouse, source.name)
+    return [
+        partition
+        for partition in partitions
+        if (deliveries := RawPartition(home.lake, source.name, partition).deliveries())
+        and load_hash(deliveries, source.version) != published.get(partition, NOTHING)
+    ]
+
+
+@contextmanager
+def blaming(delivery: Delivery) -> Iterator[None]:
+    """Bad input found inside is this delivery's fault."""
+    try:
+        yield
+    except BadInput as error:
+        error.delivery = error.delivery or delivery.number
+        raise
+
+
+@contextmanager
+def _refusing(raw: RawPartition) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        for delivery in raw.active():
+            if delivery.number == error.delivery:
+                # Damage in the lake is no fault of the delivery, and must not take its rows out of the warehouse.
+                for file in delivery.files:
+                    raw.verify(file)
+                raw.set_aside(delivery, "refused", str(error))
+        raise
+
+
+def stage_partition(home: Home, source: Source, partition: str, *, force: bool = False) -> Staged:
+    from airdata_platform.storage.stage import Stage
+
+    raw = RawPartition(home.lake, source.name, partition)
+    with lock_staged(home.lake, source.name, partition):
+        deliveries = raw.active()
+        wanted = load_hash(deliveries, source.version)
+        held = read_staged(home.lake, source.name, partition)
+        if held and held.load_hash == wanted and not force:
+            return held
+        with home.scratch() as folder, _refusing(raw):
+            stage = Stage(source.name, partition, folder)
+            if deliveries:
+                source.stage(raw, deliveries, stage)
+            tables = stage.finish()
+            staged = Staged(home.lake, source.name, partition, wanted, {done.table.name: done.rows for done in tables})
+            write_staged(staged, {done.table: done.path for done in tables})
+        return staged
+
+
+@contextmanager
+def open_for_writing(home: Home) -> Iterator[Session]:
+    """The caller holds the warehouse's lock. Every source's tables exist, since models read across sources."""
+    with home.warehouse.writer() as session:
+        session.ensure([*ledger.TABLES, *(table for source in sources.every() for table in source.tables)])
+        yield session
+
+
+class Committer:
+    """Commits any number of one source's partitions over one session."""
+
+    def __init__(self, home: Home, source: Source, session: Session) -> None:
+        self._home, self._source, self._session = home, source, session
+        self._columns: Mapping[tuple[str, str], list[str]] = session.columns()
+        self._held = held_hashes(session, source.name)
+
+    def commit(self, partition: str, *, force: bool = False) -> Staged:
+        lake, source, session = self._home.lake, self._source, self._session
+        raw = RawPartition(lake, source.name, partition)
+        with lock_staged(lake, source.name, partition):
+            deliveries: Sequence[Delivery] = raw.deliveries()
+            staged = read_staged(lake, source.name, partition)
+            if staged is None:
+                raise AirdataError(f"{partition} is not staged. Materialise its staged assets first.")
+            if partition in self._held and not deliveries:
+                raise AirdataError(
+                    f"The warehouse holds {partition}, but the lake has no raw files for it. "
+                    "Restore the lake, or check AIRDATA_LAKE."
+                )
+            if staged.load_hash == self._held.get(partition, NOTHING) and not force:
+                check_landed(session, source.tables, staged, self._columns)
+                return staged
+            with _refusing(raw):
+                source.admit(staged, [delivery for delivery in deliveries if delivery.state == "active"], session)
+            replace_partition(session, source.tables, staged, self._columns)
+            return staged

@@ -1,0 +1,36 @@
+"""Progress on standard error: a live bar on a terminal, plain lines in a log."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+LOG_EVERY_SECONDS = 15
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(text: str) -> None:
+    console.print(text)
+
+
+@contextmanager
+def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the amount just done."""
+    done, last_line = 0.0, time.monotonic()
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        bar_id = bar.add_task(label, total=total)
+
+        def advance(amount: float) -> None:
+            nonlocal done, last_line
+            done += amount
+            text = f"{label}: {done:,.0f}{f' of {total:,.0f}' if total else ''} {unit}"
+            bar.update(bar_id, completed=done, description=text)
+            if not console.is_terminal and time.monotonic() - last_line > LOG_EVERY_SECONDS:
+                last_line = time.monotonic()
+                say(text)
+
+        yield advance

@@ -1,0 +1,100 @@
+"""A column of text as a typed column. Only distinct values are parsed in Python, so a calendar is quick."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from airdata_platform.reading.values import Ambiguous, Spelling
+from airdata_platform.storage.contract import ARROW_TYPES
+from airdata_platform.storage.tables import Column, Type
+
+# Arrow's own cast is trusted with these spellings alone. It would read 0x10, nan, and 1.234 whatever the file's mark.
+_PLAIN = {
+    Type.ID: r"^\d+$",
+    Type.INTEGER: r"^\d+$",
+    Type.FLOAT: r"^-?\d{1,15}(\.(\d{1,2}|\d{4,}))?$",
+    Type.MONEY: r"^\d{1,15}(\.\d{1,2})?$",
+    Type.DATE: r"^[12]\d{3}-\d\d-\d\d$",
+    Type.TIMESTAMP: r"^[12]\d{3}-\d\d-\d\d([ T][\d:]+(\.\d{1,6})?)?$",
+}
+_REMEMBERED = 200_000
+_UNREADABLE = object()
+
+
+class Refused(Exception):
+    """One cell that spoils the file."""
+
+    def __init__(self, text: str, cause: str) -> None:
+        super().__init__(cause)
+        self.text, self.cause = text, cause
+
+
+class Typed(NamedTuple):
+    values: pa.Array
+    unreadable: pa.Array | None
+    """True where text was there but became null. None if that never happened."""
+
+
+def map_distinct(values: pa.Array | pa.ChunkedArray, function: Callable[[Any], Any], result: pa.DataType) -> pa.Array:
+    """`function` of each value that is not null, called once per distinct value."""
+    encoded = pc.dictionary_encode(values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values)
+    return pa.array(map(function, encoded.dictionary.to_pylist()), result).take(encoded.indices)
+
+
+def _plain_text(text: pa.Array) -> pa.Array:
+    """Without NUL, which no server warehouse stores, and with null for exactly `NaN`, which pandas writes for it."""
+    if (data := text.buffers()[2]) and not np.frombuffer(data, np.uint8).all():
+        text = pc.replace_substring(text, "\0", "")
+    missing = pc.equal(text, "NaN")
+    return pc.if_else(missing, None, text) if missing.true_count else text
+
+
+class ColumnReader:
+    def __init__(self, column: Column, spelling: Spelling) -> None:
+        self._column, self._spelling = column, spelling
+        self._type = ARROW_TYPES[column.type]
+        self._seen: dict[str, Any] = {}
+
+    def read(self, text: pa.Array) -> Typed:
+        if self._column.type in (Type.TEXT, Type.DOCUMENT):
+            return Typed(_plain_text(text), None)
+        encoded = text if pa.types.is_dictionary(text.type) else pc.dictionary_encode(text)
+        values, unreadable = self._distinct(encoded.dictionary)
+        for bound, beyond in ((self._column.minimum, pc.less), (self._column.maximum, pc.greater)):
+            if bound is not None:
+                outside = beyond(values.cast(pa.float64(), safe=False), bound).fill_null(False)
+                values, unreadable = pc.if_else(outside, None, values), pc.or_(unreadable, outside)
+        marks = unreadable.take(encoded.indices).fill_null(False) if unreadable.true_count else None
+        return Typed(values.take(encoded.indices), marks)
+
+    def _distinct(self, texts: pa.Array) -> tuple[pa.Array, pa.Array]:
+        values, odd = pa.nulls(len(texts), self._type), pa.repeat(True, len(texts))
+        if pattern := _PLAIN.get(self._column.type):
+            plain = pc.match_substring_regex(texts, pattern)
+            with suppress(pa.ArrowInvalid):
+                values, odd = pc.if_else(plain, texts, None).cast(self._type), pc.invert(plain)
+        if not odd.true_count:
+            return values, odd
+        parsed = [self._parse(text) for text in texts.filter(odd).to_pylist()]
+        good = pa.array([None if value is _UNREADABLE else value for value in parsed], self._type)
+        bad = pa.array([value is _UNREADABLE for value in parsed])
+        return pc.replace_with_mask(values, odd, good), pc.replace_with_mask(odd, odd, bad)
+
+    def _parse(self, text: str) -> Any:
+        if text in self._seen:
+            return self._seen[text]
+        if "\n" in text.strip():
+            raise Refused(text, "a quote is never closed, so later rows ran into this value")
+        try:
+            value = self._spelling.parse(self._column.type, text)
+        except ValueError:
+            value = _UNREADABLE
+        except Ambiguous as error:
+            raise Refused(text, str(error)) from None
+        if len(self._seen) < _REMEMBERED:
+            self._seen[text] = value
+        return value

@@ -1,0 +1,67 @@
+"""Settings, from `airdata.toml` in the home and from `AIRDATA_*` variables, which win."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from airdata_platform.errors import AirdataError
+
+
+class Section(BaseSettings):
+    """One table of `airdata.toml`. A source declares its own, with its own variable prefix."""
+
+    model_config = SettingsConfigDict(extra="forbid", env_ignore_empty=True, hide_input_in_errors=True)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+    @classmethod
+    def read(cls, values: dict[str, Any], table: str = "") -> Self:
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = ".".join(filter(None, [table, *map(str, first["loc"])]))
+            cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            raise AirdataError(f"Setting {name} (in airdata.toml or an AIRDATA_ variable): {cause}.") from None
+        except ValueError as error:
+            raise AirdataError(f"An AIRDATA_ variable that holds a list or table must be JSON: {error}.") from None
+
+
+class Settings(Section):
+    model_config = SettingsConfigDict(env_prefix="AIRDATA_")
+
+    lake: str | None = None
+    warehouse: SecretStr | None = None
+    schema_prefix: str = Field("", pattern=r"^([a-z][a-z0-9_]{0,30})?$")
+    memory_limit: str = Field("1GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
+    dagster_home: Path | None = None
+    max_runs: int = Field(4, ge=1, le=32)
+    retry_wait_seconds: float = Field(300, ge=0)
+    webhook: SecretStr | None = None
+    http_timeout_seconds: float = Field(120, gt=0)
+    http_backoff_seconds: float = Field(1, ge=0)
+
+
+def read_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise AirdataError(f"{path} is not valid TOML: {error}.") from None
+
+
+def without_credentials(text: str) -> str:
+    """`text` with the user and password cut from any address in it."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)

@@ -1,0 +1,100 @@
+"""Tiny generated snapshots, on disk and on a server with the site's layout."""
+
+import csv
+import gzip
+import io
+import json
+from pathlib import Path
+
+from airdata_platform.airbnb.fetch import deliver
+from airdata_platform.airbnb.names import partition_of
+from airdata_platform.airbnb.plan import Plan
+from airdata_platform.airbnb.source import SOURCE
+from airdata_platform.storage.raw import RawPartition
+
+
+def listing(id, **changes):
+    return {
+        "id": id,
+        "listing_url": f"https://example.org/rooms/{id}",
+        "name": f"Generated {id}",
+        "host_id": 7,
+        "neighbourhood": "free text",
+        "neighbourhood_cleansed": "Centre",
+        "latitude": 42.35,
+        "longitude": -71.06,
+        "room_type": "Entire home/apt",
+        "price": "$100.00",
+        "minimum_nights": 2,
+    } | changes
+
+
+def night(listing_id, date, price="$100.00", available="t"):
+    return {"listing_id": listing_id, "date": date, "available": available, "price": price}
+
+
+def review(id, listing_id, date="2020-01-05", comments="Generated."):
+    return {
+        "listing_id": listing_id,
+        "id": id,
+        "date": date,
+        "reviewer_id": id,
+        "reviewer_name": "Nan",
+        "comments": comments,
+    }
+
+
+def square(name, west, south, side=0.1, height=()):
+    corners = [(0, 0), (side, 0), (side, side), (0, side), (0, 0)]
+    ring = [[west + x, south + y, *height] for x, y in corners]
+    geometry = {"type": "MultiPolygon", "coordinates": [[ring]]}
+    return {"type": "Feature", "geometry": geometry, "properties": {"neighbourhood": name}}
+
+
+def as_csv(rows, **dialect):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list({name: None for row in rows for name in row}), **dialect)
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def packed(rows):
+    return gzip.compress(as_csv(rows), mtime=0)
+
+
+def snapshot(folder, boundaries=None, **tables):
+    """`tables` are rows or bytes by the file's stem."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    for stem, rows in tables.items():
+        (folder / f"{stem}.csv.gz").write_bytes(rows if isinstance(rows, bytes) else packed(rows))
+    if boundaries:
+        (folder / "neighbourhoods.geojson").write_text(
+            json.dumps({"type": "FeatureCollection", "features": boundaries})
+        )
+    return folder
+
+
+def stage(airdata, folder, city="boston"):
+    """Deliver and stage one snapshot's folder, with no Dagster."""
+    [offer] = Plan(airdata.home, str(folder)).offers([city])
+    partition = partition_of(city, offer.date)
+    deliver(airdata.home, RawPartition(airdata.home.lake, "airbnb", partition), [offer])
+    return {name.removeprefix("airbnb_"): rows for name, rows in airdata.staged(SOURCE, partition).items()}
+
+
+def serve_site(server, snapshots, data_host=None):
+    """`snapshots` maps (root, date) to rows by the file's stem."""
+    server.missing, datasets = 403, []
+    for (root, date), tables in snapshots.items():
+        slug = root.rpartition("/")[2]
+        entry = {"link": slug, "city": slug.title(), "region": "", "country": root.partition("/")[0].title()}
+        datasets.append(entry | {"publishDate": date, "dataRoot": f"{data_host or server.url}/{root}/"})
+        for stem, rows in tables.items():
+            server.files[f"/{root}/{date}/data/{stem}.csv.gz"] = packed(rows)
+    server.files |= {
+        "/page-data/get-the-data/page-data.json": b'{"staticQueryHashes": ["1", "2"]}',
+        "/page-data/sq/d/1.json": b'{"data": {"site": {}}}',
+        "/page-data/sq/d/2.json": json.dumps({"data": {"allData": {"datasets": datasets}}}).encode(),
+    }

@@ -1,0 +1,70 @@
+import dagster as dg
+
+from airdata_platform.airbnb.plan import Plan
+from airdata_platform.orchestration.instance import open_instance
+from airdata_platform_tests.airbnb.files import listing, night, packed, snapshot
+
+
+def test_a_bad_snapshot_fails_alone_and_shows_as_failed(airdata, tmp_path):
+    from airdata_platform.airbnb.assets import PARTITIONS
+
+    cut = packed([night(n, "2021-01-10") for n in range(999)])[:-30]
+    snapshot(tmp_path / "in" / "2021-01-10", listings=[listing(1)], calendar=cut)
+    snapshot(tmp_path / "in" / "2021-04-10", listings=[listing(2)])
+    snapshot(tmp_path / "in" / "2021-04-20", listings=b"<html>")
+    snapshot(tmp_path / "in" / "2021-07-10", listings=[listing(3)])
+    snapshot(tmp_path / "in" / "2021-10-10", listings=b"")
+    message = airdata.fails("load", "airbnb", "boston", "--from", tmp_path / "in")
+    assert "boston|2021-01: calendar.csv.gz is cut short" in message and "is a web page" in message
+    assert airdata.rows("select listing_id from fact_listing_snapshot order by 1") == [(2,), (3,)]
+    assert "refused: boston 2021-01-10: calendar.csv.gz is cut short" in airdata("status").out
+
+    keys = [f"boston|2021-{month}" for month in ("01", "04", "07", "10")]
+    staged, fact = dg.AssetKey(["staged", "airbnb", "airbnb_listings"]), dg.AssetKey(["airbnb", "fact_calendar"])
+    with open_instance(airdata.home) as instance:
+        states = instance.get_status_by_partition(staged, keys, PARTITIONS)
+        assert [states[key].value for key in keys] == ["FAILED", "MATERIALIZED", "MATERIALIZED", "FAILED"]
+        assert instance.get_materialized_partitions(fact) == set(keys[1:3])
+        check = dg.AssetCheckKey(staged, "data_availability")
+        history = instance.event_log_storage.get_asset_check_execution_history(check, 20)
+        latest = {record.partition: record.status.value for record in reversed(history)}
+        assert [latest[key] for key in keys] == ["FAILED", "SUCCEEDED", "SUCCEEDED", "FAILED"]
+
+    before = (airdata.path / "warehouse.duckdb").read_bytes()
+    assert "cut short" in airdata.fails("load", "airbnb", "boston", "--from", tmp_path / "in" / "2021-01-10")
+    assert (airdata.path / "warehouse.duckdb").read_bytes() == before
+
+
+def test_another_city_is_refused_until_the_mistake_is_withdrawn(airdata, tmp_path):
+    seattle = snapshot(tmp_path / "2021-01-10", listings=[listing(1, latitude=47.6, longitude=-122.3)])
+    boston = snapshot(tmp_path / "2021-04-10", listings=[listing(2)])
+    airdata("load", "airbnb", "boston", "--from", seattle)
+    message = airdata.fails("load", "airbnb", "boston", "--from", boston)
+    assert "2021-04-10" in message and "airdata withdraw airbnb boston 2021-01-10" in message
+    airdata("withdraw", "airbnb", "boston", "2021-01-10")
+    assert airdata.value("select count(*) from dim_listing_history") == 0
+    airdata("load", "airbnb", "boston", "--from", boston)
+    airdata("rebuild")
+    assert airdata.rows("select listing_id from dim_listing_ever") == [(2,)]
+    assert "Nothing held" in airdata.fails("withdraw", "airbnb", "boston", "2021-01-10")
+
+
+def test_the_date_comes_from_the_option_the_folder_or_the_data(airdata, tmp_path):
+    from datetime import date
+
+    rows = [listing(1, last_scraped="2021-06-30"), listing(2, last_scraped="2021-07-02")]
+
+    def dated(folder, **plan):
+        [offer] = Plan(airdata.home, str(snapshot(tmp_path / folder, listings=rows)), **plan).offers(["boston"])
+        return str(offer.date)
+
+    assert dated("downloads") == "2021-06-30"
+    assert dated("boston_2021-06-29") == "2021-06-29"
+    assert dated("boston_2021-06-29", day=date(2021, 6, 28)) == "2021-06-28"
+
+
+def test_a_copy_of_the_site_is_searched_and_strangers_are_left_out(airdata, tmp_path):
+    folder = tmp_path / "mirror" / "united-states" / "ma" / "boston" / "2021-07-12"
+    snapshot(folder / "data", listings=[listing(1)], payroll=b"employee,salary\nA,1\n")
+    [offer] = Plan(airdata.home, str(tmp_path / "mirror")).offers(["Boston"])
+    assert offer.files == (str(folder / "data" / "listings.csv.gz"),)

@@ -1,0 +1,113 @@
+import os
+import random
+from datetime import date
+
+import pytest
+
+from airdata_platform.airbnb.fetch import deliver
+from airdata_platform.airbnb.plan import Plan
+from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.storage.raw import RawPartition
+from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
+
+TOKYO = "japan/kantō/tokyo"
+REVIEWS = f"/{TOKYO}/2024-06-22/data/reviews.csv.gz"
+NOISE = [review(n, 1, comments=random.Random(n).randbytes(500).hex()) for n in range(600)]
+
+
+@pytest.fixture
+def site(server, airdata, monkeypatch):
+    files = {"listings": [listing(1)], "calendar": [night(1, "2024-06-22")], "reviews": NOISE}
+    serve_site(server, {(TOKYO, "2024-03-30"): files, (TOKYO, "2024-06-22"): files, ("ireland", "2024-06-29"): files})
+    monkeypatch.setitem(os.environ, "AIRDATA_AIRBNB_SITE", server.url)
+    airdata.environment["AIRDATA_HTTP_TIMEOUT_SECONDS"] = "0.5"
+    return server
+
+
+def fetch(airdata, **plan):
+    raw = RawPartition(airdata.home.lake, "airbnb", "tokyo|2024-06")
+    deliver(airdata.home, raw, Plan(airdata.home, **plan).offers(["Tokyo"]))
+    return {file.name: raw.open(file).read() for delivery in raw.active() for file in delivery.files}
+
+
+def test_cities_lists_places_and_dates(airdata, site):
+    assert airdata("cities", "japan").out.splitlines()[2:] == ["tokyo  Tokyo, Japan  2024-03-30 2024-06-22"]
+
+
+def test_the_newest_snapshot_is_loaded_with_its_rules_and_never_fetched_twice(airdata, site):
+    site.files["/page-data/tokyo/page-data.json"] = (
+        b'{"result": {"pageContext": {"averageNightsStay": 3.9, "strThreshold": 28, "requiresLicense": true}}}'
+    )
+    airdata("load", "airbnb", "Tokyo")
+    rules = "snapshot_date, stay_nights::double, short_term_nights, requires_license"
+    assert airdata.rows(f"select {rules} from dim_snapshot") == [(date(2024, 6, 22), 3.9, 28, True)]
+    assert "Nothing new" in airdata("load", "airbnb", "tokyo").err
+    airdata("withdraw", "airbnb", "tokyo", "2024-06-22")
+    airdata("load", "airbnb", "tokyo")
+    assert airdata.value("select count(*) from fact_review") == 600
+    assert len(site.asked(".csv.gz")) == 3
+    assert all(headers["User-Agent"].startswith("airdata/") for _, headers in site.requests)
+
+
+@pytest.mark.parametrize("faults", [[429], [500, 503], ["drop"], ["stall"], ["cut", "cut"]], ids=str)
+def test_a_passing_fault_is_ridden_out(airdata, site, faults):
+    site.faults[REVIEWS] = list(faults)
+    assert fetch(airdata)["reviews.csv.gz"] == site.files[REVIEWS]
+    assert ("Range" in site.asked(REVIEWS)[-1][1]) == (faults[0] in ("stall", "cut"))
+
+
+def test_a_second_try_fetches_only_what_is_missing(airdata, site):
+    site.faults[REVIEWS] = ["cut"] + [500] * 5
+    with pytest.raises(PassingFault, match=r"reviews\.csv\.gz did not answer"):
+        fetch(airdata)
+    assert fetch(airdata)["reviews.csv.gz"] == site.files[REVIEWS]
+    assert len(site.asked("calendar.csv.gz")) == 1
+    assert "Range" in site.asked(REVIEWS)[-1][1]
+
+
+def test_a_file_that_changed_between_tries_is_not_spliced(airdata, site):
+    site.faults[REVIEWS] = ["cut"] + [500] * 5
+    with pytest.raises(PassingFault):
+        fetch(airdata)
+    site.files[REVIEWS] = site.files[REVIEWS][::-1]
+    assert fetch(airdata)["reviews.csv.gz"] == site.files[REVIEWS]
+
+
+def test_a_withdrawn_date_is_named(airdata, site):
+    with pytest.raises(AirdataError, match=r"2024-06-01/data/listings\.csv\.gz is not there"):
+        fetch(airdata, day=date(2024, 6, 1))
+
+
+def test_months_choose_among_listed_dates(airdata, site):
+    def dates(months):
+        return [str(offer.date) for offer in Plan(airdata.home, months=months).offers(["tokyo"])]
+
+    assert dates(("2024-01", "2024-12")) == ["2024-03-30", "2024-06-22"]
+    assert dates(("2024-04", "2024-05")) == []
+
+
+def test_a_changed_index_is_reported_and_from_carries_on(airdata, site):
+    site.files["/page-data/sq/d/2.json"] = b'{"data": {"allData": {"rows": []}}}'
+    assert "changed shape" in airdata.fails("load", "airbnb", "tokyo")
+    assert "listings.csv.gz" in fetch(airdata, origin=f"{site.url}/{TOKYO}", day=date(2024, 6, 22))
+
+
+def test_a_mirror_is_not_left_for_the_host_that_its_index_names(airdata, server):
+    serve_site(server, {(TOKYO, "2024-06-22"): {"listings": [listing(1)]}}, data_host="http://127.0.0.1:9")
+    assert list(fetch(airdata, origin=server.url)) == ["listings.csv.gz"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tokio"], "Nearest: tokyo"),
+        (["../tokyo"], "not a city's name"),
+        (["tokyo", "--date", "2999-01-01"], "in the future"),
+        (["tokyo", "--month", "June"], "--month takes"),
+        (["tokyo", "--from", "http://me:secret@127.0.0.1:9/"], "may hold no password"),
+        (["tokyo", "--from", "no-such-folder"], "does not exist"),
+    ],
+)
+def test_a_mistaken_command_is_explained(airdata, site, arguments, cause):
+    message = airdata.fails("load", "airbnb", *arguments)
+    assert cause in message and "secret" not in message

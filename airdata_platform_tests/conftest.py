@@ -1,0 +1,29 @@
+import os
+
+import pytest
+
+from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.loopback import Server
+
+# Nothing may reach beyond loopback, whatever the developer's own settings are. Port 9 refuses connections.
+for name in [name for name in os.environ if name.startswith("AIRDATA_") and not name.startswith("AIRDATA_TEST_")]:
+    del os.environ[name]
+os.environ |= {
+    "AIRDATA_AIRBNB_SITE": "http://127.0.0.1:9",
+    "AIRDATA_SENSORS_ARCHIVE": "http://127.0.0.1:9",
+    "AIRDATA_HTTP_BACKOFF_SECONDS": "0",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "SNOWFLAKE_DISABLE_PLATFORM_DETECTION": "true",
+    "SF_OCSP_RESPONSE_CACHE_SERVER_ENABLED": "false",
+}
+
+
+@pytest.fixture
+def airdata(tmp_path):
+    return Airdata(tmp_path / "home")
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running

@@ -1,0 +1,90 @@
+"""An HTTP server on loopback that serves files from a dict, honours Range, and fails to order."""
+
+import hashlib
+import re
+import threading
+import time
+from collections import defaultdict
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+
+class Server(ThreadingHTTPServer):
+    """`faults[path]` lists what its next requests meet: a status, "stall", "cut", "drop" or ("redirect", path)."""
+
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.files, self.faults, self.requests, self.posts = {}, defaultdict(list), [], []
+        self.missing, self.delay, self.busiest = 404, 0, 0
+        self._busy, self._lock = 0, threading.Lock()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """Clients hang up on stalls."""
+
+    def asked(self, ending=""):
+        return [(path, headers) for path, headers in self.requests if path.endswith(ending)]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def _head(self, status, length=0, **headers):
+        self.send_response(status)
+        for name, value in {"Content_Length": length, **headers}.items():
+            self.send_header(name.replace("_", "-"), str(value))
+        self.end_headers()
+
+    def do_POST(self):
+        self.server.posts.append(self.rfile.read(int(self.headers["Content-Length"])))
+        self._head(200)
+
+    def do_GET(self):
+        server, path = self.server, unquote(self.path)
+        with server._lock:
+            server.requests.append((path, self.headers))
+            fault = server.faults[path].pop(0) if server.faults[path] else None
+            server._busy += 1
+            server.busiest = max(server.busiest, server._busy)
+        time.sleep(server.delay)
+        with server._lock:
+            server._busy -= 1
+        body = server.files.get(path, server.files.get(path.partition("?")[0]))
+        if fault == "drop":
+            self.close_connection = True
+        elif isinstance(fault, tuple):
+            self._head(301, Location=fault[1])
+        elif isinstance(fault, int) or body is None:
+            self._head(fault if isinstance(fault, int) else server.missing, Retry_After=0)
+        else:
+            self._send(body, fault)
+
+    def _send(self, body, fault):
+        tag, size = f'"{hashlib.sha256(body).hexdigest()[:12]}"', len(body)
+        wanted = re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", ""))
+        if wanted and self.headers.get("If-Range", tag) == tag:
+            start = int(wanted[1])
+            if start >= size:
+                return self._head(416)
+            body = body[start : int(wanted[2] or size) + 1]
+            self._head(206, len(body), ETag=tag, Content_Range=f"bytes {start}-{start + len(body) - 1}/{size}")
+        else:
+            self._head(200, size, ETag=tag)
+        self.wfile.write(body[: len(body) // 2] if fault else body)
+        if fault:
+            time.sleep(2 if fault == "stall" else 0)
+            self.close_connection = True

@@ -1,0 +1,61 @@
+{{ config(materialized='incremental', unique_key='city') }}
+
+with delivered as (
+    select * from {{ source('airbnb', 'neighbourhoods') }}
+    where {{ changed('city') }}
+),
+
+mentions as (
+    select
+        city,
+        neighbourhood,
+        neighbourhood_group,
+        snapshot_date
+    from delivered
+    union
+    select
+        city,
+        neighbourhood,
+        neighbourhood_group,
+        snapshot_date
+    from {{ source('airbnb', 'listings') }}
+    where neighbourhood is not null and {{ changed('city') }}
+),
+
+named as (
+    select
+        city,
+        neighbourhood,
+        neighbourhood_group,
+        row_number() over (
+            partition by city, neighbourhood
+            order by
+                case when neighbourhood_group is null then 1 else 0 end asc, snapshot_date desc, neighbourhood_group asc
+        ) as age
+    from mentions
+),
+
+drawn as (
+    select
+        city,
+        neighbourhood,
+        max(snapshot_date) as snapshot_date
+    from delivered
+    where has_boundary
+    group by city, neighbourhood
+)
+
+select
+    named.city,
+    named.neighbourhood,
+    named.neighbourhood_group,
+    delivered.boundary,
+    drawn.snapshot_date as boundary_date
+from named
+left join drawn on named.city = drawn.city and named.neighbourhood = drawn.neighbourhood
+left join delivered
+    on
+        drawn.city = delivered.city
+        and drawn.neighbourhood = delivered.neighbourhood
+        and drawn.snapshot_date = delivered.snapshot_date
+where named.age = 1

@@ -1,0 +1,40 @@
+{{ config(materialized='view', meta={'rows_of': 'airbnb_listings'}) }}
+
+-- Inside Airbnb's model: half of all stays are reviewed, and no home is let for more than 70% of the year.
+with modelled as (
+    select
+        *,
+        2 * number_of_reviews_ltm * greatest(stay_nights, coalesce(minimum_nights, 0)) as uncapped_nights
+    from {{ ref('int_listings') }}
+),
+
+capped as (
+    select
+        *,
+        cast(round(case when uncapped_nights > 255 then 255 else uncapped_nights end) as bigint) as estimated_nights
+    from modelled
+)
+
+select
+    city,
+    snapshot_date,
+    listing_id,
+    host_id,
+    neighbourhood,
+    latitude,
+    longitude,
+    room_type,
+    price,
+    currency,
+    price_basis,
+    published_price,
+    quote_nights,
+    minimum_nights,
+    availability_365,
+    number_of_reviews,
+    number_of_reviews_ltm,
+    rating,
+    license,
+    estimated_nights,
+    cast(round(estimated_nights * price) as decimal(18, 2)) as estimated_revenue
+from capped

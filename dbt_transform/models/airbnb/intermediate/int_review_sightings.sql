@@ -1,0 +1,13 @@
+{{ config(materialized='incremental', unique_key='city') }}
+
+-- Keys alone: the text stays where it landed, so one more snapshot does not rewrite a city's reviews.
+select
+    snapshots.city,
+    reviews.review_id,
+    min(reviews.snapshot_date) as first_seen,
+    max(reviews.snapshot_date) as last_seen
+from {{ source('airbnb', 'reviews') }} as reviews
+inner join {{ source('airbnb', 'snapshots') }} as snapshots
+    on reviews.partition_id = snapshots.partition_id and reviews.snapshot_date = snapshots.snapshot_date
+where {{ changed('snapshots.city') }}
+group by snapshots.city, reviews.review_id

@@ -1,0 +1,51 @@
+{{ config(materialized='ephemeral') }}
+
+with snapshots as (
+    select * from {{ source('airbnb', 'snapshots') }}
+),
+
+settings as (
+    select
+        scope as city,
+        max(case when name = 'stay_nights' then setting end) as stay_nights,
+        max(case when name = 'short_term_nights' then setting end) as short_term_nights,
+        max(case when name = 'requires_license' then setting end) as requires_license
+    from {{ bookkeeping('settings') }}
+    where source = 'airbnb'
+    group by scope
+),
+
+-- The site states these per city, not per snapshot, so its latest word holds for all of them.
+from_the_site as (
+    select
+        city,
+        stay_nights,
+        short_term_nights,
+        requires_license,
+        row_number() over (partition by city order by snapshot_date desc) as age
+    from snapshots
+    where stay_nights is not null or short_term_nights is not null or requires_license is not null
+)
+
+select
+    snapshots.partition_id,
+    snapshots.city,
+    snapshots.snapshot_date,
+    snapshots.listings,
+    snapshots.listings_form,
+    snapshots.latitude,
+    snapshots.longitude,
+    snapshots.country_code,
+    snapshots.currency,
+    snapshots.price_basis,
+    snapshots.calendar_prices,
+    snapshots.calendar_nights,
+    snapshots.calendar_orphans,
+    snapshots.reviews,
+    snapshots.snapshot_date = max(snapshots.snapshot_date) over (partition by snapshots.city) as is_newest,
+    {{ rounded('coalesce(' ~ as_float('settings.stay_nights') ~ ', from_the_site.stay_nights, 3)') }} as stay_nights,
+    coalesce(cast(settings.short_term_nights as bigint), from_the_site.short_term_nights) as short_term_nights,
+    coalesce(settings.requires_license = 'true', from_the_site.requires_license) as requires_license
+from snapshots
+left join settings on snapshots.city = settings.city
+left join from_the_site on snapshots.city = from_the_site.city and from_the_site.age = 1

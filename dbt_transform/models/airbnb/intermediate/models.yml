@@ -1,0 +1,22 @@
+models:
+  - name: int_snapshots
+    description: "Snapshots with their city's rules."
+
+  - name: int_listings
+    description: "Listings with their snapshot's currency and basis."
+
+  - name: int_calendar
+    description: Nights, with prices sorted by what the calendar can support.
+
+  - name: int_reviews
+    description: Each review as last seen.
+
+  - name: int_city_hosts
+    description: One row per city and host, as last seen there.
+
+  - name: int_review_sightings
+    description: One row per city and review, with the first and last snapshot that held it.
+    data_tests:
+      - grain:
+          name: int_review_sightings_grain
+          arguments: {columns: [city, review_id], changed: city}

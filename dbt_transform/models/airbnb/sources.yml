@@ -1,0 +1,259 @@
+# Generated from airdata_platform/airbnb/tables.py by `make generated`.
+sources:
+- name: airbnb
+  description: Data from Inside Airbnb (insideairbnb.com), CC BY 4.0.
+  schema: '{{ env_var(''AIRDATA_SCHEMA_PREFIX'', '''') }}landing'
+  tables:
+  - name: listings
+    identifier: airbnb_listings
+    description: One row per listing and snapshot, in one form for every era.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - airbnb_listings
+    columns:
+    - name: city
+      description: The city's slug, such as `new-york-city`.
+    - name: snapshot_date
+      description: The date under which the snapshot was published.
+    - name: listing_id
+      description: Airbnb's id of the listing.
+    - name: name
+      description: The listing's title. From 2023-05 to 2024-01 it is a generated summary.
+    - name: host_id
+      description: Airbnb's id of the host.
+    - name: host_name
+      description: The host's public name.
+    - name: host_since
+      description: When the host joined.
+    - name: host_is_superhost
+      description: Whether the host was a superhost.
+    - name: host_response_rate_pct
+      description: Enquiries answered.
+    - name: host_acceptance_rate_pct
+      description: Requests accepted.
+    - name: neighbourhood
+      description: The neighbourhood that Inside Airbnb assigns by position.
+    - name: neighbourhood_group
+      description: The borough or district, in cities that have them.
+    - name: latitude
+      description: Airbnb moves positions by up to 150 m.
+    - name: longitude
+      description: Airbnb moves positions by up to 150 m.
+    - name: property_type
+      description: Airbnb's kind of property; its vocabulary changed in 2020.
+    - name: room_type
+      description: '`Entire home/apt`, `Private room`, `Shared room` or `Hotel room`.'
+    - name: accommodates
+      description: Guests.
+    - name: bathrooms
+      description: Bathrooms, from their text where the number is missing.
+    - name: bedrooms
+      description: Bedrooms.
+    - name: beds
+      description: Beds.
+    - name: amenities
+      description: A JSON array of names.
+    - name: price
+      description: Per night. Null where 0, missing, or a quote for a stay over 31 nights.
+    - name: published_price
+      description: The price as it was sent.
+    - name: quote_nights
+      description: The length of the stay that was quoted.
+    - name: minimum_nights
+      description: The shortest stay allowed.
+    - name: maximum_nights
+      description: The longest stay allowed.
+    - name: availability_365
+      description: Nights open in the next year. Booked and blocked look alike.
+    - name: number_of_reviews
+      description: Reviews that the listing showed.
+    - name: number_of_reviews_ltm
+      description: Reviews in the last twelve months; counted from the reviews if not sent.
+    - name: first_review
+      description: Date of the first review.
+    - name: last_review
+      description: Date of the latest review.
+    - name: rating
+      description: Overall rating; null if unrated.
+    - name: rating_accuracy
+      description: Rating for accuracy; null if unrated.
+    - name: rating_cleanliness
+      description: Rating for cleanliness; null if unrated.
+    - name: rating_checkin
+      description: Rating for checkin; null if unrated.
+    - name: rating_communication
+      description: Rating for communication; null if unrated.
+    - name: rating_location
+      description: Rating for location; null if unrated.
+    - name: rating_value
+      description: Rating for value; null if unrated.
+    - name: license
+      description: The licence field, as the host typed it.
+    - name: instant_bookable
+      description: Whether it books without the host's approval.
+    - name: last_scraped
+      description: When the listing was read, which may be weeks after the snapshot's date.
+    - name: published_estimated_nights
+      description: Inside Airbnb's own estimate, from 2025-03.
+    - name: published_estimated_revenue
+      description: Inside Airbnb's own estimate, from 2025-03.
+    - name: partition_id
+      description: The partition that holds the row.
+  - name: snapshots
+    identifier: airbnb_snapshots
+    description: One row per snapshot, with what was judged from its files.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - airbnb_snapshots
+    columns:
+    - name: city
+      description: The city's slug, such as `new-york-city`.
+    - name: snapshot_date
+      description: The date under which the snapshot was published.
+    - name: city_name
+      description: The city's slug as a name, such as `New York City`.
+    - name: listings
+      description: Listings in the snapshot.
+    - name: listings_form
+      description: 'Which listings file was read: `detailed` or `summary`.'
+    - name: latitude
+      description: Median latitude of the listings.
+    - name: longitude
+      description: Median longitude of the listings.
+    - name: country_code
+      description: ISO 3166 code of the country that holds most listings.
+    - name: currency
+      description: ISO 4217 code of that country's currency on the snapshot's date.
+    - name: price_basis
+      description: '`list` (the host''s nightly price), `quote` (a stay''s quote per night) or `absent`. Prices on different
+        bases cannot be compared.'
+    - name: calendar_prices
+      description: '`nightly`, `constant` (one price per listing) or `absent`; null without a calendar.'
+    - name: calendar_nights
+      description: Rows of its calendar; null without one.
+    - name: calendar_orphans
+      description: Calendar rows whose listing is not in the snapshot. They are kept.
+    - name: reviews
+      description: Rows of its detailed reviews; null without that file.
+    - name: stay_nights
+      description: The city's average stay, as the site gave it.
+    - name: short_term_nights
+      description: A minimum stay under this is short-term, as the site gave it.
+    - name: requires_license
+      description: Whether short-term lets need a licence, as the site gave it.
+    - name: partition_id
+      description: The partition that holds the row.
+  - name: calendar
+    identifier: airbnb_calendar
+    description: One row per listing, night and snapshot.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - airbnb_calendar
+    columns:
+    - name: snapshot_date
+      description: The date under which the snapshot was published.
+    - name: listing_id
+      description: Airbnb's id of the listing.
+    - name: date_time
+      description: The night.
+    - name: available
+      description: Whether it could be booked. Booked and blocked look alike.
+    - name: published_price
+      description: The price as it was sent.
+    - name: minimum_nights
+      description: The shortest stay allowed.
+    - name: maximum_nights
+      description: The longest stay allowed.
+    - name: partition_id
+      description: The partition that holds the row.
+  - name: reviews
+    identifier: airbnb_reviews
+    description: One row per review and snapshot.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - airbnb_reviews
+    columns:
+    - name: snapshot_date
+      description: The date under which the snapshot was published.
+    - name: review_id
+      description: Airbnb's id of the review.
+    - name: listing_id
+      description: Airbnb's id of the listing.
+    - name: date_time
+      description: The day it was written.
+    - name: reviewer_id
+      description: Airbnb's id of the guest.
+    - name: reviewer_name
+      description: The guest's public name.
+    - name: comments
+      description: The review's text, whole.
+    - name: partition_id
+      description: The partition that holds the row.
+  - name: neighbourhoods
+    identifier: airbnb_neighbourhoods
+    description: One row per neighbourhood and snapshot, named by the boundaries or by the list.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - airbnb_neighbourhoods
+    columns:
+    - name: city
+      description: The city's slug, such as `new-york-city`.
+    - name: snapshot_date
+      description: The date under which the snapshot was published.
+    - name: neighbourhood
+      description: The neighbourhood's name.
+    - name: neighbourhood_group
+      description: The borough or district, in cities that have them.
+    - name: boundary
+      description: A GeoJSON MultiPolygon in 2D; null where no boundary was delivered.
+    - name: has_boundary
+      description: Whether `boundary` is there.
+    - name: west
+      description: The boundary's least longitude.
+    - name: south
+      description: The boundary's least latitude.
+    - name: east
+      description: The boundary's greatest longitude.
+    - name: north
+      description: The boundary's greatest latitude.
+    - name: partition_id
+      description: The partition that holds the row.
+  - name: boundary_edges
+    identifier: airbnb_boundary_edges
+    description: The boundaries' edges, south end first, so that plain SQL can place a point on any warehouse.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - airbnb_boundary_edges
+    columns:
+    - name: snapshot_date
+      description: The date under which the snapshot was published.
+    - name: neighbourhood
+      description: The neighbourhood's name.
+    - name: from_longitude
+      description: Of the south end.
+    - name: from_latitude
+      description: Of the south end.
+    - name: to_longitude
+      description: Of the north end.
+    - name: to_latitude
+      description: Of the north end.
+    - name: partition_id
+      description: The partition that holds the row.
