@@ -2,7 +2,9 @@
 
 from datetime import date
 from functools import cache
+from typing import Any
 
+import numpy as np
 import pytz
 from babel.numbers import get_territory_currencies
 from tzfpy import get_tz
@@ -11,6 +13,13 @@ from tzfpy import get_tz
 @cache
 def _countries() -> dict[str, str]:
     return {zone: code for code, zones in pytz.country_timezones.items() for zone in zones}
+
+
+def km_between(latitude: Any, longitude: Any, other_latitude: Any, other_longitude: Any) -> Any:
+    """Along the great circle, for numbers or arrays."""
+    a, b, apart = np.radians(latitude), np.radians(other_latitude), np.radians(longitude - other_longitude)
+    haversine = np.sin((a - b) / 2) ** 2 + np.cos(a) * np.cos(b) * np.sin(apart / 2) ** 2
+    return 12742 * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
 
 
 def timezone_at(latitude: float, longitude: float) -> str | None:

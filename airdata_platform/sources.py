@@ -61,8 +61,8 @@ class Source(ABC):
         """The active deliveries, by partition, that the words of `airdata withdraw` name."""
 
     @abstractmethod
-    def coverage(self, home: "Home", session: "Session") -> Iterable[str]:
-        """Lines for `airdata status`: what is held, and the gaps."""
+    def coverage(self, home: "Home", session: "Session | None") -> Iterable[str]:
+        """Lines for `airdata status`: what is held, and the gaps. There is no session if nothing is held."""
 
 
 def part(name: str, module: str) -> ModuleType:

@@ -38,18 +38,19 @@ def is_url(text: str) -> bool:
 
 
 class Client:
-    def __init__(self, settings: Settings, connections: int = 8) -> None:
+    def __init__(self, settings: Settings, *, attempts: int = ATTEMPTS) -> None:
         self._timeout = settings.http_timeout_seconds
+        self._attempts = attempts
         self._backoff = settings.http_backoff_seconds
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"airdata/{__version__}"
         retry = urllib3.Retry(
-            total=ATTEMPTS - 1,
+            total=attempts - 1,
             backoff_factor=self._backoff,
             status_forcelist=(408, 429, 500, 502, 503, 504),
             retry_after_max=120,
         )
-        adapter = requests.adapters.HTTPAdapter(max_retries=retry, pool_maxsize=connections)
+        adapter = requests.adapters.HTTPAdapter(max_retries=retry)
         self._session.mount("http://", adapter)
         self._session.mount("https://", adapter)
 
@@ -115,11 +116,11 @@ class Client:
         cut = (requests.RequestException, _Interrupted)
         retrying = Retrying(
             retry=retry_if_exception_type(cut),
-            stop=stop_after_attempt(ATTEMPTS),
+            stop=stop_after_attempt(self._attempts),
             wait=wait_exponential(self._backoff),
             reraise=True,
         )
         try:
             return retrying(attempt)
         except cut:
-            raise PassingFault(f"{url} broke off {ATTEMPTS} times. Run the same command to resume.") from None
+            raise PassingFault(f"{url} broke off {self._attempts} times. Run the same command to resume.") from None

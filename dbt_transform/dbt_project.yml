@@ -16,3 +16,8 @@ models:
       +tags: [airbnb]
       intermediate:
         +schema: landing
+    sensors:
+      +schema: air
+      +tags: [sensors]
+      intermediate:
+        +schema: landing

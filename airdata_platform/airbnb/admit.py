@@ -1,6 +1,5 @@
 """Refuse a snapshot that is of another place than the city it was loaded as."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ import pyarrow.parquet as pq
 
 from airdata_platform.airbnb.tables import SNAPSHOTS
 from airdata_platform.errors import BadInput
+from airdata_platform.geography import km_between
 from airdata_platform.storage.raw import Delivery
 from airdata_platform.storage.staged import Staged
 from airdata_platform.storage.warehouse import Session
@@ -16,11 +16,7 @@ MAX_DRIFT_KM = 100
 
 
 def _km(one: dict[str, Any], other: dict[str, Any]) -> float:
-    a, b = math.radians(one["latitude"]), math.radians(other["latitude"])
-    apart = math.radians(one["longitude"] - other["longitude"])
-    return 12742 * math.asin(
-        min(1, math.sqrt(math.sin((a - b) / 2) ** 2 + math.cos(a) * math.cos(b) * math.sin(apart / 2) ** 2))
-    )
+    return float(km_between(one["latitude"], one["longitude"], other["latitude"], other["longitude"]))
 
 
 def _place(snapshot: dict[str, Any]) -> str:

@@ -80,8 +80,8 @@ class Airbnb(Source):
         found = [delivery for delivery in raw.active() if delivery.subject == str(day)]
         return {raw.partition: found} if found else {}
 
-    def coverage(self, home: Home, session: Session) -> Iterable[str]:
-        snapshots = session.records("select * from dim_snapshot order by city, snapshot_date")
+    def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
+        snapshots = session.records("select * from dim_snapshot order by city, snapshot_date") if session else []
         for city, held in groupby(snapshots, lambda row: row["city"]):
             previous = None
             for row in held:

@@ -53,7 +53,11 @@ def status_lines(home: Home) -> Iterator[str]:
         for source in sources.every():
             partitions = raw_partitions(home.lake, source.name)
             loaded = session is not None and held_hashes(session, source.name)
-            lines = list(_held(home, source, session)) if session and loaded else ["nothing loaded"]
+            lines = (
+                list(_held(home, source, session))
+                if session and loaded
+                else ["nothing loaded", *source.coverage(home, None)]
+            )
             lines += _set_aside(home, source, partitions)
             for problem in read_problems(home.lake, source.name):
                 if not any(problem.message in line for line in lines):

@@ -78,7 +78,9 @@ def raw_asset(home: Home, source: Source, partitions: dg.PartitionsDefinition | 
             return counts | ({"reason": remark} if remark else {})
 
         found = dict(batch.each("Fetching", fetch_one, fetching=True))
-        by_key: dict[Any, Any] = found if batch.report.key else {None: {"deliveries": len(found)}}
+        by_key: dict[Any, Any] = {None: {"deliveries": len(found)}}
+        if batch.report.key:
+            by_key = found
         yield from batch.report.results({key: {raw_key(source): metadata} for key, metadata in by_key.items()})
 
     return fetch

@@ -91,7 +91,8 @@ class RowReader:
 
     A record is rejected if it has the wrong number of cells or lacks a required value. Any other unreadable value
     becomes null. The file is refused if more than the `tolerated` share is rejected, and with `strict` at the first
-    fault of either kind.
+    fault of either kind. A rule marks the values of its column that reject their record.
+    `ungrouped` says that the source writes no thousands marks.
     """
 
     def __init__(
@@ -102,14 +103,17 @@ class RowReader:
         *,
         strict: bool = False,
         tolerated: float = 0.01,
+        ungrouped: bool = False,
+        rules: Mapping[str, Callable[[pa.Array], pa.Array]] | None = None,
         repair: Callable[[Texts], None] | None = None,
     ) -> None:
         if missing := [name for name, column in columns.items() if column.required and name not in file.header]:
             raise BadInput(f"{file.name}, line {file.header_line}: the header has no column {', '.join(missing)}.")
         self._file, self._account, self._strict, self._repair = file, account, strict, repair
-        self._tolerated = tolerated
+        self._tolerated, self._rules = tolerated, rules or {}
         self._columns = {name: column for name, column in columns.items() if name in file.header}
         spelling = spelling_of(file, self._columns)
+        spelling.ungrouped = ungrouped
         self._readers = {name: ColumnReader(column, spelling) for name, column in self._columns.items()}
         self._ragged = self._position = 0
         self._reasons: dict[int, str] = {}
@@ -150,6 +154,9 @@ class RowReader:
         }
         if self._strict:
             faults = {name: result.unreadable for name, result in typed.items() if result.unreadable} | faults
+        for name, rule in self._rules.items():
+            if (broken := rule(typed[name].values).fill_null(False)).true_count:
+                faults[name] = pc.or_(faults.get(name, broken), broken)
         keep = self._reject(texts, faults) if faults else None
         for name, result in typed.items():
             if result.unreadable and (lost := pc.and_(result.unreadable, True if keep is None else keep).true_count):

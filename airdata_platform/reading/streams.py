@@ -17,7 +17,7 @@ MAX_UNPACKED_BYTES = 32 << 30
 MAX_RATIO = 200
 """Calendars, which pack best, shrink about 20 times."""
 _RATIO_FROM_BYTES = 64 << 20
-_DAMAGE: tuple[type[Exception], ...] = (
+DAMAGE: Any = (
     EOFError,
     igzip.BadGzipFile,
     zipfile.BadZipFile,
@@ -39,7 +39,7 @@ class _Guarded(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             count: int = self._stream.readinto(buffer)  # type: ignore[attr-defined]
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise _damaged(self._name, error) from None
         self._total += count
         if self._total > self._limit:
@@ -83,7 +83,7 @@ def unpacked(name: str, opener: Opener) -> Iterator[IO[bytes]]:
                 if len(members) != 1:
                     raise BadInput(f"{name} holds {len(members)} files, not one. Unpack it and load the folder.")
                 stream = stack.enter_context(archive.open(members[0]))
-            except _DAMAGE as error:
+            except DAMAGE as error:
                 raise _damaged(name, error) from None
         limit = min(MAX_UNPACKED_BYTES, max(_RATIO_FROM_BYTES, size * MAX_RATIO))
         yield io.BufferedReader(_Guarded(name, stream, limit), 1 << 16)

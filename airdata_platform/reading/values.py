@@ -15,7 +15,7 @@ from dateutil import parser as date_parser
 
 from airdata_platform.storage.tables import Type
 
-NULL_MARKERS = frozenset({"", "nan", "n/a", "#n/a", "na", "<na>", "nat", "null", "none", "\\n", "-"})
+NULL_MARKERS = frozenset({"", "nan", "n/a", "#n/a", "na", "<na>", "nat", "null", "none", "unavailable", "\\n", "-"})
 """In typed columns only: "Nan" is a name and "N/A" a comment."""
 
 _BOOLEANS = dict.fromkeys(("t", "true", "y", "yes", "1", "1.0"), True) | dict.fromkeys(
@@ -57,6 +57,7 @@ class Spelling:
         self, separator: str, numbers: Callable[[], Iterable[str]], dates: Callable[[], Iterable[str]]
     ) -> None:
         self._separator, self._numbers, self._dates = separator, numbers, dates
+        self.ungrouped = False
 
     @cached_property
     def _file_mark(self) -> str | None:
@@ -78,7 +79,7 @@ class Spelling:
         if not re.fullmatch(r"[+-]?[\d.,]+([eE][+-]?\d+)?", bare):
             raise ValueError(text)
         if "," in bare or "." in bare:
-            mark = _decimal_mark(bare) or self._file_mark
+            mark = _decimal_mark(bare) or (re.findall("[.,]", bare)[0] if self.ungrouped else self._file_mark)
             if mark is None:
                 raise Ambiguous(f"{text!r} may have a decimal or a thousands mark. Write numbers as 1234.50")
             whole, _, fraction = bare.partition(mark)

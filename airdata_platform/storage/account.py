@@ -21,6 +21,7 @@ class Account:
     read: int = 0
     kept: int = 0
     duplicate: int = 0
+    skipped: int = 0
     nulled: int = 0
     rejects: list[Reject] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

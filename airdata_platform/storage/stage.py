@@ -128,6 +128,7 @@ class Stage:
                     "rows_kept": account.kept,
                     "rows_duplicate": account.duplicate,
                     "rows_rejected": len(account.rejects),
+                    "rows_skipped": account.skipped,
                     "values_nulled": account.nulled,
                     "note": "; ".join(account.notes)[:4000] or None,
                 }

@@ -10,11 +10,19 @@
 
 {% macro among_changes(column) -%}
     {%- set name = column.split('.')[-1] -%}
+    {#- A warehouse may cast before it filters, and other sources' keys are no dates. -#}
+    {%- set day = "cast(case when changes.source = 'sensors' then changes.partition_key end as date)" -%}
     {%- set source_name, expression = {
         'city': ('airbnb', "split_part(changes.partition_key, '|', 1)"),
+        'local_date': ('sensors', add_days(day, 'shifts.n')),
     }[name] -%}
     {{ column }} in (
-        select {{ expression }} from {{ bookkeeping('changes') }} as changes where changes.source = '{{ source_name }}'
+        select {{ expression }} from {{ bookkeeping('changes') }} as changes
+        {% if name == 'local_date' %}
+            {# A UTC day reaches into the local days on either side. #}
+            cross join (select -1 as n union all select 0 union all select 1) as shifts
+        {% endif %}
+        where changes.source = '{{ source_name }}'
     )
 {%- endmacro %}
 

@@ -1,0 +1,51 @@
+"""Tiny generated archive files, on disk and on a server with the archive's layouts."""
+
+import gzip
+from datetime import datetime, timedelta
+
+from airdata_platform.sensors.fetch import DayFetch
+from airdata_platform.sensors.load import files_on_disk
+from airdata_platform.sensors.selection import Selection
+from airdata_platform.sensors.source import SOURCE
+from airdata_platform.storage.raw import RawPartition
+
+DAY = "2023-06-01"
+ABERDEEN, STUTTGART = "57.150;-2.108", "48.778;9.180"
+COLUMNS = {"sds011": "P1;P2", "dht22": "temperature;humidity", "bme280": "pressure;temperature;humidity"}
+
+
+def file(sensor, values, kind="sds011", day=DAY, at=ABERDEEN, location=5, every=150, columns=None, suffix=".csv"):
+    """One row per item of `values`, from midnight. Returns {name: bytes}."""
+    lines = [f"sensor_id;sensor_type;location;lat;lon;timestamp;{columns or COLUMNS[kind]}"]
+    for number, value in enumerate(values):
+        moment = datetime.fromisoformat(day) + timedelta(seconds=number * every)
+        lines += [f"{sensor};{kind.upper()};{location};{at};{moment.isoformat()};{value}"] if value else []
+    data = "\n".join([*lines, ""]).encode()
+    return {f"{day}_{kind}_sensor_{sensor}{suffix}": gzip.compress(data, mtime=0) if suffix.endswith("gz") else data}
+
+
+def wobbling(pm10, pm2_5, hours=24):
+    """Rows for whole hours whose means are exactly these, and that are not stuck."""
+    return [f"{pm10 + step};{pm2_5 + step}" for step in (-1, 1) * 12 * hours]
+
+
+def write(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def stage(airdata, folder, day=DAY):
+    raw = RawPartition(airdata.home.lake, "sensors", day)
+    DayFetch(airdata.home, raw, str(folder), Selection()).run(files_on_disk(folder)[day], attended=True)
+    return {name.removeprefix("sensors_"): rows for name, rows in airdata.staged(SOURCE, day).items()}
+
+
+def serve_day(server, files, day=DAY, closed=True):
+    folder = f"/{day[:4]}/{day}/" if closed else f"/{day}/"
+    server.files |= {folder + name: data for name, data in files.items()}
+    names = [path.removeprefix(folder) for path in server.files if path.startswith(folder) and path != folder]
+    links = ["?C=N;O=D", "/", "00disclamer.txt", "../../2023-06-01_x_sensor_1.csv/..", *names]
+    server.files[folder] = "".join(f'<tr><td><a href="{link}">{link[:20]}..&gt;</a>' for link in links).encode()
+    return folder

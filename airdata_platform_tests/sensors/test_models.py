@@ -1,0 +1,78 @@
+from datetime import date
+
+import pytest
+
+from airdata_platform_tests.airbnb.files import listing, snapshot, square
+from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.sensors.files import DAY, STUTTGART, file, wobbling, write
+
+NEXT = "2023-06-02"
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    """The later day first, so that the local day which spans both is redone."""
+    root = tmp_path_factory.mktemp("air")
+    airdata = Airdata(root / "home")
+    airdata("load", "sensors", "--from", write(root / "b", file(1, wobbling(70, 40), day=NEXT, at=STUTTGART)))
+    first = (
+        file(1, wobbling(46, 16), at=STUTTGART)
+        | file(2, [f"15;{80 + step}" for step in (-1, 1) * 288], kind="dht22", at=STUTTGART)
+        | file(3, wobbling(10, 4, 18), at="48.790;9.200", location=6)
+        | file(4, wobbling(900, 800, 17), at="48.790;9.210", location=7)
+        | file(5, wobbling(900, 800), at="48.790;9.200", location=6, suffix="_indoor.csv")
+        | file(6, ["500;400"] * 576, at="48.790;9.220", location=8)
+        | file(7, ["15;5", "1999.9;999.9"], location=9)
+    )
+    airdata("load", "sensors", "--from", write(root / "a", first))
+    return airdata
+
+
+def test_a_local_day_takes_its_hours_from_two_utc_days(loaded):
+    sql = "select local_date, pm2_5, pm2_5_hours from location_daily join dim_location using (location_key)"
+    assert loaded.rows(f"{sql} where location_id = 5 order by 1") == [
+        (date(2023, 6, 1), 16, 22),
+        (date(2023, 6, 2), (2 * 16 + 22 * 40) / 24, 24),
+        (date(2023, 6, 3), None, 2),
+    ]
+
+
+def test_a_city_leaves_out_indoor_stuck_and_short_days(loaded):
+    [day] = loaded.ask("city-pm", city="stuttgart", end=DAY)
+    assert (day["pm2_5"], day["pm10"], day["locations"], day["pm2_5_over_who"]) == (10, 28, 2, False)
+
+
+def test_a_year_needs_three_quarters_of_its_days(loaded):
+    names = "pm2_5, pm2_5_over_who, pm2_5_of_days_held, pm2_5_days, pm2_5_days_over_who, pm10_days_over_eu"
+    assert loaded.rows(f"select {names} from city_annual where city = 'Stuttgart'") == [(None, None, 24, 2, 1, 1)]
+
+
+def test_corrected_pm_and_the_index(loaded):
+    sql = "select distinct pm2_5 / pm2_5_corrected, aqi_band, is_lower_bound from fact_concentration where"
+    assert loaded.rows(f"{sql} sensor_id = 1 and time_id = 2023060100") == [
+        (pytest.approx(1.97, abs=1e-3), "moderate", False)
+    ]
+    assert loaded.rows(f"{sql} sensor_id = 7") == [(None, "good", True)]
+
+
+def test_named_queries(loaded):
+    assert [(row["country"], row["locations"]) for row in loaded.ask("locations-per-country")] == [
+        ("Germany", 4),
+        ("United Kingdom", 1),
+    ]
+    assert [row["city"] for row in loaded.ask("locations-per-city", country="gb")] == ["Aberdeen"]
+    assert len(loaded.ask("sensors-in-city", city="Stuttgart", day=DAY)) == 6
+    hours = loaded.ask("location-hours", location=5, end=DAY)
+    assert len(hours) == 24 and (hours[0]["pm10"], hours[0]["humidity_pct"]) == (46, 80)
+    near = loaded.ask("near", lat=48.778, lon=9.18, km=2)
+    assert [(row["sensor_id"], row["km"]) for row in near] == [("1", 0), ("2", 0), ("3", 1.98), ("5", 1.98)]
+
+
+def test_a_loaded_boundary_overrules_the_offline_city_until_it_is_withdrawn(loaded, tmp_path):
+    shapes = [square("Hill", 9.195, 48.785, 0.02), square("Far", 9.3, 48.8)]
+    folder = snapshot(tmp_path / DAY, listings=[listing(1, latitude=48.79, longitude=9.2)], boundaries=shapes)
+    loaded("load", "airbnb", "Bad Cannstatt", "--from", folder)
+    sql = "select location_id, city from dim_location where geocoded_by = 'boundary' order by 1"
+    assert loaded.rows(sql) == [(6, "Bad Cannstatt"), (7, "Bad Cannstatt")]
+    loaded("withdraw", "airbnb", "bad-cannstatt", DAY)
+    assert loaded.rows(sql) == []

@@ -1,0 +1,1 @@
+{{ annual_means(ref('city_daily'), ['city', 'state', 'country_code']) }}

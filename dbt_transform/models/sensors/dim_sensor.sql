@@ -1,0 +1,38 @@
+with sightings as (
+    select * from {{ source('sensors', 'sightings') }}
+),
+
+seen as (
+    select
+        sensor_id,
+        min(day) as first_day,
+        max(day) as last_day
+    from sightings
+    group by sensor_id
+),
+
+last_day as (
+    select
+        seen.sensor_id,
+        sightings.sensor_type,
+        sightings.is_indoor,
+        sightings.location_key,
+        seen.first_day,
+        seen.last_day,
+        row_number() over (
+            partition by seen.sensor_id
+            order by sightings.last_hour_utc desc, sightings.hours asc, sightings.location_key asc
+        ) as age
+    from seen
+    inner join sightings on seen.sensor_id = sightings.sensor_id and seen.last_day = sightings.day
+)
+
+select
+    sensor_id,
+    sensor_type,
+    is_indoor,
+    location_key as last_location_key,
+    first_day,
+    last_day
+from last_day
+where age = 1

@@ -1,0 +1,3 @@
+models:
+  - name: int_locations
+    description: "One row per location, with Nominatim's names where there are any."

@@ -1,0 +1,1 @@
+{{ annual_means(ref('location_daily'), ['location_key']) }}
