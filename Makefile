@@ -22,6 +22,10 @@ demo: setup
 test: .venv/.dev
 	$(PYTEST) -m 'not warehouses and not operations'
 
+# Starts PostgreSQL and Redis, which must be installed, and the stand-ins for S3, Redshift and Snowflake.
+test-warehouses: .venv/.dev
+	$(PYTEST) -m warehouses
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -65,11 +65,11 @@ class Home:
     def lake(self) -> "Lake":
         from airdata_platform.storage.lake import open_lake
 
-        return open_lake(self.settings, self.path)
+        return open_lake(self.settings, self.path, self.scratch)
 
     @cached_property
     def warehouse(self) -> Warehouse:
-        return open_warehouse(self.settings, self.path)
+        return open_warehouse(self.settings, self.path, lambda: self.lake)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

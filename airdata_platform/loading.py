@@ -8,6 +8,7 @@ from airdata_platform.home import Home
 from airdata_platform.pipeline import pending
 from airdata_platform.sources import Request, Source
 from airdata_platform.storage.ledger import LOADS
+from airdata_platform.storage.move import adopt_home_lake
 from airdata_platform.storage.problems import Problem
 from airdata_platform.storage.raw import RawPartition, raw_partitions
 from airdata_platform.storage.staged import partition_id
@@ -91,6 +92,7 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
 
 
 def rebuild(home: Home) -> None:
+    adopt_home_lake(home)
     held = {source: keys for source in sources.every() if (keys := raw_partitions(home.lake, source.name))}
     if not held:
         raise AirdataError(f"There are no raw files in {home.lake.address('raw')}.")

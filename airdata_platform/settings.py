@@ -44,7 +44,12 @@ class Settings(Section):
     model_config = SettingsConfigDict(env_prefix="AIRDATA_")
 
     lake: str | None = None
+    s3_endpoint: str | None = Field(None, pattern=r"^https?://[\w.-]+(:\d+)?/?$")
+    lock_seconds: float = Field(60, ge=2)
     warehouse: SecretStr | None = None
+    warehouse_password: SecretStr | None = None
+    redshift_iam_role: str | None = Field(None, pattern=r"^(default|arn:aws[\w-]*:iam::\d{12}:role/[\w+=,.@/:-]+)$")
+    reader_role: str | None = Field(None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     schema_prefix: str = Field("", pattern=r"^([a-z][a-z0-9_]{0,30})?$")
     memory_limit: str = Field("1GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
     dagster_home: Path | None = None

@@ -11,13 +11,24 @@ models:
     +materialized: table
     +incremental_strategy: replace_changed
     +on_schema_change: sync_all_columns
+    +copy_grants: true
+    +post-hook: "{{ refresh_statistics() }}"
     airbnb:
       +schema: airbnb
       +tags: [airbnb]
+      dim_date: {+dist: all, +sort: [date_time]}
+      dim_host: {+dist: host_id, +sort: [host_id]}
+      dim_listing_ever: {+dist: listing_id, +sort: [city, listing_id]}
+      dim_listing_history: {+dist: listing_id, +sort: [city, listing_id, valid_from]}
+      dim_neighbourhood: {+dist: all, +sort: [city, neighbourhood]}
       intermediate:
         +schema: landing
+        int_review_sightings: {+dist: review_id, +sort: [city, review_id]}
     sensors:
       +schema: air
       +tags: [sensors]
+      city_daily: {+sort: [city, local_date]}
+      dim_location: {+dist: all, +sort: [location_key]}
+      location_daily: {+dist: location_key, +sort: [local_date, location_key]}
       intermediate:
         +schema: landing

@@ -13,3 +13,47 @@ airdata:
         threads: "{{ env_var('AIRDATA_DBT_DUCKDB_THREADS', '4') }}"
       settings:
         TimeZone: UTC
+    postgres:
+      type: postgres
+      host: "{{ env_var('AIRDATA_DBT_HOST') }}"
+      port: "{{ env_var('AIRDATA_DBT_PORT', '5432') | as_number }}"
+      user: "{{ env_var('AIRDATA_DBT_USER') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_PASSWORD', '') }}"
+      dbname: "{{ env_var('AIRDATA_DBT_DATABASE') }}"
+      schema: "{{ env_var('AIRDATA_SCHEMA_PREFIX', '') }}landing"
+      sslmode: "{{ env_var('AIRDATA_DBT_SSLMODE', '') }}"
+      sslrootcert: "{{ env_var('AIRDATA_DBT_SSLROOTCERT', '') }}"
+      sslcert: "{{ env_var('AIRDATA_DBT_SSLCERT', '') }}"
+      sslkey: "{{ env_var('AIRDATA_DBT_SSLKEY', '') }}"
+      connect_timeout: 30
+      keepalives_idle: 30
+      threads: 4
+    redshift:
+      type: redshift
+      host: "{{ env_var('AIRDATA_DBT_HOST') }}"
+      port: "{{ env_var('AIRDATA_DBT_PORT', '5439') | as_number }}"
+      user: "{{ env_var('AIRDATA_DBT_USER') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_PASSWORD', '') }}"
+      dbname: "{{ env_var('AIRDATA_DBT_DATABASE') }}"
+      schema: "{{ env_var('AIRDATA_SCHEMA_PREFIX', '') }}landing"
+      sslmode: "{{ env_var('AIRDATA_DBT_SSLMODE', 'require') }}"
+      # The adapter would retry one statement on a new connection, outside the transaction that it belongs to.
+      retries: 0
+      threads: 4
+    snowflake:
+      type: snowflake
+      account: "{{ env_var('AIRDATA_DBT_ACCOUNT') }}"
+      user: "{{ env_var('AIRDATA_DBT_USER') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_PASSWORD', '') }}"
+      private_key_path: "{{ env_var('AIRDATA_DBT_PRIVATE_KEY_FILE', '') }}"
+      private_key_passphrase: "{{ env_var('DBT_ENV_SECRET_PASSPHRASE', '') }}"
+      database: "{{ env_var('AIRDATA_DBT_DATABASE') }}"
+      schema: "{{ env_var('AIRDATA_SCHEMA_PREFIX', '') }}landing"
+      warehouse: "{{ env_var('AIRDATA_DBT_WAREHOUSE', '') }}"
+      role: "{{ env_var('AIRDATA_DBT_ROLE', '') }}"
+      host: "{{ env_var('AIRDATA_DBT_HOST', '') }}"
+      port: "{{ env_var('AIRDATA_DBT_PORT', '443') | as_number }}"
+      protocol: "{{ env_var('AIRDATA_DBT_PROTOCOL', 'https') }}"
+      # A model that fails leaves its transaction open, and the next model's DDL on that connection would commit it.
+      reuse_connections: false
+      threads: 4

@@ -11,7 +11,7 @@ from airdata_platform.storage.commit import held_hashes
 from airdata_platform.storage.ledger import LOADS
 from airdata_platform.storage.problems import read_problems
 from airdata_platform.storage.raw import RawPartition, raw_partitions
-from airdata_platform.storage.warehouse import NothingLoaded, Session
+from airdata_platform.storage.warehouse import NothingLoaded, QueryError, Session
 from airdata_platform.transform.build import is_outdated, read_results
 
 
@@ -20,7 +20,11 @@ def _size(size: int) -> str:
 
 
 def _held(home: Home, source: Source, session: Session) -> Iterator[str]:
-    yield from source.coverage(home, session)
+    try:
+        yield from source.coverage(home, session)
+    except QueryError as error:
+        # On a server, a source's first partitions are there before its models are.
+        yield f"its models cannot be read: {str(error).splitlines()[0]}"
     totals = session.rows(
         "select count(*), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), sum(values_nulled) "
         f"from {session.name(LOADS)} where source = :source",

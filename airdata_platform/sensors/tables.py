@@ -53,6 +53,7 @@ CONCENTRATION = Table(
         _flag("is_comparable", "False for the PPD42NS, which measures other size bands."),
     ),
     _KEY,
+    lookups=(("location_key",), ("local_date",)),
 )
 CLIMATE = Table(
     "landing",
@@ -72,6 +73,7 @@ CLIMATE = Table(
         ),
     ),
     _KEY,
+    lookups=(("location_key",),),
 )
 SIGHTINGS = Table(
     "landing",
@@ -87,6 +89,7 @@ SIGHTINGS = Table(
         _count("hours", "Hours with a reading."),
     ),
     ("sensor_id", "location_key"),
+    lookups=(("location_key", "day"),),
 )
 LOCATIONS = Table(
     "landing",

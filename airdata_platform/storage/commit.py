@@ -1,12 +1,16 @@
 """Replace one partition in the warehouse, in one transaction, on any back end."""
 
+import random
+import time
 from collections.abc import Mapping, Sequence
 
 from airdata_platform.storage.ledger import ACCOUNTS, CHANGES, PARTITIONS
 from airdata_platform.storage.raw import NOTHING
 from airdata_platform.storage.staged import Staged
 from airdata_platform.storage.tables import Table
-from airdata_platform.storage.warehouse import NothingLoaded, Session, Warehouse
+from airdata_platform.storage.warehouse import Conflict, NothingLoaded, Session, Warehouse
+
+_CONFLICT_RETRIES = 4
 
 
 def held_hashes(session: Session, source: str) -> dict[str, int]:
@@ -40,7 +44,17 @@ def replace_partition(
     session: Session, tables: Sequence[Table], staged: Staged, columns: Mapping[tuple[str, str], list[str]]
 ) -> None:
     """`columns` is what `Session.columns` gave, which is too slow to ask again for each partition."""
-    tables = [*tables, *ACCOUNTS]
+    for attempt in range(_CONFLICT_RETRIES):
+        try:
+            return _replace(session, [*tables, *ACCOUNTS], staged, columns)
+        except Conflict:
+            time.sleep(random.uniform(0, 0.5 * 2**attempt))
+    return _replace(session, [*tables, *ACCOUNTS], staged, columns)
+
+
+def _replace(
+    session: Session, tables: Sequence[Table], staged: Staged, columns: Mapping[tuple[str, str], list[str]]
+) -> None:
     with session.transaction():
         for table in (*tables, PARTITIONS, CHANGES):
             session.execute(f"delete from {session.name(table)} where partition_id = :id", {"id": staged.id})

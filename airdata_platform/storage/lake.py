@@ -7,7 +7,7 @@ import random
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, Protocol
@@ -16,6 +16,9 @@ from filelock import FileLock, Timeout
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.settings import Settings
+from airdata_platform.storage.extras import require
+
+Scratch = Callable[[], AbstractContextManager[Path]]
 
 
 class Busy(Exception):
@@ -46,15 +49,22 @@ class Lake(Protocol):
     def lock(self, name: str, *, wait: bool = True) -> AbstractContextManager[object]:
         """Exclusive among all users of the lake, and freed when its holder dies. Raises `Busy` unless it waits."""
 
+    def confirm_locks(self) -> None:
+        """Raises if a lock that this process took has passed to another."""
+
+
+def checked_key(key: str) -> str:
+    if key.startswith("/") or ".." in key.replace("\\", "/").split("/"):
+        raise AirdataError(f"{key!r} is not a place in the lake.")
+    return key
+
 
 class FolderLake:
     def __init__(self, root: Path) -> None:
         self.root = root
 
     def _path(self, key: str) -> Path:
-        if key.startswith("/") or ".." in key.replace("\\", "/").split("/"):
-            raise AirdataError(f"{key!r} is not a place in the lake.")
-        return self.root / key
+        return self.root / checked_key(key)
 
     def address(self, key: str) -> str:
         return str(self._path(key))
@@ -112,10 +122,18 @@ class FolderLake:
         finally:
             lock.release()
 
+    def confirm_locks(self) -> None:
+        """A file lock lasts as long as its process."""
 
-def open_lake(settings: Settings, home: Path) -> Lake:
+
+def open_lake(settings: Settings, home: Path, scratch: Scratch) -> Lake:
+    if settings.lake and settings.lake.startswith("s3://"):
+        require("AIRDATA_LAKE", "s3", "s3fs")
+        from airdata_platform.storage.s3_lake import S3Lake
+
+        return S3Lake(settings, scratch)
     if settings.lake and "://" in settings.lake:
-        raise AirdataError("AIRDATA_LAKE must be a folder.")
+        raise AirdataError("AIRDATA_LAKE must be a folder or s3://bucket/prefix.")
     return FolderLake(home / Path(settings.lake or "lake").expanduser())
 
 

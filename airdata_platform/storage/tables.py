@@ -43,6 +43,8 @@ class Table:
     key: tuple[str, ...] = ()
     """Unique within a partition."""
     partitioned: bool = True
+    lookups: tuple[tuple[str, ...], ...] = ()
+    """Columns, other than the key, by which rows are found. A server indexes or sorts by them."""
 
     @property
     def stored(self) -> tuple[Column, ...]:

@@ -2,12 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from airdata_platform.errors import AirdataError
+from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.settings import Settings
 from airdata_platform.storage.tables import Column, Table, Type
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from dagster import InputContext
 
+    from airdata_platform.storage.lake import Lake
     from airdata_platform.storage.staged import Staged
 
 PUBLIC_SCHEMAS = ("airbnb", "air", "gold", "ops")
@@ -40,6 +41,10 @@ class NothingLoaded(AirdataError):
 
 class QueryError(AirdataError):
     """The warehouse refused a statement."""
+
+
+class Conflict(PassingFault):
+    """The server ended a transaction in favour of another one. The same transaction may be tried again."""
 
 
 class Result(NamedTuple):
@@ -164,6 +169,10 @@ class Warehouse(ABC):
     def reader(self) -> AbstractContextManager[Session]:
         """What users see, read-only, with the public schemas on its search path. Raises `NothingLoaded`."""
 
+    def building(self, relations: Collection[str]) -> AbstractContextManager[object]:
+        """Under the lock, around the dbt run that creates or replaces these `schema.name`s."""
+        return nullcontext()
+
     @abstractmethod
     def publish(self) -> None:
         """Under the lock, after a successful build: let readers see it."""
@@ -177,9 +186,30 @@ class Warehouse(ABC):
         """Whatever of that environment shapes dbt's parse: the adapter, the database's name, the prefix."""
 
 
-def open_warehouse(settings: Settings, home: Path) -> Warehouse:
-    if settings.warehouse:
-        raise AirdataError("AIRDATA_WAREHOUSE names a back end that this release does not have.")
-    from airdata_platform.storage.duckdb_warehouse import DuckDBWarehouse
+def open_warehouse(settings: Settings, home: Path, lake: Callable[[], "Lake"]) -> Warehouse:
+    if not settings.warehouse:
+        from airdata_platform.storage.duckdb_warehouse import DuckDBWarehouse
 
-    return DuckDBWarehouse(settings, home)
+        return DuckDBWarehouse(settings, home)
+    from airdata_platform.storage.address import Address
+    from airdata_platform.storage.extras import require
+
+    password = settings.warehouse_password and settings.warehouse_password.get_secret_value()
+    address = Address.parse(settings.warehouse.get_secret_value(), password or None)
+    match address.scheme:
+        case "postgresql" | "postgres":
+            require("AIRDATA_WAREHOUSE", "postgres", "dbt.adapters.postgres")
+            from airdata_platform.storage.postgres_warehouse import PostgresWarehouse
+
+            return PostgresWarehouse(settings, address, lake)
+        case "redshift":
+            require("AIRDATA_WAREHOUSE", "redshift", "dbt.adapters.redshift", "dagster_aws")
+            from airdata_platform.storage.redshift_warehouse import RedshiftWarehouse
+
+            return RedshiftWarehouse(settings, address, lake)
+        case "snowflake":
+            require("AIRDATA_WAREHOUSE", "snowflake", "dbt.adapters.snowflake")
+            from airdata_platform.storage.snowflake_warehouse import SnowflakeWarehouse
+
+            return SnowflakeWarehouse(settings, address, lake)
+    raise AirdataError("AIRDATA_WAREHOUSE must start with postgresql://, redshift:// or snowflake://.")

@@ -108,7 +108,10 @@ def build_and_publish(home: Home, dbt: Dbt) -> tuple[Results, str | None]:
             progress.say(f"Building and testing the models of {', '.join(sorted(dirty))}.")
             select = [f"{method}:{name}+" for name in sorted(dirty) for method in ("tag", "source")]
             exclude = [f"tag:{name}" for name in sources.NAMES if name not in loaded]
-            with progress.task("dbt"):
+            relations = [
+                model.relation for model in read_graph(home).models if {*model.tags} & {*sources.NAMES} <= loaded
+            ]
+            with progress.task("dbt"), home.warehouse.building(relations):
                 results = dbt.run(["build", "--select", *select, "--exclude", *exclude, "resource_type:unit_test"])
         failed = [result for result in results if result.status in ("error", "fail")]
         with home.warehouse.writer() as session:

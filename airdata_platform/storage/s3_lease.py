@@ -1,0 +1,88 @@
+"""A lock among machines: an S3 object, taken by a conditional write and renewed while its holder lives."""
+
+import threading
+import time
+import uuid
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from botocore.exceptions import BotoCoreError
+from s3fs import S3FileSystem
+
+# Another writer came first, came at the same moment, or has removed the object.
+_BEATEN = ("PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey", "404")
+
+
+def error_code(error: BaseException) -> str | None:
+    """S3's own code. s3fs raises an OSError that has botocore's error as its cause."""
+    response = getattr(error.__cause__ or error, "response", None)
+    return response.get("Error", {}).get("Code") if isinstance(response, dict) else None
+
+
+class Lease:
+    def __init__(self, files: S3FileSystem, bucket: str, key: str, seconds: float) -> None:
+        self._files, self._bucket, self._key, self._seconds = files, bucket, key, seconds
+        self._holder = uuid.uuid4().hex
+        self._etag, self._renewed = "", 0.0
+        self._renewing, self._released = threading.Lock(), threading.Event()
+
+    def _call(self, method: str, **arguments: Any) -> dict[str, Any] | None:
+        try:
+            answer: dict[str, Any] = self._files.call_s3(method, Bucket=self._bucket, Key=self._key, **arguments)
+        except OSError as error:
+            if error_code(error) in _BEATEN:
+                return None
+            raise
+        return answer
+
+    def _write(self, **condition: str) -> bool:
+        # The wall clock, because the monotonic one stands still while a laptop sleeps.
+        started = time.time()
+        terms = {"holder": self._holder, "seconds": str(self._seconds)}
+        # A new body gives a new ETag, so a takeover that was decided before this renewal fails.
+        if written := self._call("put_object", Body=uuid.uuid4().bytes, Metadata=terms, **condition):
+            self._etag, self._renewed = written["ETag"], started
+        return written is not None
+
+    def take(self) -> bool:
+        if not (held := self._call("head_object")):
+            taken = self._write(IfNoneMatch="*")
+        else:
+            # Both times are S3's, so the machines' clocks need not agree. They are in whole seconds.
+            now = parsedate_to_datetime(held["ResponseMetadata"]["HTTPHeaders"]["date"])
+            lapsed = (now - held["LastModified"]).total_seconds() > float(held["Metadata"].get("seconds", 0)) + 1
+            taken = lapsed and self._write(IfMatch=held["ETag"])
+        if taken:
+            threading.Thread(target=self._keep, daemon=True).start()
+        return taken
+
+    def is_exclusive(self) -> bool:
+        """False on a store that ignores the conditions of a write, where anyone could take a held lease."""
+        with self._renewing:
+            return not self._write(IfNoneMatch="*") and not self._write(IfMatch=f'"{self._holder}"')
+
+    def _renew(self) -> bool:
+        with self._renewing:
+            held = None if self._released.is_set() else self._call("head_object")
+            if not held or held["Metadata"].get("holder") != self._holder:
+                return False
+            return self._write(IfMatch=held["ETag"])
+
+    def _keep(self) -> None:
+        while not self._released.wait(self._seconds / 4):
+            with suppress(OSError, BotoCoreError):  # `is_held` reports an outage that outlasts the lease.
+                self._renew()
+
+    def is_held(self) -> bool:
+        return time.time() - self._renewed < self._seconds / 2 or self._renew()
+
+    def release(self) -> None:
+        with suppress(OSError, BotoCoreError):  # What cannot be released lapses.
+            try:
+                held = self.is_held()
+            finally:
+                self._released.set()
+            if held:
+                with self._renewing:
+                    self._call("delete_object", IfMatch=self._etag)

@@ -1,0 +1,78 @@
+"""Every source's generated sample as two successive loads, and what a warehouse then shows."""
+
+import math
+import shutil
+from decimal import Decimal
+
+from airdata_platform import sources
+from airdata_platform.airbnb import sample as airbnb
+from airdata_platform.queries import named_queries
+from airdata_platform.sensors import sample as sensors
+
+_PLACE = {"lat": str(sensors.CENTRE[0]), "lon": str(sensors.CENTRE[1]), "location": "1"}
+_ANSWERS = {"airbnb": {"city": airbnb.CITY, "snapshot": "2023-09"}, "sensors": {"city": "Sample City", **_PLACE}}
+
+
+def _alternate(folder):
+    """The second load brings what lies between and after the first's."""
+    halves = [folder.with_name(f"{folder.name}-{half}") for half in (1, 2)]
+    for number, part in enumerate(sorted(folder.iterdir())):
+        shutil.copytree(part, halves[number % 2] / part.name)
+    return halves
+
+
+def loads(folder):
+    """The commands, in order."""
+    airbnb.generate(folder / "airbnb", listings=120)
+    sensors.generate(folder / "sensors", days=4, stations=8)
+    rounds = {
+        "airbnb": [[airbnb.CITY, "--from", half] for half in _alternate(folder / "airbnb")],
+        "sensors": [["--from", half] for half in _alternate(folder / "sensors")],
+    }
+    assert set(rounds) == set(sources.NAMES)
+    return [["load", name, *words[turn]] for turn in (0, 1) for name, words in rounds.items()]
+
+
+def _plain(value):
+    """Warehouses choose different types for one number, and a float's last digits depend on the order of its sum."""
+    if isinstance(value, Decimal | float) and math.isfinite(value):
+        return int(value) if isinstance(value, Decimal) and value == int(value) else _plain_float(float(value))
+    return value
+
+
+def _plain_float(value):
+    value = float(f"{value:.12g}")
+    return int(value) if value.is_integer() else value
+
+
+def comparable(rows):
+    return [tuple(map(_plain, row)) for row in rows]
+
+
+def tables(airdata):
+    """Each public table's columns, then its rows."""
+    with airdata.home.warehouse.reader() as session:
+        columns = {".".join(name): found for name, found in session.columns().items()}
+    return {name: [columns[name], *sorted(comparable(rows), key=repr)] for name, rows in airdata.tables().items()}
+
+
+def answers(airdata):
+    """Of every named query, in the order that it gives."""
+    found = {}
+    for name, query in named_queries().items():
+        known = _ANSWERS.get(query.source, {})
+        given = {each.name: known[each.name] for each in query.parameters if each.name in known}
+        found[name] = [tuple(row.items()) for row in airdata.ask(name, **given)]
+    return found
+
+
+def differences(found, wanted):
+    """By name, the first rows that differ. Short enough to read, unlike pytest's own comparison of them."""
+    return {
+        name: next(
+            (pair for pair in zip(found.get(name, ()), wanted.get(name, ()), strict=False) if pair[0] != pair[1]),
+            (len(found.get(name, ())), len(wanted.get(name, ()))),
+        )
+        for name in {*found, *wanted}
+        if found.get(name) != wanted.get(name)
+    }

@@ -1,0 +1,126 @@
+"""fakesnow's server, which runs Snowflake's SQL on DuckDB, with a login check and the few things that it lacks."""
+
+import gzip
+import json
+import re
+import socket
+import threading
+from contextlib import contextmanager
+from importlib import import_module
+from unittest.mock import patch
+
+import jwt
+import pyarrow as pa
+import sqlglot
+import uvicorn
+from cryptography.hazmat.primitives.asymmetric import rsa
+from fakesnow import arrow
+from sqlglot import exp
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from airdata_platform_tests.warehouses.servers import PASSWORD, until
+from airdata_platform_tests.warehouses.stand_ins.faults import Faults
+
+# The package has a function of the same name.
+fake = import_module("fakesnow.server")
+
+
+def _refusal(code, message):
+    return JSONResponse({"data": {"errorCode": code}, "code": code, "message": message, "success": False})
+
+
+async def _document(request):
+    body = await request.body()
+    return json.loads(gzip.decompress(body) if request.headers.get("Content-Encoding") == "gzip" else body)
+
+
+def _merge_from_source(sql):
+    """Snowflake takes a bare column in a MERGE's VALUES for the source's."""
+    merge = sqlglot.parse_one(sql, read="snowflake")
+    for insert in merge.find_all(exp.Insert):
+        for column in insert.expression.find_all(exp.Column):
+            column.set("table", column.args.get("table") or exp.to_identifier(merge.args["using"].alias))
+    return merge.sql("snowflake")
+
+
+def _keeping_nulls(timestamps, convert=arrow.timestamp_to_sf_struct):
+    """fakesnow sends a null timestamp as 1970."""
+    parts = convert(timestamps)
+    return pa.StructArray.from_arrays(parts.flatten(), fields=list(parts.type), mask=parts.field(0).is_null())
+
+
+class Snowflake:
+    def __init__(self):
+        self.faults, self.key = Faults(), rsa.generate_private_key(65537, 2048)
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.port = self.listener.getsockname()[1]
+        own = [
+            Route("/session/v1/login-request", self._login, methods=["POST"]),
+            Route("/queries/v1/query-request", self._query, methods=["POST"]),
+            Route("/session", self._logout, methods=["POST"]),
+        ]
+        app = Starlette(routes=own + fake.routes)
+        self.server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off"))
+
+    async def _login(self, request):
+        login = (await _document(request))["data"]
+        if login.get("AUTHENTICATOR") == "SNOWFLAKE_JWT":
+            try:
+                jwt.decode(login["TOKEN"], self.key.public_key(), ["RS256"])
+            except jwt.InvalidTokenError:
+                return _refusal("390144", "JWT token is invalid.")
+        elif login.get("PASSWORD") != PASSWORD:
+            return _refusal("390100", "Incorrect username or password was specified.")
+        return await fake.login_request(request)
+
+    async def _logout(self, request):
+        if request.query_params.get("delete") and (session := fake.sessions.get(fake.to_token(request))):
+            session.close()
+        return await fake.session(request)
+
+    async def _query(self, request):
+        document, token = await _document(request), fake.to_token(request)
+        sql, fault = document["sqlText"], self.faults.meet(document["sqlText"])
+        if fault == "drop":
+            fake.sessions.pop(token).close()
+        if token not in fake.sessions:
+            return _refusal("390111", "Session no longer exists.")
+        if fault:
+            return _refusal("100000", fault)
+        document["sqlText"] = self._adapted(sql, fake.sessions[token])
+        body = json.dumps(document).encode()
+        request._body = gzip.compress(body, 1) if request.headers.get("Content-Encoding") == "gzip" else body
+        answer = await fake.query_request(request)
+        # A driver would retry fakesnow's own failure until its time is up.
+        return _refusal("000603", answer.body.decode()) if answer.status_code == 500 else answer
+
+    def _adapted(self, sql, session):
+        if path := re.fullmatch(r"alter session set search_path = '(.*)'", sql):
+            session._duck_conn.execute("set search_path = ?", [path[1].replace(" ", "")])
+            return "select 1"
+        if re.match(r"\s*(create|drop|alter table)\b", sql, re.IGNORECASE):
+            # On Snowflake, DDL commits the open transaction.
+            session.commit()
+        if sql.startswith("grant "):
+            return "select 1"
+        if re.match(r"\s*merge\b", sql, re.IGNORECASE):
+            return _merge_from_source(sql)
+        # DuckDB keeps temporary objects in a catalogue of their own, so they cannot have a schema.
+        return re.sub(r"(create or replace)\s+temporary\s+(table|view)", r"\1 \2", sql)
+
+
+@contextmanager
+def snowflake():
+    account = Snowflake()
+    thread = threading.Thread(target=account.server.run, args=[[account.listener]], daemon=True)
+    thread.start()
+    try:
+        until(lambda: account.server.started)
+        with patch.object(arrow, "timestamp_to_sf_struct", _keeping_nulls):
+            yield account
+    finally:
+        account.server.should_exit = account.server.force_exit = True
+        thread.join()

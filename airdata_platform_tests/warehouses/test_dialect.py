@@ -1,0 +1,44 @@
+"""The dialect check itself. `test_same_tables.py` applies it to everything that the loads and queries send."""
+
+import pytest
+
+from airdata_platform_tests.warehouses.dialect import problems
+
+BOTH, REDSHIFT, SNOWFLAKE = {"redshift", "snowflake"}, {"redshift"}, {"snowflake"}
+
+
+@pytest.mark.parametrize(
+    ("sql", "refused_by"),
+    [
+        ("select count(*) filter (where a) from t", BOTH),
+        ("select distinct on (a) a, b from t", BOTH),
+        ("insert into t values (1) on conflict do nothing", BOTH),
+        ("select * from t, lateral (select t.a) as b", BOTH),
+        ("select * from generate_series(1, 3)", BOTH),
+        ("select string_agg(a, ',') from t", BOTH),
+        ("select arg_max(a, b) from t", BOTH),
+        ("select sum(a) over w from t window w as (partition by b)", BOTH),
+        ("select a at time zone 'UTC' from t", BOTH),
+        ("truncate table t", BOTH),
+        ("select from where", BOTH),
+        ("select * from (values (1), (2)) as t", REDSHIFT),
+        ("select sum(a) over (order by b) from t", REDSHIFT),
+        ("select sum(a) over (order by b range between 1 preceding and current row) from t", REDSHIFT),
+        ("select count(distinct a) over (partition by b) from t", REDSHIFT),
+        ("select median(a), median(b) from t", REDSHIFT),
+        ("select percentile_cont(0.5) within group (order by a), count(distinct b) from t", REDSHIFT),
+        ("select a is distinct from b from t", REDSHIFT),
+        ("select a + interval '1 month' from t", REDSHIFT),
+        ("select cast(a as text) from t", REDSHIFT),
+        ("select a as snapshot from t", REDSHIFT),
+        ("select iff(a, 1, 2) from t", REDSHIFT),
+        ("select extract(dow from a) from t", SNOWFLAKE),
+        ("select a is true from t", SNOWFLAKE),
+        ("select a + b * interval '1 day' from t", SNOWFLAKE),
+        ("select bool_or(a) from t", SNOWFLAKE),
+        ("select a as increment from t", SNOWFLAKE),
+        ("select sum(a) over (order by b rows unbounded preceding), 'string_agg(' from t -- filter (x)", set()),
+    ],
+)
+def test_known_bad_sql_is_rejected(sql, refused_by):
+    assert {dialect for dialect in BOTH if problems(sql, dialect)} == refused_by

@@ -1,0 +1,94 @@
+"""Two successive loads of every source leave the same public tables on all four warehouses."""
+
+import shutil
+
+import pytest
+
+from airdata_platform_tests.warehouses import dialect, samples
+from airdata_platform_tests.warehouses.servers import SECRET_PART
+from airdata_platform_tests.warehouses.targets import SERVERS
+
+
+@pytest.fixture(scope="module")
+def commands(tmp_path_factory):
+    return samples.loads(tmp_path_factory.mktemp("samples"))
+
+
+@pytest.fixture(scope="module")
+def laptop(new_target, commands):
+    laptop = new_target("folder+duckdb")
+    for command in commands:
+        laptop(*command)
+    laptop.held, laptop.answers = samples.tables(laptop), samples.answers(laptop)
+    return laptop
+
+
+@pytest.fixture(scope="module", params=SERVERS)
+def loaded(request, new_target, commands):
+    target = new_target(request.param)
+    target.said = [target(*command) for command in commands]
+    return target
+
+
+def test_the_sample_fills_the_tables_that_are_compared(laptop):
+    assert {name for name, rows in laptop.held.items() if len(rows) == 1} <= {"ops.rejects"}
+    assert [name for name, rows in laptop.answers.items() if not rows] == []
+
+
+def test_public_tables_equal_duckdbs(loaded, laptop):
+    assert samples.differences(samples.tables(loaded), laptop.held) == {}
+
+
+def test_named_queries_answer_as_on_duckdb(loaded, laptop):
+    assert samples.differences(samples.answers(loaded), laptop.answers) == {}
+
+
+def test_status_reports_the_same_data_and_checks(loaded, laptop):
+    def report(airdata):
+        lines = airdata("status").out.splitlines()
+        return sorted(line for line in lines if not line.startswith(("Home", "Warehouse", "Disk")))
+
+    assert report(loaded) == report(laptop)
+
+
+def test_loading_again_does_nothing(loaded, commands):
+    for command in commands[len(commands) // 2 :]:
+        assert "Nothing new" in loaded(*command).err
+
+
+def test_all_that_was_sent_is_in_the_warehouses_dialect(loaded):
+    if loaded.kind == "postgres":
+        assert loaded.sql("select 1 from pg_indexes where tablename = 'dim_listing_ever'")
+        assert loaded.sql("select 1 from pg_indexes where indexdef like '%airbnb_listings%snapshot_date, listing_id%'")
+        return
+    samples.answers(loaded)
+    sent = list(dialect.about_data(loaded.faults.seen))
+    for part in ("dim_listing_ever__dbt_tmp", "mean_saturday_price", "dbt_internal_test"):
+        assert any(part in sql for sql in sent), part
+    found = {problem: " ".join(sql.split())[:200] for sql in sent for problem in dialect.problems(sql, loaded.kind)}
+    assert found == {}
+    if loaded.kind == "redshift":
+        for table in ("airbnb_calendar", "dim_listing_ever"):
+            assert any(table in sql and "distkey (listing_id)" in sql and "sortkey" in sql for sql in sent), table
+
+
+def test_no_secret_is_written_anywhere(loaded):
+    from platformdirs import user_cache_path
+
+    lake = loaded.home.lake
+    files = [path for root in (loaded.path, user_cache_path("airdata")) for path in root.rglob("*") if path.is_file()]
+    assert {"dbt.log", "runs.db", "partial_parse.msgpack"} <= {path.name for path in files}
+    assert [path for path in files if SECRET_PART.encode() in path.read_bytes()] == []
+    for key in (key for folder in ("raw", "staged", "problems", "cache") for key in lake.sizes(folder)):
+        if key.endswith(".json"):
+            with lake.open(key) as stream:
+                assert SECRET_PART.encode() not in stream.read(), key
+    assert not any(SECRET_PART in outcome.out + outcome.err for outcome in loaded.said)
+
+
+def test_rebuild_moves_a_laptops_home_to_the_server(loaded, laptop, new_target):
+    lake = "s3" if "AIRDATA_LAKE" in loaded.environment else "folder"
+    moved = new_target(f"{lake}+{loaded.kind}")
+    shutil.copytree(laptop.path, moved.path, dirs_exist_ok=True)
+    moved("rebuild")
+    assert samples.differences(samples.tables(moved), laptop.held) == {}

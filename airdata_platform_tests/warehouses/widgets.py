@@ -1,0 +1,123 @@
+"""A made-up source with a column of every type, which goes through the real assets and IO managers but not dbt."""
+
+import pickle
+import warnings
+from datetime import date, datetime
+from decimal import Decimal
+from unittest.mock import patch
+
+import dagster as dg
+
+from airdata_platform import sources
+from airdata_platform.orchestration.io_managers import LakeIOManager, WarehouseIOManager
+from airdata_platform.orchestration.load_assets import landed_assets, staged_assets
+from airdata_platform.orchestration.work import Work
+from airdata_platform.pipeline import blaming
+from airdata_platform.storage.raw import RawPartition
+from airdata_platform.storage.tables import Column, Table, Type
+
+WIDGETS = Table(
+    "landing",
+    "widgets",
+    "",
+    (
+        Column("widget_id", Type.ID, "", required=True),
+        Column("pieces", Type.INTEGER, "", minimum=0),
+        Column("weight", Type.FLOAT, ""),
+        Column("price", Type.MONEY, ""),
+        Column("sold", Type.BOOLEAN, ""),
+        Column("made_on", Type.DATE, ""),
+        Column("seen_at", Type.TIMESTAMP, ""),
+        Column("label", Type.TEXT, ""),
+        Column("drawing", Type.DOCUMENT, ""),
+    ),
+    key=("widget_id",),
+)
+TWINS = Table("landing", "widget_twins", "", (Column("widget_id", Type.ID, ""),))
+NAMES = [column.name for column in WIDGETS.columns]
+_LABELS = ["", " ", "NULL", "\\N", "\\.", "a\n\\.\nb", 'say "x", it\'s\r\n\ttwo\\', "100% :id %(id)s", "東京 🏠 é"]
+AWKWARD = [
+    {
+        "widget_id": 2**63 - 1,
+        "pieces": 2**53 + 1,
+        "weight": 0.1 + 0.2,
+        "price": Decimal("9999999999999999.99"),
+        "sold": True,
+        "made_on": date(9999, 12, 31),
+        "seen_at": datetime(2024, 3, 31, 2, 30, 0, 999_999),
+        "label": "é" * 32_767 + "!",
+        "drawing": '{"é": "' + "\\\\🏠" * 40_000 + '"}',
+    },
+    {"widget_id": -(2**63), "weight": 1e-300, "price": Decimal("-0.01"), "sold": False, "made_on": date(1900, 1, 1)},
+    *({"widget_id": number, "label": label} for number, label in enumerate(_LABELS)),
+]
+
+
+class Widgets(sources.Source):
+    name, title, credit, version, tables = "widgets", "Widgets", "", 1, (WIDGETS, TWINS)
+    fetch = named = coverage = None
+
+    def stage(self, raw, deliveries, stage):
+        [file] = deliveries[-1].files
+        with raw.open(file) as stream, blaming(deliveries[-1]):
+            rows = pickle.load(stream)
+            account = stage.account("all", file.name, file.sha256, WIDGETS)
+            account.read = len(rows)
+            stage[WIDGETS].add_records(rows, account)
+            stage[TWINS].add_records(rows)
+
+
+SOURCE = Widgets()
+
+
+def ids(*numbers):
+    return [{"widget_id": number} for number in numbers]
+
+
+def deliver(target, partition, rows):
+    home = target.home
+    raw = RawPartition(home.lake, SOURCE.name, partition)
+    with raw.lock(), home.scratch() as folder:
+        (folder / "rows").write_bytes(pickle.dumps(rows))
+        raw.deliver("all", [raw.keep(folder / "rows", "rows", "made up")])
+    return raw
+
+
+def materialize(target, *partitions, downstream=(), force=False):
+    """Returns what went wrong, if anything did."""
+    home = target.home
+    resources = {
+        "work": Work(partitions=list(partitions), attended=True, force=force),
+        "lake": LakeIOManager(home),
+        "warehouse": WarehouseIOManager(home),
+    }
+    with (
+        warnings.catch_warnings(action="ignore"),
+        patch.object(sources, "every", lambda: [SOURCE]),
+        patch.object(sources, "get", lambda _: SOURCE),
+    ):
+        assets = [staged_assets(home, SOURCE, None), landed_assets(home, SOURCE, None)]
+        quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+        result = dg.materialize(assets, resources=resources, raise_on_error=False, run_config=quiet)
+        if target.kind == "duckdb" and result.success:
+            with home.warehouse.lock():
+                home.warehouse.publish()
+        if downstream:
+            dg.materialize([*assets, *downstream], selection=downstream, resources=resources, run_config=quiet)
+    return " ".join(event.step_failure_data.error.to_string() for event in result.get_step_failure_events())
+
+
+def load(target, partition, rows):
+    deliver(target, partition, rows)
+    return materialize(target, partition)
+
+
+def held(target):
+    """The ids in the warehouse, which its two tables and its account must agree on."""
+    one, other = (
+        [id for (id,) in target.sql(f"select widget_id from {{p}}landing.{table.name} order by 1")]
+        for table in SOURCE.tables
+    )
+    assert one == other
+    assert target.sql("select coalesce(sum(rows_kept), 0) from {p}ops.loads") == [(len(one),)]
+    return one

@@ -1,0 +1,69 @@
+{#
+    On PostgreSQL and Redshift dbt replaces a table or view by dropping the old one with CASCADE, which takes its
+    grants and every view that an analyst has built on it. So a table is refilled in one transaction and a view is
+    left alone, unless a new release has changed its columns or its SQL.
+#}
+
+{% materialization table, adapter='postgres' %}{{ return(refill_table()) }}{% endmaterialization %}
+{% materialization table, adapter='redshift' %}{{ return(refill_table()) }}{% endmaterialization %}
+{% materialization view, adapter='postgres' %}{{ return(keep_view()) }}{% endmaterialization %}
+{% materialization view, adapter='redshift' %}{{ return(keep_view()) }}{% endmaterialization %}
+
+{% macro shape_of(relation) %}
+    {% set columns = adapter.get_columns_in_relation(relation) %}
+    {{ return([columns | map(attribute='name') | list, columns | map(attribute='data_type') | list]) }}
+{% endmacro %}
+
+{% macro refill_table() %}
+    {% set held = load_cached_relation(this) %}
+    {% if held is none or not held.is_table %}
+        {{ return(dbt.materialization_table_default()) }}
+    {% endif %}
+    {% set fresh = make_temp_relation(held) %}
+    {{ run_hooks(pre_hooks) }}
+    {% call statement('fresh') %}{{ get_create_table_as_sql(true, fresh, sql) }}{% endcall %}
+    {% if shape_of(fresh) != shape_of(held) %}
+        {{ return(dbt.materialization_table_default()) }}
+    {% endif %}
+    {% call statement('main') %}
+        delete from {{ held }};
+        insert into {{ held }} select * from {{ fresh }}
+    {% endcall %}
+    {{ run_hooks(post_hooks) }}
+    {% do adapter.commit() %}
+    {{ return({'relations': [held]}) }}
+{% endmacro %}
+
+{% macro keep_view() %}
+    {% set held = load_cached_relation(this) %}
+    {% if held is none or not held.is_view %}
+        {{ return(dbt.materialization_view_default()) }}
+    {% endif %}
+    {% set fresh = make_intermediate_relation(held, '__dbt_compared') %}
+    {% call statement('main') %}{{ get_create_view_as_sql(fresh, sql) }}{% endcall %}
+    {% call statement('definitions', fetch_result=true) %}
+        select definition from pg_views
+        where schemaname = '{{ held.schema }}' and viewname in ('{{ held.identifier }}', '{{ fresh.identifier }}')
+    {% endcall %}
+    {% call statement('drop') %}drop view {{ fresh }}{% endcall %}
+    {% do adapter.commit() %}
+    {% set definitions = load_result('definitions').data %}
+    {% if definitions[0][0] != definitions[1][0] %}
+        {{ return(dbt.materialization_view_default()) }}
+    {% endif %}
+    {{ return({'relations': [held]}) }}
+{% endmacro %}
+
+{# A model's `sort` is its sort key on Redshift, whose adapter also lands here, and its index on PostgreSQL. #}
+{% macro postgres__create_indexes(relation) %}
+    {% if target.type == 'postgres' and config.get('sort') %}
+        {% do run_query('create index on ' ~ relation ~ ' (' ~ config.get('sort') | join(', ') ~ ')') %}
+    {% endif %}
+{% endmacro %}
+
+{# The next model reads this one long before autovacuum would tell the planner its size. #}
+{% macro refresh_statistics() -%}
+    {%- if target.type == 'postgres' and model.config.materialized != 'view' -%}
+        analyze {{ this }}
+    {%- endif -%}
+{%- endmacro %}
