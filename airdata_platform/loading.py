@@ -11,7 +11,7 @@ from airdata_platform.storage.ledger import LOADS
 from airdata_platform.storage.move import adopt_home_lake
 from airdata_platform.storage.problems import Problem
 from airdata_platform.storage.raw import RawPartition, raw_partitions
-from airdata_platform.storage.staged import partition_id
+from airdata_platform.storage.staged import lock_staged, partition_id
 from airdata_platform.storage.warehouse import NothingLoaded
 from airdata_platform.transform.build import is_outdated
 from airdata_platform.transform.dbt import Dbt
@@ -81,7 +81,7 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
     named = source.named(home, what)
     for partition, deliveries in named.items():
         raw = RawPartition(home.lake, source.name, partition)
-        with raw.lock():
+        with raw.lock(), lock_staged(home.lake, source.name, partition):
             for delivery in deliveries:
                 raw.set_aside(delivery, "withdrawn")
     # Also those of an earlier withdrawal that was cut off.

@@ -49,24 +49,27 @@ def _refusing(raw: RawPartition) -> Iterator[None]:
         raise
 
 
-def stage_partition(home: Home, source: Source, partition: str, *, force: bool = False) -> Staged:
+def _up_to_date(home: Home, source: Source, raw: RawPartition, *, force: bool) -> Staged:
+    deliveries = raw.active()
+    wanted = load_hash(deliveries, source.version)
+    held = read_staged(home.lake, source.name, raw.partition)
+    if held and held.load_hash == wanted and not force:
+        return held
     from airdata_platform.storage.stage import Stage
 
-    raw = RawPartition(home.lake, source.name, partition)
+    with home.scratch() as folder, _refusing(raw):
+        stage = Stage(source.name, raw.partition, folder)
+        if deliveries:
+            source.stage(raw, deliveries, stage)
+        tables = stage.finish()
+        staged = Staged(home.lake, source.name, raw.partition, wanted, {done.table.name: done.rows for done in tables})
+        write_staged(staged, {done.table: done.path for done in tables})
+    return staged
+
+
+def stage_partition(home: Home, source: Source, partition: str, *, force: bool = False) -> Staged:
     with lock_staged(home.lake, source.name, partition):
-        deliveries = raw.active()
-        wanted = load_hash(deliveries, source.version)
-        held = read_staged(home.lake, source.name, partition)
-        if held and held.load_hash == wanted and not force:
-            return held
-        with home.scratch() as folder, _refusing(raw):
-            stage = Stage(source.name, partition, folder)
-            if deliveries:
-                source.stage(raw, deliveries, stage)
-            tables = stage.finish()
-            staged = Staged(home.lake, source.name, partition, wanted, {done.table.name: done.rows for done in tables})
-            write_staged(staged, {done.table: done.path for done in tables})
-        return staged
+        return _up_to_date(home, source, RawPartition(home.lake, source.name, partition), force=force)
 
 
 @contextmanager
@@ -90,9 +93,8 @@ class Committer:
         raw = RawPartition(lake, source.name, partition)
         with lock_staged(lake, source.name, partition):
             deliveries: Sequence[Delivery] = raw.deliveries()
-            staged = read_staged(lake, source.name, partition)
-            if staged is None:
-                raise AirdataError(f"{partition} is not staged. Materialise its staged assets first.")
+            # Another run may have delivered or withdrawn something since this one staged.
+            staged = _up_to_date(self._home, source, raw, force=False)
             if partition in self._held and not deliveries:
                 raise AirdataError(
                     f"The warehouse holds {partition}, but the lake has no raw files for it. "
@@ -101,7 +103,11 @@ class Committer:
             if staged.load_hash == self._held.get(partition, NOTHING) and not force:
                 check_landed(session, source.tables, staged, self._columns)
                 return staged
-            with _refusing(raw):
-                source.admit(staged, [delivery for delivery in deliveries if delivery.state == "active"], session)
+            active = [delivery for delivery in deliveries if delivery.state == "active"]
+            if new := [delivery for delivery in active if not delivery.admitted]:
+                with _refusing(raw):
+                    source.admit(staged, active, session)
+                for delivery in new:
+                    raw.admit(delivery)
             replace_partition(session, source.tables, staged, self._columns)
             return staged

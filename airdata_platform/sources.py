@@ -29,7 +29,8 @@ Request = Mapping[str, Any]
 
 class Source(ABC):
     name: str
-    """Names the package, the lake's folders, the dbt source and the tag of its dbt models."""
+    """Names the package, the lake's folders and the tag of its dbt models."""
+    dbt_source: str
     title: str
     credit: str
     version: int
@@ -45,12 +46,16 @@ class Source(ABC):
         `request` is None in a run from the UI or a schedule, which follows the settings.
         """
 
+    def arrivals(self, home: "Home") -> Mapping[str, Request]:
+        """For a source with no Dagster partitions: the new partitions that a run from the UI is to fetch."""
+        return {}
+
     @abstractmethod
     def stage(self, raw: "RawPartition", deliveries: Sequence["Delivery"], stage: "Stage") -> None:
         """Write the partition's tables, as a pure function of `deliveries` (oldest first, at least one)."""
 
     def admit(self, staged: "Staged", deliveries: Sequence["Delivery"], session: "Session") -> None:  # noqa: B027
-        """Raise `BadInput` if the partition contradicts others in the warehouse. Runs under the warehouse's lock."""
+        """Raise `BadInput` if the partition contradicts others in the warehouse. Asked once per delivery."""
 
     def model_settings(self, home: "Home") -> Iterable[tuple[str, str, str]]:
         """Settings that dbt models read from `landing.settings`, as (scope, name, value)."""

@@ -32,3 +32,26 @@ models:
       location_daily: {+dist: location_key, +sort: [local_date, location_key]}
       intermediate:
         +schema: landing
+    bookings:
+      +tags: [bookings]
+      # On a server, `staging` may be someone else's, so only DuckDB has these views.
+      staging:
+        +schema: staging
+        +materialized: view
+        +enabled: "{{ (target.type == 'duckdb') | as_bool }}"
+      bronze:
+        +schema: bronze
+        +materialized: incremental
+      silver:
+        +schema: silver
+        +materialized: incremental
+      gold:
+        +schema: gold
+
+snapshots:
+  airdata:
+    +schema: gold
+    +tags: [bookings]
+    +strategy: timestamp
+    +updated_at: created_at
+    +dbt_valid_to_current: cast('9999-12-31' as timestamp)

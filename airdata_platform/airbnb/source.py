@@ -22,7 +22,7 @@ _QUARTER_AND_A_HALF_DAYS = 140
 
 
 class Airbnb(Source):
-    name = "airbnb"
+    name = dbt_source = "airbnb"
     title = "Inside Airbnb"
     credit = "Data from Inside Airbnb (insideairbnb.com), CC BY 4.0."
     version = 1

@@ -5,9 +5,11 @@ from typing import Any
 
 import dagster as dg
 
+from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.orchestration.events import Outcome, Reporter
-from airdata_platform.orchestration.work import Batch, Work
+from airdata_platform.orchestration.work import Batch, Work, fail
+from airdata_platform.pipeline import pending
 from airdata_platform.sources import Source
 from airdata_platform.storage.ledger import LOADS, REJECTS
 from airdata_platform.storage.problems import clear_problem
@@ -34,7 +36,10 @@ def landed_key(source: Source, table: Table) -> dg.AssetKey:
 def batch_of(context: dg.AssetExecutionContext, home: Home, source: Source, work: Work) -> Batch:
     partitions = work.partitions
     if partitions is None:
-        partitions = [context.partition_key] if context.has_partition_key else raw_partitions(home.lake, source.name)
+        if context.has_partition_key:
+            partitions = [context.partition_key]
+        else:
+            partitions = pending(home, source, raw_partitions(home.lake, source.name))
     return Batch(home, source, work, Reporter(context), partitions)
 
 
@@ -66,6 +71,12 @@ def raw_asset(home: Home, source: Source, partitions: dg.PartitionsDefinition | 
     def fetch(context: dg.AssetExecutionContext, work: Work) -> Iterator[Any]:
         home.create()
         batch, requests = batch_of(context, home, source, work), work.requested()
+        if requests is None and not context.has_partition_key:
+            try:
+                requests = dict(source.arrivals(home))
+            except (AirdataError, OSError) as error:
+                raise fail(home, work, [error], explain(error)) from None
+            batch.partitions = list(requests)
 
         def fetch_one(partition: str) -> dict[str, Any]:
             raw, remark = RawPartition(home.lake, source.name, partition), None

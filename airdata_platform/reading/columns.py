@@ -73,6 +73,8 @@ class ColumnReader:
 
     def _distinct(self, texts: pa.Array) -> tuple[pa.Array, pa.Array]:
         values, odd = pa.nulls(len(texts), self._type), pa.repeat(True, len(texts))
+        if self._column.type is Type.TIMESTAMP:
+            texts = pc.replace_substring_regex(texts, r"(:\d\d(\.\d+)?)(Z| UTC|\+00(:?00)?)$", r"\1")
         if pattern := _PLAIN.get(self._column.type):
             plain = pc.match_substring_regex(texts, pattern)
             with suppress(pa.ArrowInvalid):

@@ -50,6 +50,16 @@ def _decimal_mark(text: str) -> str | None:
     return marks[0] if marks and not _GROUPED[marks[0]].fullmatch(text) else None
 
 
+def _time_of_day(text: str) -> time:
+    try:
+        return time.fromisoformat(text)
+    except ValueError:
+        # dateutil would read a zone's name by this machine's zone, or drop it.
+        if not re.fullmatch(r"\d\d?:[\d:.]+ ?([AP]M)? ?(UTC|Z|[+-][\d:]+)?", text, re.IGNORECASE):
+            raise
+        return date_parser.parse(text).timetz()
+
+
 class Spelling:
     """How one file writes numbers and dates. Its other cells are read only when one alone cannot tell."""
 
@@ -137,7 +147,7 @@ class Spelling:
             return one
         else:
             raise ValueError(text)
-        return datetime.combine(date(year, month, day), date_parser.parse(found[5]).timetz() if found[5] else time())
+        return datetime.combine(date(year, month, day), _time_of_day(found[5]) if found[5] else time())
 
     def day(self, text: str) -> date:
         return self._moment(text).date()

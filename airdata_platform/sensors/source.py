@@ -34,7 +34,7 @@ def runs_of(days: Iterable[str]) -> str:
 
 
 class Sensors(Source):
-    name = "sensors"
+    name = dbt_source = "sensors"
     title = "Sensor.Community"
     credit = "Data from Sensor.Community contributors, ODbL 1.0 and DbCL 1.0. Place names from GeoNames, CC BY 4.0."
     version = 1

@@ -40,6 +40,8 @@ class Delivery:
     details: Mapping[str, Any] = field(default_factory=dict)
     state: State = "active"
     reason: str | None = None
+    admitted: bool = False
+    """It has passed the checks against other partitions, which a rebuild in another order must not ask again."""
 
 
 def sha256_of(path: Path) -> str:
@@ -103,6 +105,9 @@ class RawPartition:
 
     def set_aside(self, delivery: Delivery, state: State, reason: str | None = None) -> None:
         self._record(replace(delivery, state=state, reason=reason))
+
+    def admit(self, delivery: Delivery) -> None:
+        self._record(replace(delivery, admitted=True))
 
     def key(self, file: RawFile) -> str:
         return f"{self._folder}/files/{file.stored_name}"

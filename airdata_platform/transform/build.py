@@ -106,7 +106,7 @@ def build_and_publish(home: Home, dbt: Dbt) -> tuple[Results, str | None]:
         results: list[NodeResult] = []
         if dirty:
             progress.say(f"Building and testing the models of {', '.join(sorted(dirty))}.")
-            select = [f"{method}:{name}+" for name in sorted(dirty) for method in ("tag", "source")]
+            select = [f"tag:{name}+ source:{sources.get(name).dbt_source}+" for name in sorted(dirty)]
             exclude = [f"tag:{name}" for name in sources.NAMES if name not in loaded]
             relations = [
                 model.relation for model in read_graph(home).models if {*model.tags} & {*sources.NAMES} <= loaded

@@ -33,7 +33,7 @@ def generated_files() -> dict[Path, str]:
     files = {PROJECT / "models" / "columns.md": _doc_blocks()}
     for source in sources.every():
         entry = {
-            "name": source.name,
+            "name": source.dbt_source,
             "description": source.credit,
             "schema": f"{{{{ env_var('AIRDATA_SCHEMA_PREFIX', '') }}}}{source.tables[0].schema}",
             "tables": [_table(source, table) for table in source.tables],

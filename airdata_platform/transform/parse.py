@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from dagster_dbt import dbt_assets
+from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_assets
 from dbt.cli.main import dbtRunner
 
 from airdata_platform.transform.project import GRAPH, MANIFEST, Graph, Model, Test
@@ -23,7 +23,9 @@ def main(folder: Path) -> None:
         manifest = json.loads(Path(target, "manifest.json").read_bytes())
         shutil.copyfile(Path(target, MANIFEST), folder / MANIFEST)
 
-    @dbt_assets(manifest=manifest)
+    translator = DagsterDbtTranslator(DagsterDbtTranslatorSettings(enable_source_tests_as_checks=True))
+
+    @dbt_assets(manifest=manifest, dagster_dbt_translator=translator)
     def everything() -> Iterator[Any]:
         yield from ()
 

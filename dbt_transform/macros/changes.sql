@@ -8,22 +8,26 @@
     {{ env_var('AIRDATA_SCHEMA_PREFIX', '') }}landing.{{ name }}
 {%- endmacro %}
 
-{% macro among_changes(column) -%}
-    {%- set name = column.split('.')[-1] -%}
-    {#- A warehouse may cast before it filters, and other sources' keys are no dates. -#}
-    {%- set day = "cast(case when changes.source = 'sensors' then changes.partition_key end as date)" -%}
-    {%- set source_name, expression = {
-        'city': ('airbnb', "split_part(changes.partition_key, '|', 1)"),
-        'local_date': ('sensors', add_days(day, 'shifts.n')),
-    }[name] -%}
-    {{ column }} in (
-        select {{ expression }} from {{ bookkeeping('changes') }} as changes
-        {% if name == 'local_date' %}
-            {# A UTC day reaches into the local days on either side. #}
-            cross join (select -1 as n union all select 0 union all select 1) as shifts
-        {% endif %}
-        where changes.source = '{{ source_name }}'
-    )
+{# True when airdata runs dbt. By hand, tests cover everything. #}
+{% macro is_routine() %}
+    {{ return(env_var('AIRDATA_DBT_ROUTINE', '') != '') }}
+{% endmacro %}
+
+{# Of several columns, any may have changed. #}
+{% macro among_changes(columns) -%}
+    ({% for column in ([columns] if columns is string else columns) -%}
+        {%- set name = column.split('.')[-1] -%}
+        {%- if name == 'city' -%}
+            {{ column }} in ({{ changed_cities() }})
+        {%- elif name == 'local_date' -%}
+            {{ column }} in ({{ changed_local_dates() }})
+        {%- elif a_delivery_was_withdrawn() -%}
+            1 = 1
+        {%- else -%}
+            {{ column }} in ({{ delivered_keys(name) }})
+        {%- endif -%}
+        {{ ' or ' if not loop.last }}
+    {%- endfor %})
 {%- endmacro %}
 
 {% macro changed(column) -%}

@@ -78,3 +78,11 @@
         * power(sin(radians({{ one }}.longitude - {{ other }}.longitude) / 2), 2)
     )))
 {%- endmacro %}
+
+{# A UTC day reaches into the local days on either side. The case is there since a warehouse may cast before it filters. #}
+{% macro changed_local_dates() -%}
+    select {{ add_days("cast(case when changes.source = 'sensors' then changes.partition_key end as date)", 'shifts.n') }}
+    from {{ bookkeeping('changes') }} as changes
+    cross join (select -1 as n union all select 0 as n union all select 1 as n) as shifts
+    where changes.source = 'sensors'
+{%- endmacro %}

@@ -1,8 +1,8 @@
-{# One row per combination of `columns`. With `changed`, only what the last loads touched is scanned. #}
+{# One row per combination of `columns`. With `changed`, a routine build scans only what its loads touched. #}
 {% test grain(model, columns, changed=none) %}
     select {{ columns | join(', ') }}
     from {{ model }}
-    {% if changed %}where {{ among_changes(changed) }}{% endif %}
+    {% if changed and is_routine() %}where {{ among_changes(changed) }}{% endif %}
     group by {{ columns | join(', ') }}
     having count(*) > 1
 {% endtest %}

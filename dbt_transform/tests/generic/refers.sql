@@ -4,7 +4,7 @@
         select distinct {{ columns | join(', ') }}
         from {{ model }}
         where {{ columns | join(' is not null and ') }} is not null
-        {% if changed %}and {{ among_changes(changed) }}{% endif %}
+        {% if changed and is_routine() %}and {{ among_changes(changed) }}{% endif %}
     )
 
     select keys.*

@@ -1,0 +1,8 @@
+-- Which kinds of listing earn, and which are cancelled.
+select
+    property_type,
+    price_per_night_tag,
+    {{ revenue_measures() }}
+from {{ ref('obt') }}
+group by property_type, price_per_night_tag
+order by revenue desc

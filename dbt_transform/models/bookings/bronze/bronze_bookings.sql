@@ -1,0 +1,3 @@
+{{ config(unique_key='booking_id') }}
+
+{{ distinct_versions('bookings') }}

@@ -1,0 +1,3 @@
+{{ config(unique_key='host_id') }}
+
+{{ distinct_versions('hosts') }}

@@ -1,0 +1,3 @@
+{{ config(unique_key='listing_id') }}
+
+{{ distinct_versions('listings') }}

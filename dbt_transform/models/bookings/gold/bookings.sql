@@ -1,0 +1,11 @@
+{{ config(materialized='ephemeral') }}
+
+select
+    booking_id,
+    listing_id,
+    booking_date,
+    nights_booked,
+    total_amount,
+    booking_status,
+    is_cancelled
+from {{ ref('obt') }}

@@ -1,0 +1,51 @@
+{{ config(materialized='incremental', unique_key=['booking_id', 'listing_id']) }}
+
+with bookings as (
+    select
+        *,
+        cast(booking_date as timestamp) as booked_at
+    from {{ ref('silver_bookings') }}
+    where {{ changed(['booking_id', 'listing_id']) }}
+),
+
+-- A first version also stands for all time before it.
+{% for entity, key in [('listings', 'listing_id'), ('hosts', 'host_id')] %}
+    {{ entity }} as (
+        select
+            *,
+            coalesce(
+                lag(dbt_valid_to) over (partition by {{ key }} order by dbt_valid_from),
+                cast('0001-01-01' as timestamp)
+            ) as applies_from
+        from {{ ref('dim_' ~ entity) }}
+    ){{ ',' if not loop.last }}
+{% endfor %}
+
+select
+    bookings.booking_id,
+    bookings.listing_id,
+    listings.host_id,
+    bookings.booking_date,
+    bookings.booking_status,
+    bookings.is_cancelled,
+    bookings.nights_booked,
+    bookings.total_amount,
+    bookings.cleaning_fee,
+    bookings.service_fee,
+    listings.price_per_night,
+    hosts.is_superhost,
+    listings.dbt_valid_from as listing_valid_from,
+    hosts.dbt_valid_from as host_valid_from,
+    bookings.booked_at < listings.dbt_valid_from as listing_is_assumed,
+    bookings.booked_at < hosts.dbt_valid_from as host_is_assumed
+from bookings
+left join listings
+    on
+        bookings.listing_id = listings.listing_id
+        and bookings.booked_at >= listings.applies_from
+        and bookings.booked_at < listings.dbt_valid_to
+left join hosts
+    on
+        listings.host_id = hosts.host_id
+        and bookings.booked_at >= hosts.applies_from
+        and bookings.booked_at < hosts.dbt_valid_to

@@ -1,0 +1,36 @@
+{{ config(materialized='incremental', unique_key=['booking_id', 'listing_id']) }}
+
+select
+    bookings.booking_id,
+    bookings.listing_id,
+    bookings.booking_date,
+    bookings.nights_booked,
+    bookings.booking_amount,
+    bookings.total_amount,
+    bookings.cleaning_fee,
+    bookings.service_fee,
+    bookings.booking_status,
+    bookings.is_cancelled,
+    bookings.created_at,
+    listings.host_id,
+    listings.property_type,
+    listings.room_type,
+    listings.city,
+    listings.country,
+    listings.accommodates,
+    listings.bedrooms,
+    listings.bathrooms,
+    listings.price_per_night,
+    listings.price_per_night_tag,
+    listings.created_at as listing_created_at,
+    hosts.host_name,
+    hosts.original_host_name,
+    hosts.host_since,
+    hosts.is_superhost,
+    hosts.response_rate,
+    hosts.response_rate_quality,
+    hosts.created_at as host_created_at
+from {{ ref('silver_bookings') }} as bookings
+left join {{ ref('silver_listings') }} as listings on bookings.listing_id = listings.listing_id
+left join {{ ref('silver_hosts') }} as hosts on listings.host_id = hosts.host_id
+where {{ changed(['bookings.booking_id', 'bookings.listing_id']) }}

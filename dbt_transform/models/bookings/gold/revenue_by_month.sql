@@ -1,0 +1,7 @@
+{{ config(materialized='view') }}
+
+select
+    cast(date_trunc('month', booking_date) as date) as month,
+    {{ revenue_measures() }}
+from {{ ref('bookings') }}
+group by cast(date_trunc('month', booking_date) as date)

@@ -1,0 +1,3 @@
+{{ config(unique_key='booking_id') }}
+
+{{ newest_versions('bookings', ref('bronze_bookings')) }}

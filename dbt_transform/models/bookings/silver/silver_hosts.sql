@@ -1,0 +1,3 @@
+{{ config(unique_key='host_id') }}
+
+{{ newest_versions('hosts', ref('bronze_hosts')) }}

@@ -1,0 +1,3 @@
+{{ config(unique_key='listing_id') }}
+
+{{ newest_versions('listings', ref('bronze_listings')) }}

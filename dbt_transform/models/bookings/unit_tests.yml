@@ -1,0 +1,104 @@
+unit_tests:
+  - name: price_tags_at_their_boundaries
+    model: silver_listings
+    overrides: &first_build
+      macros: {is_incremental: false}
+    given:
+      - input: ref('bronze_listings')
+        format: csv
+        rows: |
+          listing_id,price_per_night
+          1,99.60
+          2,100.00
+          3,199.99
+          4,200.00
+          5,
+    expect:
+      format: csv
+      rows: |
+        listing_id,price_per_night_tag
+        1,low
+        2,medium
+        3,medium
+        4,high
+        5,
+
+  - name: response_quality_at_its_boundaries
+    model: silver_hosts
+    overrides: *first_build
+    given:
+      - input: ref('bronze_hosts')
+        format: csv
+        rows: |
+          host_id,host_name,response_rate
+          1,Generated host 1,95.5
+          2,b,95
+          3,c,80.5
+          4,d,80
+          5,e,60.5
+          6,f,60
+          7,g,
+    expect:
+      format: csv
+      rows: |
+        host_id,host_name,original_host_name,response_rate_quality
+        1,Generated_host_1,Generated host 1,VERY GOOD
+        2,b,b,GOOD
+        3,c,c,GOOD
+        4,d,d,FAIR
+        5,e,e,FAIR
+        6,f,f,POOR
+        7,g,g,
+
+  - name: a_nightly_amount_is_multiplied_to_the_cent
+    model: silver_bookings
+    overrides:
+      macros: {is_incremental: false, amount_is: "'nightly'"}
+    given: &two_versions
+      - input: ref('bronze_bookings')
+        rows:
+          - {booking_id: a, nights_booked: 3, booking_amount: 33.33, booking_status: confirmed, arrival: 1}
+          - {booking_id: a, nights_booked: 3, booking_amount: 33.33, booking_status: " Canceled", arrival: 2}
+    expect:
+      rows:
+        - {booking_id: a, total_amount: 99.99, is_cancelled: true}
+
+  - name: a_total_amount_is_taken_as_it_is
+    model: silver_bookings
+    overrides:
+      macros: {is_incremental: false, amount_is: "'total'"}
+    given: *two_versions
+    expect:
+      rows:
+        - {booking_id: a, total_amount: 33.33}
+
+  - name: a_price_applies_from_the_midnight_at_or_after_its_stamp
+    model: fact
+    overrides: *first_build
+    given:
+      - input: ref('silver_bookings')
+        format: csv
+        rows: |
+          booking_id,listing_id,booking_date
+          before,1,2024-12-31
+          first,1,2025-01-01
+          same_day,1,2025-02-01
+          next_day,1,2025-02-02
+          orphan,2,2025-02-02
+      - input: ref('dim_listings')
+        format: csv
+        rows: |
+          listing_id,price_per_night,dbt_valid_from,dbt_valid_to
+          1,80,2025-01-01 00:00:00,2025-02-01 09:00:00
+          1,90,2025-02-01 09:00:00,9999-12-31 00:00:00
+      - input: ref('dim_hosts')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        booking_id,price_per_night,listing_is_assumed
+        before,80,true
+        first,80,false
+        same_day,80,false
+        next_day,90,false
+        orphan,,

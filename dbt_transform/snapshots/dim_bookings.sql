@@ -1,0 +1,9 @@
+{% snapshot dim_bookings %}
+
+{{ config(unique_key='booking_id', post_hook="{{ rewrite_history('bookings', ref('bronze_bookings')) }}") }}
+
+-- depends_on: {{ ref('bronze_bookings') }}
+select * from {{ ref('silver_bookings') }}
+where {{ changed_in_snapshot('booking_id') }}
+
+{% endsnapshot %}

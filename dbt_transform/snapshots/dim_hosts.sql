@@ -1,0 +1,9 @@
+{% snapshot dim_hosts %}
+
+{{ config(unique_key='host_id', post_hook="{{ rewrite_history('hosts', ref('bronze_hosts')) }}") }}
+
+-- depends_on: {{ ref('bronze_hosts') }}
+select * from {{ ref('silver_hosts') }}
+where {{ changed_in_snapshot('host_id') }}
+
+{% endsnapshot %}

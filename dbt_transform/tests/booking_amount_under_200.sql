@@ -1,0 +1,4 @@
+{{ config(severity='warn') }}
+
+select * from {{ source('staging', 'bookings') }}
+where booking_amount < 200
