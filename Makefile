@@ -40,3 +40,6 @@ generated: setup
 pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
 		--output-file constraints.txt pyproject.toml
+
+test-operations: .venv/.dev
+	$(BIN)/pytest -m operations

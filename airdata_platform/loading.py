@@ -1,6 +1,9 @@
 """What the commands that change the warehouse have in common: run the job if there is work, and say what came of it."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from traceback import format_exception
 
 from airdata_platform import progress, sources
 from airdata_platform.errors import AirdataError
@@ -19,6 +22,17 @@ from airdata_platform.transform.dbt import Dbt
 _NOTES_SHOWN = 8
 
 
+@contextmanager
+def _naming_a_full_disk(home: Home) -> Iterator[None]:
+    """Whichever library was writing reports it, each with an exception of its own."""
+    try:
+        yield
+    except Exception as error:
+        if re.search("No space left|disk is full|disk I/O error|quota exceeded", "".join(format_exception(error))):
+            raise AirdataError(f"No space left for {home.path}. Free some, and run the same command again.") from None
+        raise
+
+
 def _run(
     home: Home, source: Source, partitions: Sequence[str], requests: Mapping[str, Request], force: bool = False
 ) -> list[Problem]:
@@ -27,7 +41,8 @@ def _run(
         dbt.warm_up()
         from airdata_platform.orchestration.launch import launch
 
-        return launch(home, source, dbt, partitions, requests, force=force)
+        with _naming_a_full_disk(home):
+            return launch(home, source, dbt, partitions, requests, force=force)
 
 
 def _raise_for(problems: Sequence[Problem]) -> None:

@@ -42,10 +42,11 @@ def _refusing(raw: RawPartition) -> Iterator[None]:
     except BadInput as error:
         for delivery in raw.active():
             if delivery.number == error.delivery:
-                # Damage in the lake is no fault of the delivery, and must not take its rows out of the warehouse.
+                # Neither damage in the lake nor a stricter release may take rows out of the warehouse.
                 for file in delivery.files:
                     raw.verify(file)
-                raw.set_aside(delivery, "refused", str(error))
+                if not delivery.admitted:
+                    raw.set_aside(delivery, "refused", str(error))
         raise
 
 
@@ -57,6 +58,8 @@ def _up_to_date(home: Home, source: Source, raw: RawPartition, *, force: bool) -
         return held
     from airdata_platform.storage.stage import Stage
 
+    for file in (file for delivery in deliveries if force for file in delivery.files):
+        raw.verify(file)
     with home.scratch() as folder, _refusing(raw):
         stage = Stage(source.name, raw.partition, folder)
         if deliveries:

@@ -55,6 +55,7 @@ class Settings(Section):
     dagster_home: Path | None = None
     max_runs: int = Field(4, ge=1, le=32)
     retry_wait_seconds: float = Field(300, ge=0)
+    inbox_settle_seconds: float = Field(30, ge=0)
     webhook: SecretStr | None = None
     http_timeout_seconds: float = Field(120, gt=0)
     http_backoff_seconds: float = Field(1, ge=0)

@@ -23,6 +23,14 @@ def airdata(tmp_path):
     return Airdata(tmp_path / "home")
 
 
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """For reading. A test that changes it works on a copy."""
+    parent = Airdata(tmp_path_factory.mktemp("demo"))
+    parent("demo")
+    return Airdata(parent.path / "demo")
+
+
 @pytest.fixture
 def server():
     with Server() as running:

@@ -1,11 +1,14 @@
-"""Bookings in Dagster: no partitions."""
+"""Bookings in Dagster: no partitions, and an inbox in which each file is a delivery."""
 
 import dagster as dg
 
+from airdata_platform.bookings.fetch import requests_for
 from airdata_platform.bookings.source import SOURCE
 from airdata_platform.home import Home
 from airdata_platform.orchestration.graph import source_definitions
+from airdata_platform.orchestration.inbox import inbox_sensor
 
 
 def definitions(home: Home) -> dg.Definitions:
-    return source_definitions(home, SOURCE, None)
+    inbox = inbox_sensor(home, SOURCE, None, str, lambda folder, name: requests_for(home, str(folder / name)))
+    return dg.Definitions.merge(source_definitions(home, SOURCE, None), dg.Definitions(sensors=[inbox]))

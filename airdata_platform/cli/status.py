@@ -1,5 +1,6 @@
 """`airdata status`."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 
@@ -13,6 +14,8 @@ from airdata_platform.storage.problems import read_problems
 from airdata_platform.storage.raw import RawPartition, raw_partitions
 from airdata_platform.storage.warehouse import NothingLoaded, QueryError, Session
 from airdata_platform.transform.build import is_outdated, read_results
+
+_FAILURES_SHOWN_FOR_SECONDS = 45 * 24 * 60 * 60
 
 
 def _size(size: int) -> str:
@@ -64,9 +67,11 @@ def status_lines(home: Home) -> Iterator[str]:
             )
             lines += _set_aside(home, source, partitions)
             for problem in read_problems(home.lake, source.name):
-                if not any(problem.message in line for line in lines):
-                    lines.append(f"failed: {problem.partition}: {problem.message}")
-                steps.append(f"see to what failed above, then `airdata load {source.name}` for it again")
+                recent = time.time() - problem.at < _FAILURES_SHOWN_FOR_SECONDS
+                if recent and not any(problem.message in line for line in lines):
+                    when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(problem.at))
+                    lines.append(f"failed at {when}: {problem.partition}: {problem.message}")
+                    steps.append(f"see to what failed above, then run `airdata load {source.name}` for it again")
             if waiting := pending(home, source, partitions):
                 lines.append(f"fetched but not published: {', '.join(waiting[:10])}{', …' if waiting[10:] else ''}")
                 steps.append("repeat the load that was cut off, or `airdata rebuild`")

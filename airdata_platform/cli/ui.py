@@ -5,7 +5,7 @@ import socket
 import sys
 from pathlib import Path
 
-from airdata_platform import progress
+from airdata_platform import progress, sources
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.orchestration.instance import dagster_home, open_instance
@@ -20,6 +20,8 @@ def serve(home: Home, port: int) -> None:
     except (OSError, OverflowError):
         raise AirdataError(f"Port {port} is not free. Choose another with --port.") from None
     home.create()
+    for name in sources.NAMES:
+        (home.path / "inbox" / name).mkdir(parents=True, exist_ok=True)
     parsed(home)
     open_instance(home).dispose()
     folder = dagster_home(home)
@@ -34,4 +36,4 @@ def serve(home: Home, port: int) -> None:
     # Dagster imports from its working folder and reads a `.env` there.
     os.chdir(workspace.parent)
     arguments = ["dev", "--workspace", str(workspace), "--host", HOST, "--port", str(port), "--log-level", "warning"]
-    os.execv(sys.executable, [sys.executable, "-m", "dagster", *arguments])
+    os.execv(sys.executable, [sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", *arguments])

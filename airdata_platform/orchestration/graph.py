@@ -1,6 +1,7 @@
 """One source's assets and job, and the definitions of them all."""
 
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 
 import dagster as dg
 
@@ -9,6 +10,7 @@ from airdata_platform.home import Home
 from airdata_platform.orchestration.io_managers import LakeIOManager, WarehouseIOManager
 from airdata_platform.orchestration.load_assets import landed_assets, raw_asset, staged_assets
 from airdata_platform.orchestration.model_assets import model_assets
+from airdata_platform.orchestration.watch import LOCKED_TAG, dead_runs_sensor, failure_webhook_sensor, run_lock
 from airdata_platform.orchestration.work import Work
 from airdata_platform.sources import Source
 from airdata_platform.transform.dbt import Dbt
@@ -18,7 +20,22 @@ def job_name(source: Source) -> str:
     return f"load_{source.name}"
 
 
-def source_definitions(home: Home, source: Source, partitions: dg.PartitionsDefinition | None) -> dg.Definitions:
+def add_partitions(
+    instance: dg.DagsterInstance, partitions: dg.PartitionsDefinition | None, keys: Iterable[str]
+) -> None:
+    """Make the dynamic parts of these keys known, such as a city that is loaded for the first time."""
+    if isinstance(partitions, dg.MultiPartitionsDefinition):
+        parts = [key.split("|") for key in keys]
+        for position, dimension in enumerate(partitions.partitions_defs):
+            if isinstance(dimension.partitions_def, dg.DynamicPartitionsDefinition):
+                values = sorted({part[position] for part in parts})
+                instance.add_dynamic_partitions(str(dimension.partitions_def.name), values)
+
+
+def source_definitions(
+    home: Home, source: Source, partitions: dg.PartitionsDefinition | None, stale_after: timedelta | None = None
+) -> dg.Definitions:
+    """The UI shows the source's models as stale when no run has materialised them for `stale_after`."""
     landed = landed_assets(home, source, partitions)
     assets = [
         raw_asset(home, source, partitions),
@@ -26,6 +43,9 @@ def source_definitions(home: Home, source: Source, partitions: dg.PartitionsDefi
         landed,
         model_assets(home, source, partitions, landed),
     ]
+    if stale_after:
+        policy = dg.FreshnessPolicy.time_window(fail_window=2 * stale_after, warn_window=stale_after)
+        assets[-1] = assets[-1].map_asset_specs(lambda spec: spec.replace_attributes(freshness_policy=policy))
     job = dg.define_asset_job(
         job_name(source), assets, description=f"{source.title}, from its files to the published warehouse."
     )
@@ -38,9 +58,18 @@ def definitions(home: Home, names: Iterable[str] = sources.NAMES, dbt: Dbt | Non
         with dbt or Dbt(home) as process:
             yield process
 
+    @dg.resource
+    def alive(context: dg.InitResourceContext) -> Iterator[None]:
+        assert context.run and context.instance
+        with home.lake.lock(run_lock(context.run.run_id)):
+            context.instance.add_run_tags(context.run.run_id, {LOCKED_TAG: "true"})
+            yield
+
     shared = dg.Definitions(
+        sensors=[dead_runs_sensor(home), failure_webhook_sensor(home)],
         resources={
             "work": Work(),
+            "alive": alive,
             "dbt": dbt_process,
             "lake": LakeIOManager(home),
             "warehouse": WarehouseIOManager(home),

@@ -1,14 +1,13 @@
 """Run a source's job in this process, for any number of partitions."""
 
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 
 import dagster as dg
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.orchestration.graph import definitions, job_name
+from airdata_platform.orchestration.graph import add_partitions, definitions, job_name
 from airdata_platform.orchestration.instance import open_instance
 from airdata_platform.pipeline import pending
 from airdata_platform.sources import Request, Source
@@ -30,14 +29,6 @@ def _cause(result: dg.ExecuteInProcessResult) -> str:
     return f"Run {result.run_id} failed. `airdata ui` has the details."
 
 
-def _add_partitions(instance: dg.DagsterInstance, job: dg.JobDefinition, keys: Sequence[str]) -> None:
-    if isinstance(job.partitions_def, dg.MultiPartitionsDefinition):
-        for position, dimension in enumerate(job.partitions_def.partitions_defs):
-            if isinstance(dimension.partitions_def, dg.DynamicPartitionsDefinition):
-                values = sorted({key.split("|")[position] for key in keys})
-                instance.add_dynamic_partitions(str(dimension.partitions_def.name), values)
-
-
 def launch(
     home: Home,
     source: Source,
@@ -49,11 +40,9 @@ def launch(
 ) -> list[Problem]:
     """Returns the partitions that failed. All others are published."""
     problems: list[Problem] = []
-    with open_instance(home) as instance, warnings.catch_warnings():
-        warnings.simplefilter("ignore", dg.PreviewWarning)
-        warnings.simplefilter("ignore", dg.BetaWarning)
+    with open_instance(home) as instance:
         job = definitions(home, [source.name], dbt).resolve_job_def(job_name(source))
-        _add_partitions(instance, job, partitions)
+        add_partitions(instance, job.partitions_def, partitions)
         while partitions:
             work = {"partitions": list(partitions), "requests": json.dumps(requests), "force": force}
             result = job.execute_in_process(

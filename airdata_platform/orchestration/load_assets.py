@@ -1,5 +1,6 @@
 """The three steps that every source takes before dbt: raw, staged, and landed in the warehouse."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import dagster as dg
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.orchestration.events import Outcome, Reporter
-from airdata_platform.orchestration.work import Batch, Work, fail
+from airdata_platform.orchestration.work import Alive, Batch, Work, fail
 from airdata_platform.pipeline import pending
 from airdata_platform.sources import Source
 from airdata_platform.storage.ledger import LOADS, REJECTS
@@ -16,8 +17,6 @@ from airdata_platform.storage.problems import clear_problem
 from airdata_platform.storage.raw import RawPartition, raw_partitions
 from airdata_platform.storage.tables import Table
 from airdata_platform.storage.warehouse import SQL_TYPES
-
-RUN_PER_PARTITION = dg.BackfillPolicy.multi_run(1)
 
 
 def raw_key(source: Source) -> dg.AssetKey:
@@ -66,9 +65,8 @@ def raw_asset(home: Home, source: Source, partitions: dg.PartitionsDefinition | 
         specs=[dg.AssetSpec(raw_key(source), description=f"{source.title}: files as delivered. {source.credit}")],
         group_name=source.name,
         partitions_def=partitions,
-        backfill_policy=RUN_PER_PARTITION if partitions else None,
     )
-    def fetch(context: dg.AssetExecutionContext, work: Work) -> Iterator[Any]:
+    def fetch(context: dg.AssetExecutionContext, work: Work, alive: Alive) -> Iterator[Any]:
         home.create()
         batch, requests = batch_of(context, home, source, work), work.requested()
         if requests is None and not context.has_partition_key:
@@ -108,10 +106,11 @@ def _stored_assets(
 ) -> dg.AssetsDefinition:
     """The asset of `ops.loads` carries the batch to the IO manager, which stores all of a partition's tables."""
     name, description = check
-    checks = [
-        dg.AssetCheckSpec(name, asset=specs[table].key, description=description, partitions_def=partitions)
-        for table in source.tables
-    ]
+    with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+        checks = [
+            dg.AssetCheckSpec(name, asset=specs[table].key, description=description, partitions_def=partitions)
+            for table in source.tables
+        ]
 
     @dg.multi_asset(
         name=f"{source.name}_{step}",
@@ -119,9 +118,8 @@ def _stored_assets(
         check_specs=checks,
         group_name=source.name,
         partitions_def=partitions,
-        backfill_policy=RUN_PER_PARTITION if partitions else None,
     )
-    def store(context: dg.AssetExecutionContext, work: Work) -> Iterator[Any]:
+    def store(context: dg.AssetExecutionContext, work: Work, alive: Alive) -> Iterator[Any]:
         batch, carrier = batch_of(context, home, source, work), specs[LOADS].key
         yield dg.MaterializeResult(asset_key=carrier, value=batch)
         counts = row_counts(batch, {spec.key: table for table, spec in specs.items()})

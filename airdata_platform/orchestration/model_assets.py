@@ -10,10 +10,10 @@ from airdata_platform import sources
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.orchestration.events import Outcome
-from airdata_platform.orchestration.load_assets import RUN_PER_PARTITION, batch_of
-from airdata_platform.orchestration.work import Batch, Work, fail
+from airdata_platform.orchestration.load_assets import batch_of
+from airdata_platform.orchestration.work import Alive, Batch, Work, fail
 from airdata_platform.sources import Source
-from airdata_platform.storage.problems import clear_problem, read_problems
+from airdata_platform.storage.problems import Problem, clear_problem, read_problems, record_problem
 from airdata_platform.storage.staged import read_staged
 from airdata_platform.transform.build import Results, build_and_publish
 from airdata_platform.transform.dbt import Dbt
@@ -72,20 +72,21 @@ def model_assets(
         can_subset=True,
         allow_arbitrary_check_specs=True,
         partitions_def=partitions,
-        backfill_policy=RUN_PER_PARTITION if partitions else None,
     )
-    def build(context: dg.AssetExecutionContext, work: Work, dbt: dg.ResourceParam[Dbt]) -> Iterator[Any]:
+    def build(context: dg.AssetExecutionContext, work: Work, alive: Alive, dbt: dg.ResourceParam[Dbt]) -> Iterator[Any]:
         batch = batch_of(context, home, source, work)
         try:
             results, failure = build_and_publish(home, dbt)
         except (AirdataError, OSError) as error:
             raise fail(home, work, [error], explain(error)) from None
-        if not failure:
+        if failure:
+            record_problem(home.lake, source.name, Problem("models", "", failure, rest_can_land=False))
+        else:
             selected = {key: model for key, model in models.items() if key in context.selected_asset_keys}
             keys: list[str | None] = [*batch.partitions] if batch.report.key else [None]
             yield from batch.report.results({key: _outcome(batch, key, selected, results) for key in keys})
             for problem in read_problems(home.lake, source.name):
-                if problem.partition in batch.partitions and not problem.rest_can_land:
+                if problem.partition in ("models", *batch.partitions) and not problem.rest_can_land:
                     clear_problem(home.lake, source.name, problem.partition)
         for check, test in tests.items():
             status, rows = results.get(test.node, ("skipped", None))

@@ -22,6 +22,9 @@ from airdata_platform.storage.staged import Staged
 
 RETRIES = 3
 
+Alive = dg.ResourceParam[None]
+"""Every step asks for this resource, which holds the lock that shows its run to be alive."""
+
 
 class Work(dg.ConfigurableResource):
     """Left as it is, it loads the run's own partition as the settings say."""
@@ -36,6 +39,13 @@ class Work(dg.ConfigurableResource):
 
     def requested(self) -> dict[str, Request] | None:
         return None if self.requests is None else json.loads(self.requests)
+
+
+def run_request(partition: str, request: Request, *, partitioned: bool) -> dg.RunRequest:
+    work = {"partitions": [partition], "requests": json.dumps({partition: request})}
+    return dg.RunRequest(
+        partition_key=partition if partitioned else None, run_config={"resources": {"work": {"config": work}}}
+    )
 
 
 def fail(home: Home, work: Work, errors: Sequence[Exception], message: str) -> Exception:
@@ -79,6 +89,6 @@ class Batch:
 
     def _record(self, partition: str, error: AirdataError | OSError, fetching: bool) -> None:
         refused = isinstance(error, BadInput) and error.delivery is not None
-        problem = Problem(partition, self.report.run_id, explain(error), rest_can_land=fetching or refused)
+        problem = Problem(partition, self.report.run_id, explain(error), fetching or refused)
         record_problem(self.home.lake, self.source.name, problem)
         self.report.failed(partition, problem.message, check=isinstance(error, BadInput))

@@ -107,7 +107,9 @@ class Sensors(Source):
             first, last = date.fromisoformat(min(held)), date.fromisoformat(max(held))
             between = (str(first + timedelta(n)) for n in range((last - first).days))
             kinds["not loaded"] = list(set(between).difference(held, kinds["gap in the source"]))
-        return [f"{kind}: {len(days):,} days: {runs_of(days)}" for kind, days in kinds.items() if days]
+        return [
+            f"{kind}: {len(days):,} day{'s' * (len(days) > 1)}: {runs_of(days)}" for kind, days in kinds.items() if days
+        ]
 
 
 SOURCE = Sensors()

@@ -136,10 +136,17 @@ class DuckDBWarehouse(Warehouse):
     def _connect(self, path: Path) -> duckdb.DuckDBPyConnection:
         return connect(path, spill=self.build.with_name("spill"), memory_limit=self._settings.memory_limit)
 
+    def _is_readable(self) -> bool:
+        try:
+            with self.reader():
+                return True
+        except AirdataError:
+            return False
+
     def _start_build(self) -> None:
         """From the published file if there is one, so that losing the build file loses nothing."""
         self.build.parent.mkdir(parents=True, exist_ok=True)
-        if self.published.exists():
+        if self._is_readable():
             self._swap_in(self.published, self.build, 0o644)
             return
         # Made under another name, because a file cut off in its first write could never be opened.

@@ -1,6 +1,7 @@
 """Why a partition's last run failed. Kept in the lake, so that `status` sees it from any machine."""
 
-from dataclasses import asdict, dataclass
+import time
+from dataclasses import asdict, dataclass, field
 
 from airdata_platform.storage.lake import Lake, read_json, write_json
 from airdata_platform.storage.raw import partition_path
@@ -13,6 +14,7 @@ class Problem:
     message: str
     rest_can_land: bool
     """The fault was in one delivery, and the partition's others may still be loaded."""
+    at: float = field(default_factory=time.time)
 
 
 def _key(source: str, partition: str) -> str:

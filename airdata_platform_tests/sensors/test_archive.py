@@ -34,8 +34,8 @@ def test_filters_add_up_and_a_rerun_fetches_only_what_is_late(airdata, server):
     command = ("load", "sensors", "--from", server.url, "--start", DAY)
     assert "no files for 2023-06-02" in airdata(*command, "--end", "2023-06-03", "--city", "aberdeen").err
     status = airdata("status").out
-    assert "filtered (city Aberdeen): 1 days: 2023-06-01" in status and "whole: 1 days: 2023-06-03" in status
-    assert "gap in the source: 1 days: 2023-06-02" in status
+    assert "filtered (city Aberdeen): 1 day: 2023-06-01" in status and "whole: 1 day: 2023-06-03" in status
+    assert "gap in the source: 1 day: 2023-06-02" in status
 
     airdata(*command, "--type", "DHT22", "--country", "Germany")
     assert airdata.rows(f"select sensor_id from fact_sensor_day where day = '{DAY}' order by 1") == [(0,), (9,)]

@@ -1,0 +1,60 @@
+"""A program that runs airdata and dies by SIGKILL at a named point: kill.py POINT ARGUMENTS..."""
+
+import os
+import pkgutil
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+from airdata_platform.cli.main import main
+
+P = "airdata_platform."
+# The function, and whether the process dies before or after its first call.
+POINTS = {
+    "raw file kept": (P + "storage.raw:RawPartition.keep", "after"),
+    "delivery recorded": (P + "storage.raw:RawPartition.deliver", "after"),
+    "staged but for the manifest": (P + "storage.staged:write_json", "before"),
+    "inside the transaction": (P + "storage.duckdb_warehouse:DuckDBSession.copy", "after"),
+    "committed": (P + "transform.dbt:Dbt.run", "before"),
+    "inside dbt": (P + "transform.dbt:Dbt.run", "during"),
+    "built": (P + "transform.build:_record", "after"),
+    "copied but not swapped": (P + "storage.duckdb_warehouse:os.fsync", "publishing"),
+    "published": (P + "storage.duckdb_warehouse:DuckDBWarehouse.publish", "after"),
+}
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die_after_some_models():
+    log = Path(os.environ["AIRDATA_HOME"], "logs", "dbt.log")
+    before = log.read_text().count(" OK ")
+    while log.read_text().count(" OK ") < before + 3:
+        time.sleep(0.005)
+    die()
+
+
+def arm(target, when):
+    owner_name, _, name = target.replace(":", ".", 1).rpartition(".")
+    owner = pkgutil.resolve_name(owner_name)
+    original = getattr(owner, name)
+
+    def fatal(*arguments, **options):
+        if when == "before" or (when == "publishing" and sys._getframe(1).f_code.co_name == "_swap_in"):
+            die()
+        if when == "during":
+            threading.Thread(target=die_after_some_models, daemon=True).start()
+        result = original(*arguments, **options)
+        if when == "after":
+            die()
+        return result
+
+    setattr(owner, name, fatal)
+
+
+if __name__ == "__main__":
+    arm(*POINTS[sys.argv.pop(1)])
+    main()

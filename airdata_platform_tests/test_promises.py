@@ -1,0 +1,109 @@
+"""The promises that span sources, on the demo. All or nothing is in `operations/`, each source's own beside it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from airdata_platform.transform import build
+from airdata_platform.transform.dbt import NodeResult
+from airdata_platform_tests.bookings.files import delivery, host
+from airdata_platform_tests.driver import Airdata
+
+SPY = """
+import os, sys
+def spy(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname"):
+        with open(os.environ["SPY_LOG"], "a") as log:
+            print(event, arguments[-1] if event == "socket.connect" else arguments[0], file=log)
+sys.addaudithook(spy)
+open(os.environ["SPY_LOG"], "a").write("watching\\n")
+"""
+
+
+@pytest.fixture
+def copy(demo, tmp_path):
+    """The demo's data in a user's home, at a path with characters that mean something to SQL and to patterns."""
+    path = shutil.copytree(demo.path, tmp_path / "it's a [home] *")
+    (path / "format.json").write_text('{"format": 1}')
+    return Airdata(path)
+
+
+def test_loading_again_changes_nothing(demo):
+    before = (demo.path / "warehouse.duckdb").stat().st_mtime_ns
+    assert demo("demo").err.count("Nothing new") == 3
+    assert (demo.path / "warehouse.duckdb").stat().st_mtime_ns == before
+
+
+def test_every_row_is_accounted_for(demo):
+    assert (
+        demo.value("select count(*) from ops.loads where rows_read != rows_kept + rows_duplicate + rows_rejected") == 0
+    )
+    kept = dict(demo.rows("select table_name, sum(rows_kept) from ops.loads group by 1"))
+    assert kept["airbnb_calendar"] == demo.value("select count(*) from fact_calendar_history") > 0
+    assert kept["sensors_concentration"] == demo.value("select sum(readings) from fact_concentration") > 0
+    assert kept["bookings_bookings"] == demo.value("select count(*) from gold.fact") > 0
+
+
+def test_a_rebuild_from_raw_alone_gives_the_same_tables_and_opens_no_connection(demo, copy, tmp_path):
+    for name in ("build", "dagster", "generated", "lake/staged", "lake/cache"):
+        shutil.rmtree(copy.path / name)
+    (copy.path / "warehouse.duckdb").unlink()
+    (copy.path / "warehouse.duckdb").write_text("damaged")
+    (tmp_path / "sitecustomize.py").write_text(SPY)
+    copy.environment |= {"PYTHONPATH": str(tmp_path), "SPY_LOG": str(tmp_path / "spy.log")}
+    assert copy.start("rebuild").wait() == 0
+    assert copy.tables() == demo.tables()
+    lines = (tmp_path / "spy.log").read_text().splitlines()
+    assert set(lines) == {"watching"} and len(lines) >= 4, "the command and each dbt process were watched"
+
+
+def test_an_open_notebook_blocks_no_load_and_keeps_its_view(copy, tmp_path):
+    script = (
+        "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); input();"
+        "print(c.execute('select max(host_id) from gold.dim_hosts').fetchall())"
+    )
+    command = [sys.executable, "-c", script, copy.path / "warehouse.duckdb"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as notebook:
+        notebook.stdout.readline()
+        copy("load", "bookings", "--from", delivery(tmp_path / "in", hosts=[host(77)]))
+        assert notebook.communicate("\n")[0].strip() == "[(4,)]"
+    with copy.home.warehouse.lock(), copy.home.warehouse.writer():
+        assert copy("query", "select max(host_id) from dim_hosts").out.split()[-1] == "77"
+    assert not (copy.path / "warehouse.duckdb").stat().st_mode & 0o222
+
+
+def test_a_failed_dbt_test_stops_the_publish(copy, tmp_path, monkeypatch):
+    command = ("load", "bookings", "--from", delivery(tmp_path / "in", hosts=[host(77)]))
+    with monkeypatch.context() as patch:
+        patch.setattr(build.Dbt, "run", lambda *_: [NodeResult("test.airdata.obt_grain.0", "fail", 1, "Got 1 result")])
+        assert "obt_grain: Got 1 result" in copy.fails(*command)
+    assert copy.value("select max(host_id) from dim_hosts") == 4
+    assert "obt_grain" in copy("status").out
+    copy(*command)
+    assert copy.value("select max(host_id) from dim_hosts") == 77
+
+
+def test_damage_in_raw_is_named_and_removes_nothing(demo, copy):
+    damaged = next((copy.path / "lake" / "raw" / "airbnb").rglob("*listings.csv.gz"))
+    damaged.write_bytes(b"id,price\n1,1\n")
+    assert "Restore it from a backup" in copy.fails("rebuild")
+    assert copy.rows("from dim_snapshot order by all") == demo.rows("from dim_snapshot order by all")
+
+
+def test_the_demo_never_mixes_with_a_users_data(demo, tmp_path):
+    assert "generated demo" in demo.fails("load", "bookings", "--from", tmp_path)
+    elsewhere = {"AIRDATA_LAKE": str(tmp_path / "lake"), "AIRDATA_WAREHOUSE": "postgresql://127.0.0.1:9/db"}
+    Airdata(demo.path, **elsewhere)("demo")
+    assert not (tmp_path / "lake").exists()
+    assert "--home" in Airdata(demo.path.parent).fails("query", "select 1")
+
+
+def test_a_home_of_a_later_format_is_left_alone(airdata):
+    airdata.path.mkdir()
+    (airdata.path / "format.json").write_text(json.dumps({"format": 99}))
+    assert "Upgrade airdata" in airdata.fails("status")
+    assert os.listdir(airdata.path) == ["format.json"]
