@@ -4,8 +4,10 @@ import dagster as dg
 
 from airdata_platform.home import Home
 from airdata_platform.orchestration.graph import definitions
+from airdata_platform.sharing.assets import report_definitions
 
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    return definitions(Home())
+    home = Home()
+    return dg.Definitions.merge(definitions(home), report_definitions(home))

@@ -69,6 +69,12 @@ def _folded(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
 
 
+def among(typed: Iterable[str], known: Iterable[str]) -> list[str]:
+    """The known names that any of the typed ones may mean."""
+    wanted = set(map(_folded, typed))
+    return [name for name in known if _folded(name) in wanted]
+
+
 def choose(what: str, typed: str, known: Iterable[str]) -> str:
     """The known name that was meant, whatever its case, accents or punctuation."""
     names = sorted(set(known))

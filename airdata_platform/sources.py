@@ -1,7 +1,8 @@
 """What the platform asks of a source. A source is a package here that has a `source.py` with `SOURCE` in it.
 
 Beside `source.py` stand `cli.py` (its `load` command), `assets.py` (its Dagster `definitions`), `tables.py`,
-`sample.py` (`generate_and_load`, for the demo) and `queries/`. `source.py` and `cli.py` are imported by quick
+`sample.py` (`generate_and_load`, for the demo), `report.py` (`sections`) and `queries/`.
+`source.py` and `cli.py` are imported by quick
 commands, so they import heavy libraries inside functions.
 """
 
@@ -33,6 +34,10 @@ class Source(ABC):
     dbt_source: str
     title: str
     credit: str
+    schema: str
+    """Of its public tables."""
+    licenses: Mapping[str, str] = {}
+    """The address of each, by its SPDX name."""
     version: int
     """Raise it when the same raw files would stage to other rows, so that held partitions count as out of date."""
     tables: Sequence["Table"]

@@ -1,7 +1,6 @@
 """The promises that span sources, on the demo. All or nothing is in `operations/`, each source's own beside it."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -106,4 +105,4 @@ def test_a_home_of_a_later_format_is_left_alone(airdata):
     airdata.path.mkdir()
     (airdata.path / "format.json").write_text(json.dumps({"format": 99}))
     assert "Upgrade airdata" in airdata.fails("status")
-    assert os.listdir(airdata.path) == ["format.json"]
+    assert [path.name for path in airdata.path.iterdir()] == ["format.json"]

@@ -32,6 +32,9 @@ models:
       location_daily: {+dist: location_key, +sort: [local_date, location_key]}
       intermediate:
         +schema: landing
+    nearby:
+      +schema: air
+      +tags: [airbnb, sensors]
     bookings:
       +tags: [bookings]
       # On a server, `staging` may be someone else's, so only DuckDB has these views.

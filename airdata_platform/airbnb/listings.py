@@ -10,6 +10,7 @@ from datetime import date
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from airdata_platform.airbnb.licenses import license_number, license_status
 from airdata_platform.airbnb.tables import LISTINGS, SCORES
 from airdata_platform.errors import BadInput
 from airdata_platform.reading.columns import map_distinct
@@ -34,7 +35,16 @@ _RENAMED = {
     "estimated_occupancy_l365d": "published_estimated_nights",
     "estimated_revenue_l365d": "published_estimated_revenue",
 }
-_NOT_FROM_THE_FILE = {"city", "snapshot_date", "price", "quote_nights", *_RENAMED.values(), *_RATINGS.values()}
+_NOT_FROM_THE_FILE = {
+    "city",
+    "snapshot_date",
+    "price",
+    "quote_nights",
+    "license_status",
+    "license_number",
+    *_RENAMED.values(),
+    *_RATINGS.values(),
+}
 _WORKING = {
     "listing_url": Type.TEXT,
     "bathrooms_text": Type.TEXT,
@@ -115,6 +125,9 @@ def read_listings(file: CsvFile, account: Account, *, detailed: bool) -> pa.Tabl
     check_ids(file.name, "id", columns["listing_id"])
     for name in columns.keys() & {"neighbourhood", "neighbourhood_group", "property_type", "room_type", "license"}:
         columns[name] = map_distinct(columns[name], _label, pa.string())
+    if "license" in columns:
+        columns["license_status"] = map_distinct(columns["license"], license_status, pa.string()).fill_null("blank")
+        columns["license_number"] = map_distinct(columns["license"], license_number, pa.string())
     if "room_type" in columns:
         columns["room_type"] = map_distinct(columns["room_type"], lambda x: _ROOM_TYPES.get(x.lower(), x), pa.string())
     if "amenities" in columns and pc.any(pc.starts_with(columns["amenities"], "{")).as_py():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from airdata_platform.airbnb.parameters import PARAMETERS
@@ -25,6 +26,8 @@ class Airbnb(Source):
     name = dbt_source = "airbnb"
     title = "Inside Airbnb"
     credit = "Data from Inside Airbnb (insideairbnb.com), CC BY 4.0."
+    schema = "airbnb"
+    licenses = MappingProxyType({"CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/"})
     version = 1
     tables = TABLES
     parameters = PARAMETERS

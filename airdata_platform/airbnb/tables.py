@@ -110,6 +110,13 @@ LISTINGS = Table(
         _rating("rating", "Overall rating; null if unrated."),
         *(_rating(f"rating_{score}", f"Rating for {score}; null if unrated.") for score in SCORES),
         Column("license", Type.TEXT, "The licence field, as the host typed it."),
+        Column(
+            "license_status",
+            Type.TEXT,
+            "By its wording: `blank`, `exempt`, `pending` or `given`. Null if the file has no such field.",
+            allowed=("blank", "exempt", "pending", "given"),
+        ),
+        Column("license_number", Type.TEXT, "The first number in it, in capitals, without spaces or punctuation."),
         Column("instant_bookable", Type.BOOLEAN, "Whether it books without the host's approval."),
         Column("last_scraped", Type.DATE, "When the listing was read, which may be weeks after the snapshot's date."),
         _count("published_estimated_nights", "Inside Airbnb's own estimate, from 2025-03.", "nights"),

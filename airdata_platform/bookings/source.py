@@ -30,6 +30,7 @@ class Bookings(Source):
     dbt_source = "staging"
     title = "Bookings"
     credit = "The operator's own records."
+    schema = "gold"
     version = 1
     tables = tuple(BY_NAME.values())
 

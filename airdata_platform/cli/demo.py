@@ -7,6 +7,7 @@ from airdata_platform.cli.output import print_table
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.queries import named_queries
+from airdata_platform.sharing.report import write_report
 
 
 def run_demo(parent: Home) -> None:
@@ -26,3 +27,4 @@ def run_demo(parent: Home) -> None:
             print_table(queries[name].run(session, given))
     print(f"\nThese answers come from generated data. To explore it, add --home {shlex.quote(str(home.path))}")
     print("to `airdata query`, `airdata status` or `airdata ui`.")
+    print(f"The report, with maps: {write_report(home)}")

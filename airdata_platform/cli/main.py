@@ -1,6 +1,8 @@
 """The `airdata` command. Each command imports what it needs when it runs, so that the quick ones stay quick."""
 
 import sys
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +14,11 @@ from airdata_platform.errors import AirdataError, explain
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 load = typer.Typer(no_args_is_help=True, help="Load a source and publish the warehouse.")
+
+
+class ExportFormat(StrEnum):
+    parquet = "parquet"
+    csv = "csv"
 
 
 def _version(asked: bool) -> None:
@@ -37,6 +44,33 @@ def demo(context: typer.Context, home: HomeOption = None) -> None:
 
 
 app.command()(query)
+
+
+@app.command()
+def report(
+    context: typer.Context,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html in the home.")] = None,
+    city: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: the largest.")] = None,
+    home: HomeOption = None,
+) -> None:
+    """Write one HTML file with maps and trends, which opens offline."""
+    from airdata_platform.sharing.report import write_report
+
+    print(write_report(open_home(context, home), out, city or []))
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(metavar="FOLDER")],
+    form: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.parquet,
+    with_review_text: Annotated[bool, typer.Option(help="Include reviewers' names and what they wrote.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Write every public table, the boundaries and a datapackage.json."""
+    from airdata_platform.sharing.export import write_export
+
+    print(write_export(open_home(context, home), out, form.value, with_review_text=with_review_text))
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """`airdata ui`: Dagster's web server and daemon on this home."""
 
 import os
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -36,4 +37,6 @@ def serve(home: Home, port: int) -> None:
     # Dagster imports from its working folder and reads a `.env` there.
     os.chdir(workspace.parent)
     arguments = ["dev", "--workspace", str(workspace), "--host", HOST, "--port", str(port), "--log-level", "warning"]
+    # A shell starts background jobs deaf to SIGINT, and Dagster handles SIGTERM as it does SIGINT.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execv(sys.executable, [sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", *arguments])

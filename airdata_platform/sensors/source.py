@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from airdata_platform.home import Home
@@ -37,6 +38,13 @@ class Sensors(Source):
     name = dbt_source = "sensors"
     title = "Sensor.Community"
     credit = "Data from Sensor.Community contributors, ODbL 1.0 and DbCL 1.0. Place names from GeoNames, CC BY 4.0."
+    schema = "air"
+    licenses = MappingProxyType(
+        {
+            "ODbL-1.0": "https://opendatacommons.org/licenses/odbl/1-0/",
+            "DbCL-1.0": "https://opendatacommons.org/licenses/dbcl/1-0/",
+        }
+    )
     version = 1
     tables = TABLES
     parameters = PARAMETERS

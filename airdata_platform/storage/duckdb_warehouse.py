@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,6 +27,7 @@ from airdata_platform.storage.warehouse import (
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
     from dagster import InputContext
 
     from airdata_platform.storage.staged import Staged
@@ -63,6 +64,9 @@ class DuckDBSession(Session):
                 f"insert into {self.name(table)} by name select * from read_parquet(:path, hive_partitioning = false)",
                 {"path": only(path)},
             )
+
+    def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
+        return self.connection.sql(f"select {', '.join(columns)} from {relation}").to_arrow_reader(250_000)
 
     def frame(self, context: "InputContext", schema: str, table: str) -> "pd.DataFrame":
         from dagster._core.storage.db_io_manager import TableSlice

@@ -13,6 +13,7 @@ from airdata_platform.storage.tables import Column, Table, Type
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
     from dagster import InputContext
 
     from airdata_platform.storage.lake import Lake
@@ -98,6 +99,11 @@ class Session(ABC):
 
         result = self.execute(f"select * from {self.prefix}{schema}.{table}")
         return pd.DataFrame(result.rows, columns=result.columns, dtype=object).convert_dtypes()
+
+    def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
+        from airdata_platform.storage.batches import batches_of_rows
+
+        return batches_of_rows(self, relation, columns)
 
     def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
         """For bookkeeping only: data goes through `copy`."""

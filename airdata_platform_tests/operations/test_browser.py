@@ -22,6 +22,8 @@ def test_a_user_browses_materialises_backfills_and_schedules(airdata, server, tm
         def materialise(selection, button, finished):
             page.goto(f"{url}/locations/airdata/asset-groups/sensors")
             page.get_by_role("button", name="Materialize all").click()
+            # Dagster warns that the Inside Airbnb tables which some models read are empty.
+            page.get_by_role("button", name="Confirm").click()
             box = page.get_by_role("dialog").get_by_role("textbox").first
             box.fill(selection)
             box.press("Enter")

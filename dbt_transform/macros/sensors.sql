@@ -83,6 +83,32 @@
 {% macro changed_local_dates() -%}
     select {{ add_days("cast(case when changes.source = 'sensors' then changes.partition_key end as date)", 'shifts.n') }}
     from {{ bookkeeping('changes') }} as changes
-    cross join (select -1 as n union all select 0 as n union all select 1 as n) as shifts
+    cross join ({{ either_side() }}) as shifts
     where changes.source = 'sensors'
+{%- endmacro %}
+
+{#
+    Each row of `points` with the locations within 2 km that have an outdoor daily mean. Locations are filed under
+    their own band of latitude and both neighbours, which makes the search an equi-join.
+#}
+{% macro sensors_near(points, keys) -%}
+    select
+        {% for key in keys %}points.{{ key }}, {% endfor %}
+        banded.location_key,
+        {{ km_between('points', 'banded') }} as km
+    from {{ points }} as points
+    inner join (
+        select places.location_key, places.latitude, places.longitude, floor(places.latitude * 50) + shifts.n as band
+        from {{ ref('dim_location') }} as places
+        cross join ({{ either_side() }}) as shifts
+        where places.location_key in (
+            select daily.location_key from {{ ref('location_daily') }} as daily
+            where daily.pm2_5 is not null or daily.pm10 is not null
+        )
+    ) as banded on floor(points.latitude * 50) = banded.band and abs(points.longitude - banded.longitude) < 0.1
+    where {{ km_between('points', 'banded') }} <= 2
+{%- endmacro %}
+
+{% macro either_side() -%}
+    select -1 as n union all select 0 as n union all select 1 as n
 {%- endmacro %}

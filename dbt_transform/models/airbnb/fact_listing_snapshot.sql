@@ -35,6 +35,8 @@ select
     number_of_reviews_ltm,
     rating,
     license,
+    license_status,
+    license_number,
     estimated_nights,
     cast(round(estimated_nights * price) as decimal(18, 2)) as estimated_revenue
 from capped

@@ -244,6 +244,8 @@ models:
       - {name: number_of_reviews_ltm, description: '{{ doc("number_of_reviews_ltm") }}'}
       - {name: rating, description: '{{ doc("rating") }}'}
       - {name: license, description: '{{ doc("license") }}'}
+      - {name: license_status, description: '{{ doc("license_status") }}'}
+      - {name: license_number, description: '{{ doc("license_number") }}'}
       - name: estimated_nights
         description: >-
           Nights let in the last year by Inside Airbnb's model: 2 × reviews in that year × the longer of the city's

@@ -92,6 +92,10 @@ sources:
       description: Rating for value; null if unrated.
     - name: license
       description: The licence field, as the host typed it.
+    - name: license_status
+      description: 'By its wording: `blank`, `exempt`, `pending` or `given`. Null if the file has no such field.'
+    - name: license_number
+      description: The first number in it, in capitals, without spaces or punctuation.
     - name: instant_bookable
       description: Whether it books without the host's approval.
     - name: last_scraped

@@ -4,6 +4,8 @@
 select
     snapshots.city,
     reviews.review_id,
+    max(reviews.listing_id) as listing_id,
+    min(reviews.date_time) as date_time,
     min(reviews.snapshot_date) as first_seen,
     max(reviews.snapshot_date) as last_seen
 from {{ source('airbnb', 'reviews') }} as reviews

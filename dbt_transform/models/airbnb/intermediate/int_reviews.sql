@@ -3,10 +3,10 @@
 select
     sightings.city,
     reviews.review_id,
-    reviews.listing_id,
+    sightings.listing_id,
     reviews.reviewer_id,
     reviews.reviewer_name,
-    reviews.date_time,
+    sightings.date_time,
     reviews.comments,
     sightings.first_seen,
     sightings.last_seen

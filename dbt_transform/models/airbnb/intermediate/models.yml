@@ -20,3 +20,10 @@ models:
       - grain:
           name: int_review_sightings_grain
           arguments: {columns: [city, review_id], changed: city}
+
+  - name: int_snapshot_pairs
+    description: Each snapshot with the earlier ones that it is compared with.
+
+  - name: int_listing_steps
+    description: >-
+      One row per listing and snapshot, and one more where it has just left, with what the marts count.

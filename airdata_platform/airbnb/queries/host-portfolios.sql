@@ -1,0 +1,28 @@
+-- Hosts by how many listings they run in the city, with their share of estimated revenue.
+with listings as (
+    select host_id, neighbourhood, currency, estimated_revenue, count(*) over (partition by host_id) as held
+    from fact_listing_snapshot
+    where city = :city and snapshot_date = :snapshot and host_id is not null
+),
+
+sized as (
+    select
+        *,
+        case when held = 1 then '1' when held <= 4 then '2 to 4' when held <= 9 then '5 to 9' else '10 or more' end as portfolio
+    from listings
+    where (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
+)
+
+select
+    portfolio,
+    count(distinct host_id) as hosts,
+    count(*) as listings,
+    sum(estimated_revenue) as estimated_revenue,
+    currency,
+    cast(
+        cast(sum(estimated_revenue) as double precision)
+        / nullif(cast(sum(sum(estimated_revenue)) over () as double precision), 0) as decimal(18, 3)
+    ) as revenue_share
+from sized
+group by portfolio, currency
+order by min(held)

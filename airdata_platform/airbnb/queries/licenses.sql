@@ -1,0 +1,11 @@
+-- What the licence fields say, per snapshot. unlicensed_short_term needs the city's own rules.
+select city, cast(null as varchar) as neighbourhood, snapshot_date,
+    license_blank, license_exempt, license_pending, license_given, license_shared, unlicensed_short_term
+from city_market
+where city = :city and cast(:neighbourhood as varchar) is null
+union all
+select city, neighbourhood, snapshot_date,
+    license_blank, license_exempt, license_pending, license_given, license_shared, unlicensed_short_term
+from neighbourhood_market
+where city = :city and neighbourhood = :neighbourhood
+order by snapshot_date

@@ -1,0 +1,54 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from airdata_platform.queries import named_queries
+
+NEEDED = {"city": "sample city", "location": "1", "lat": "48.78", "lon": "9.18"}
+
+
+@pytest.mark.parametrize("query", named_queries().values(), ids=lambda query: query.name)
+def test_every_named_query_answers_on_the_demo(demo, query):
+    assert demo.ask(query.name, **{p.name: NEEDED[p.name] for p in query.parameters if p.name in NEEDED})
+    assert query.description in demo("query").out
+
+
+@pytest.mark.parametrize(
+    "sql",
+    ["drop table gold.fact", "select 1; create temp table t (x int)", "copy (select 1) to 'x.csv'", "install httpfs"],
+)
+def test_a_query_cannot_write(demo, sql):
+    assert "read-only" in demo.fails("query", sql)
+
+
+def test_formats_keep_ids_whole_and_text_as_text(demo):
+    sql = "select 914716018649867579 as x, 7 as host_id, -1.50 as price, :name as name, null as name"
+    command = ("query", sql, "--param", "name==1+1\x1b[2J'; --")
+    assert json.loads(demo(*command, "--format", "json").out) == [
+        {"x": "914716018649867579", "host_id": "7", "price": -1.5, "name": "=1+1\x1b[2J'; --", "name_1": None}
+    ]
+    assert demo(*command, "--format", "csv").out.splitlines()[1] == "914716018649867579,7,-1.50,'=1+1\x1b[2J'; --,"
+    assert "\x1b" not in demo(*command).out
+
+
+def test_mistakes_are_explained(demo, airdata):
+    assert "Nearest: saturday-price" in demo.fails("query", "saturday_prize")
+    assert "dim_listing" in demo.fails("query", "select * from dim_listng")
+    assert "Nothing is loaded" in airdata.fails("query", "select 1")
+    airdata.path.mkdir()
+    (airdata.path / "airdata.toml").write_text("max_runs = 33")
+    assert "max_runs" in airdata.fails("status")
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["query", "listings"]])
+def test_quick_commands_import_nothing_heavy(demo, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "airdata_platform", "--home", demo.path, *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert not {line.rpartition("|")[2].strip() for line in imports.splitlines()} & {
+        "dagster",
+        "pandas",
+        "pyarrow",
+        "dbt",
+    }

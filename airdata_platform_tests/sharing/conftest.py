@@ -1,0 +1,37 @@
+import pytest
+
+from airdata_platform_tests.airbnb.files import listing, review, snapshot, square
+from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.sensors.files import file, wobbling, write
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="package")
+def town(tmp_path_factory):
+    """Three neighbourhoods: one holds two sensors, one is near them, and one is far."""
+    root = tmp_path_factory.mktemp("town")
+    places = [(HOSTILE, 57.15, -2.11), (HOSTILE, 57.15, -2.11), ("Next", 57.165, -2.11), ("Far", 57.3, -2.11)]
+    listings = [
+        listing(
+            914716018649867579 + n, name="=1+1", host_name=HOSTILE, neighbourhood_cleansed=name, latitude=y, longitude=x
+        )
+        for n, (name, y, x) in enumerate(places)
+    ]
+    reviews = [review(1, listings[0]["id"], comments="Private words") | {"reviewer_name": "Private name"}]
+    boundaries = [square(name, x - 0.005, y - 0.005, 0.01) for name, y, x in places[1:]]
+    airdata = Airdata(root / "home")
+    airdata(
+        "load",
+        "airbnb",
+        "town",
+        "--from",
+        snapshot(root / "2023-06-20", boundaries, listings=listings, reviews=reviews),
+    )
+    sensors = (
+        file(1, wobbling(20, 10), at="57.150;-2.110", location=1)
+        | file(2, wobbling(40, 20), at="57.154;-2.110", location=2)
+        | file(3, wobbling(900, 800), at="57.151;-2.110", location=3, suffix="_indoor.csv")
+    )
+    airdata("load", "sensors", "--from", write(root / "air", sensors))
+    return airdata

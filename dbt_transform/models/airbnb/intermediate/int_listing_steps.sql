@@ -1,0 +1,97 @@
+{{ config(materialized='incremental', unique_key='city') }}
+
+with snapshots as (
+    select * from {{ ref('int_snapshot_pairs') }}
+),
+
+listings as (
+    select
+        city,
+        snapshot_date,
+        listing_id,
+        coalesce(neighbourhood, '') as neighbourhood,
+        room_type,
+        price,
+        currency,
+        price_basis,
+        minimum_nights,
+        license_status,
+        estimated_nights,
+        estimated_revenue,
+        count(host_id) over (partition by city, snapshot_date, host_id) as host_listings,
+        count(license_number) over (partition by city, snapshot_date, license_number) > 1 as license_is_shared,
+        min(snapshot_date) over (partition by city, listing_id) as first_seen
+    from {{ ref('fact_listing_snapshot') }}
+    where {{ changed('city') }}
+)
+
+select
+    listings.city,
+    listings.snapshot_date,
+    listings.neighbourhood,
+    case
+        when earlier.listing_id is not null then 'stayed'
+        when listings.first_seen > snapshots.compared_with then 'arrived'
+        else 'returned'
+    end as step,
+    listings.room_type,
+    listings.price,
+    listings.minimum_nights,
+    listings.license_status,
+    listings.license_is_shared,
+    listings.estimated_nights,
+    listings.estimated_revenue,
+    listings.host_listings,
+    listings.minimum_nights < snapshots.short_term_nights as is_short_term,
+    case
+        when
+            snapshots.requires_license and snapshots.short_term_nights is not null
+            and listings.license_status is not null
+            then listings.license_status = 'blank' and listings.minimum_nights < snapshots.short_term_nights
+    end as is_unlicensed,
+    -- A price that moves more than fourfold is a host closing the calendar, not the market.
+    case
+        when listings.price between priced.price / 4 and priced.price * 4
+            then ln({{ as_float('listings.price') }} / {{ as_float('priced.price') }})
+    end as log_price_change
+from listings
+inner join snapshots on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
+left join listings as earlier
+    on
+        listings.city = earlier.city
+        and listings.listing_id = earlier.listing_id
+        and snapshots.compared_with = earlier.snapshot_date
+left join listings as priced
+    on
+        listings.city = priced.city
+        and listings.listing_id = priced.listing_id
+        and snapshots.priced_before = priced.snapshot_date
+        and listings.price_basis = priced.price_basis
+        and listings.currency = priced.currency
+
+union all
+
+select
+    snapshots.city,
+    snapshots.snapshot_date,
+    earlier.neighbourhood,
+    'left' as step,
+    null as room_type,
+    null as price,
+    null as minimum_nights,
+    null as license_status,
+    null as license_is_shared,
+    null as estimated_nights,
+    null as estimated_revenue,
+    null as host_listings,
+    null as is_short_term,
+    null as is_unlicensed,
+    null as log_price_change
+from snapshots
+inner join listings as earlier on snapshots.city = earlier.city and snapshots.compared_with = earlier.snapshot_date
+left join listings as later
+    on
+        earlier.city = later.city
+        and earlier.listing_id = later.listing_id
+        and snapshots.snapshot_date = later.snapshot_date
+where later.listing_id is null
