@@ -29,7 +29,8 @@ def _naming_a_full_disk(home: Home) -> Iterator[None]:
         yield
     except Exception as error:
         if re.search("No space left|disk is full|disk I/O error|quota exceeded", "".join(format_exception(error))):
-            raise AirdataError(f"No space left for {home.path}. Free some, and run the same command again.") from None
+            place = f"{home.path}{', or on the server of AIRDATA_WAREHOUSE' if home.settings.warehouse else ''}"
+            raise AirdataError(f"No space left for {place}. Free some, and run the same command again.") from None
         raise
 
 

@@ -12,6 +12,7 @@ models:
     +incremental_strategy: replace_changed
     +on_schema_change: sync_all_columns
     +copy_grants: true
+    +pre-hook: "{{ room_to_hash() }}"
     +post-hook: "{{ refresh_statistics() }}"
     airbnb:
       +schema: airbnb
@@ -50,11 +51,14 @@ models:
         +materialized: incremental
       gold:
         +schema: gold
+        fact: {+dist: booking_id, +sort: [booking_id]}
+        obt: {+dist: booking_id, +sort: [booking_id]}
 
 snapshots:
   airdata:
     +schema: gold
     +tags: [bookings]
+    +post-hook: "{{ refresh_statistics() }}"
     +strategy: timestamp
     +updated_at: created_at
     +dbt_valid_to_current: cast('9999-12-31' as timestamp)

@@ -38,7 +38,7 @@ _RESERVED = {
     """,
 }
 _NOT_CALLS = """
-    all and any as between by decimal distinct distkey else except exists from group in intersect join not numeric on
+    all and any as between by decimal distinct distkey else except exists from group in insert intersect join not numeric on
     or over select sortkey then union using values varbyte varchar when where having
 """
 _CALL = re.compile(r"(?<![\w.\"])([a-z_]\w*)\s*\(")
@@ -97,7 +97,7 @@ def problems(sql, dialect):
     bare = _UNSEEN.sub(" ", sql).lower()
     called = set(_CALL.findall(bare)) - FUNCTIONS[dialect] - set(_NOT_CALLS.split())
     found = [f"the function {name}" for name in sorted(called)]
-    if dialect == "redshift" and re.search(r"(\bas|::)\s*text\b", bare):
+    if dialect == "redshift" and re.search(r'(\bas\s+|[\w)"]::)text\b', bare):
         found.append("TEXT, which holds 256 bytes")
     reserved = _RESERVED[dialect].split()
     for node in (node for statement in statements for node in statement.walk()):

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from airdata_platform import sources
 from airdata_platform.airbnb import sample as airbnb
+from airdata_platform.bookings import sample as bookings
 from airdata_platform.queries import named_queries
 from airdata_platform.sensors import sample as sensors
 
@@ -21,12 +22,24 @@ def _alternate(folder):
     return halves
 
 
+def _deliveries(folder):
+    """The second brings more bookings, cancels some, and has versions that are older than the first's newest."""
+    first, second = folder / "first", folder / "second"
+    bookings.generate(first, 100)
+    bookings.generate(second, 200)
+    for path in (first / "hosts.csv", first / "listings.csv"):
+        path.write_text("".join(line for line in path.read_text().splitlines(True) if "2023-06-01" not in line))
+    (first / "bookings.csv").write_text((first / "bookings.csv").read_text().replace("cancelled", "confirmed"))
+    return first, second
+
+
 def loads(folder):
     """The commands, in order."""
     airbnb.generate(folder / "airbnb", listings=120)
     sensors.generate(folder / "sensors", days=4, stations=8)
     rounds = {
         "airbnb": [[airbnb.CITY, "--from", half] for half in _alternate(folder / "airbnb")],
+        "bookings": [["--from", delivery] for delivery in _deliveries(folder / "bookings")],
         "sensors": [["--from", half] for half in _alternate(folder / "sensors")],
     }
     assert set(rounds) == set(sources.NAMES)

@@ -21,11 +21,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def until(condition, seconds=60, what="the condition"):
+def until(condition, seconds=60, what="the condition", pause=0.1):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"{what} was not met in {seconds} s"
-        time.sleep(0.1)
+        time.sleep(pause)
     return found
 
 

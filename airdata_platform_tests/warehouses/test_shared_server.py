@@ -56,9 +56,9 @@ def test_what_belongs_to_others_survives_builds(target, load):
 def test_a_build_that_fails_halfway_leaves_every_table_whole(target, load):
     target(*load("2024-03-01", 1))
     before = target.tables()
-    target.faults.plan(r"insert into \S*dim_listing_ever", "the disk is full")
+    target.faults.plan(r"insert into \S*dim_listing_ever", "the query was cancelled")
     target.faults.plan(r"(insert into|create or replace \w* ?table) \S*dim_host", "drop")
-    assert "the disk is full" in target.fails(*load("2024-06-01", 2))
+    assert "the query was cancelled" in target.fails(*load("2024-06-01", 2))
     after = target.tables()
     assert after.keys() == before.keys()
     for table in ("airbnb.dim_listing_ever", "airbnb.dim_host"):
@@ -66,3 +66,18 @@ def test_a_build_that_fails_halfway_leaves_every_table_whole(target, load):
     assert "error: dim_listing_ever" in target("status").out
     target(*load("2024-06-01", 2))
     assert ids(target, "dim_listing_ever") == [1, 2]
+
+
+def test_bookings_are_read_from_someone_elses_tables_which_stay_as_they_are(target):
+    target.environment["AIRDATA_BOOKINGS_UPSTREAM_SCHEMA"] = f"{target.prefix}staging"
+    target.sql(
+        "create schema {p}staging",
+        "create table {p}staging.hosts as select 1 as host_id, 'Made up' as host_name, "
+        "cast('2020-01-01' as date) as host_since, true as is_superhost, 96 as response_rate, "
+        "cast('2024-01-01' as timestamp) as created_at",
+    )
+    theirs = target.sql("select * from {p}staging.hosts")
+    target("load", "bookings")
+    assert target.rows("select host_name, is_superhost from dim_hosts") == [("Made_up", True)]
+    assert "Nothing new" in target("load", "bookings").err
+    assert target.sql("select * from {p}staging.hosts") == theirs

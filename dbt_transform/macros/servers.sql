@@ -67,3 +67,10 @@
         analyze {{ this }}
     {%- endif -%}
 {%- endmacro %}
+
+{# With the default of 4 MB, `a in (...) or b in (...)` reads a large delivery's keys again for every row. #}
+{% macro room_to_hash() -%}
+    {%- if target.type == 'postgres' -%}
+        set local work_mem = '64MB'
+    {%- endif -%}
+{%- endmacro %}

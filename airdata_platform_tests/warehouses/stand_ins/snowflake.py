@@ -5,6 +5,7 @@ import json
 import re
 import socket
 import threading
+from collections import defaultdict
 from contextlib import contextmanager
 from importlib import import_module
 from unittest.mock import patch
@@ -25,6 +26,7 @@ from airdata_platform_tests.warehouses.stand_ins.faults import Faults
 
 # The package has a function of the same name.
 fake = import_module("fakesnow.server")
+_TEMPORARY = re.compile(r"create or replace\s+temporary\s+(table|view)\s+(\S+)")
 
 
 def _refusal(code, message):
@@ -42,7 +44,7 @@ def _merge_from_source(sql):
     for insert in merge.find_all(exp.Insert):
         for column in insert.expression.find_all(exp.Column):
             column.set("table", column.args.get("table") or exp.to_identifier(merge.args["using"].alias))
-    return merge.sql("snowflake")
+    return merge.sql("duckdb")
 
 
 def _keeping_nulls(timestamps, convert=arrow.timestamp_to_sf_struct):
@@ -54,6 +56,7 @@ def _keeping_nulls(timestamps, convert=arrow.timestamp_to_sf_struct):
 class Snowflake:
     def __init__(self):
         self.faults, self.key = Faults(), rsa.generate_private_key(65537, 2048)
+        self._temporary = defaultdict(list)
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = self.listener.getsockname()[1]
@@ -74,18 +77,21 @@ class Snowflake:
                 return _refusal("390144", "JWT token is invalid.")
         elif login.get("PASSWORD") != PASSWORD:
             return _refusal("390100", "Incorrect username or password was specified.")
-        return await fake.login_request(request)
+        answer = json.loads((await fake.login_request(request)).body)
+        # Without one, the driver never logs out, and an open transaction would stay open.
+        answer["data"]["masterToken"] = answer["data"]["token"]
+        return JSONResponse(answer)
 
     async def _logout(self, request):
         if request.query_params.get("delete") and (session := fake.sessions.get(fake.to_token(request))):
-            session.close()
+            self._end(session)
         return await fake.session(request)
 
     async def _query(self, request):
         document, token = await _document(request), fake.to_token(request)
         sql, fault = document["sqlText"], self.faults.meet(document["sqlText"])
         if fault == "drop":
-            fake.sessions.pop(token).close()
+            self._end(fake.sessions.pop(token))
         if token not in fake.sessions:
             return _refusal("390111", "Session no longer exists.")
         if fault:
@@ -107,9 +113,21 @@ class Snowflake:
         if sql.startswith("grant "):
             return "select 1"
         if re.match(r"\s*merge\b", sql, re.IGNORECASE):
-            return _merge_from_source(sql)
+            # By DuckDB's own MERGE, since fakesnow's cannot run inside a transaction.
+            session._duck_conn.execute(_merge_from_source(sql))
+            return "select 1"
+        if sql.endswith("table_type from information_schema.tables"):
+            # Snowflake lists views there too.
+            return f"{sql} union all select table_schema, table_name, 'VIEW' from information_schema.views"
         # DuckDB keeps temporary objects in a catalogue of their own, so they cannot have a schema.
-        return re.sub(r"(create or replace)\s+temporary\s+(table|view)", r"\1 \2", sql)
+        self._temporary[session] += _TEMPORARY.findall(sql)
+        return _TEMPORARY.sub(r"create or replace \1 \2", sql)
+
+    def _end(self, session):
+        session.rollback()
+        for kind, name in self._temporary.pop(session, ()):
+            session.cursor().execute(f"drop {kind} if exists {name}")
+        session.close()
 
 
 @contextmanager

@@ -1,0 +1,136 @@
+"""A backfill on two Celery workers that share no folder, configured by deploy/celery/dagster.yaml."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
+from airdata_platform_tests.driver import ROOT
+from airdata_platform_tests.warehouses import samples, servers
+from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART, until
+from airdata_platform_tests.warehouses.stand_ins.wire import proxy
+from airdata_platform_tests.warehouses.targets import real
+
+CITIES, MONTHS = ("boston", "seattle"), ("2023-03", "2023-06", "2023-09")
+PARTITIONS = [f"{city}|{month}" for city in CITIES for month in MONTHS]
+WORKSPACE = ["--workspace", ROOT / "workspace.yaml"]
+# As the UI launches it. The runs of `dagster job backfill` are never retried.
+BACKFILL = f"""mutation {{ launchPartitionBackfill(backfillParams: {{
+    selector: {{
+        partitionSetName: "load_airbnb_partition_set",
+        repositorySelector: {{repositoryName: "__repository__", repositoryLocationName: "airdata"}}
+    }},
+    partitionNames: {json.dumps(PARTITIONS)}
+}}) {{ ... on LaunchBackfillSuccess {{ backfillId }} ... on PythonError {{ message }} }} }}"""
+
+
+def publish_snapshots(server):
+    """Listings come, go and change their price, so that history depends on every partition."""
+    snapshots = {}
+    for partition in PARTITIONS:
+        city, month = partition.split("|")
+        ids = [100 * CITIES.index(city) + MONTHS.index(month) + n for n in range(5)]
+        snapshots[f"united-states/xx/{city}", f"{month}-15"] = {
+            "listings": [listing(id, price=f"${id % 2 * int(month[-1]) + 50}.00") for id in ids],
+            "calendar": [night(id, f"{month}-{day}") for id in ids for day in (16, 17)],
+            "reviews": [review(id, id) for id in ids],
+        }
+    serve_site(server, snapshots)
+
+
+class Machine:
+    """A folder of its own, for everything that a process may write."""
+
+    def __init__(self, folder, environment):
+        (folder / "dagster").mkdir(parents=True)
+        shutil.copy(ROOT / "deploy" / "celery" / "dagster.yaml", folder / "dagster")
+        own = dict.fromkeys(["HOME", "AIRDATA_HOME", "XDG_CACHE_HOME"], str(folder))
+        own |= dict.fromkeys(["DAGSTER_HOME", "AIRDATA_DAGSTER_HOME"], str(folder / "dagster"))
+        own["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        self.folder, self.environment = folder, os.environ | environment | own
+
+    @contextmanager
+    def running(self, *command):
+        with (self.folder / "output").open("a") as output:
+            options = {"env": self.environment, "cwd": self.folder, "stdout": output, "stderr": output}
+            with subprocess.Popen(command, start_new_session=True, **options) as process:
+                self.process = process
+                try:
+                    yield process
+                finally:
+                    self.cut_power(process)
+
+    def cut_power(self, process):
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    @property
+    def output(self):
+        return (self.folder / "output").read_text()
+
+
+@pytest.mark.parametrize("killed", [False, True], ids=["both live", "one killed"])
+def test_a_backfill_equals_the_serial_load(new_target, postgres, postgres_line, server, tmp_path, monkeypatch, killed):
+    if real("postgres"):
+        pytest.skip("needs the PostgreSQL on loopback")
+    publish_snapshots(server)
+    site = {"AIRDATA_AIRBNB_SITE": server.url, "AIRDATA_LOCK_SECONDS": "10"}
+    serial = new_target("folder+postgres", **site)
+    serial("load", "airbnb", *CITIES, "--month", f"{MONTHS[0]}:{MONTHS[-1]}")
+    wanted = samples.tables(serial)
+    assert len(wanted["airbnb.dim_snapshot"]) == 1 + len(PARTITIONS)
+
+    shared = new_target("s3+postgres", **site)
+    postgres.admin(f"create database dagster_{killed} owner loader")
+    with ExitStack() as stack:
+        line = stack.enter_context(proxy(postgres.port))
+        dagster = {
+            "DAGSTER_CELERY_BROKER": stack.enter_context(servers.redis()),
+            "DAGSTER_PG_HOST": "127.0.0.1",
+            "DAGSTER_PG_PORT": str(postgres.port),
+            "DAGSTER_PG_DB": f"dagster_{killed}".lower(),
+            "DAGSTER_PG_USER": "loader",
+            "DAGSTER_PG_PASSWORD": PASSWORD,
+        }
+        head, one, two = (Machine(tmp_path / name, shared.environment | dagster) for name in ("head", "one", "two"))
+        url = shared.environment["AIRDATA_WAREHOUSE"]
+        one.environment["AIRDATA_WAREHOUSE"] = url.replace(f":{postgres_line.port}/", f":{line.port}/")
+        if killed:
+            # Inside a partition's transaction, while it holds the warehouse's lock and a lease in the lake.
+            line.faults.plan(r"copy \S*airbnb_calendar", lambda: one.cut_power(one.process))
+        for name, value in dagster.items():
+            monkeypatch.setenv(name, value)
+        instance = stack.enter_context(dg.DagsterInstance.from_config(head.environment["DAGSTER_HOME"]))
+        instance.add_dynamic_partitions("cities", list(CITIES))
+        for worker in (one, two):
+            command = ["celery", "--app", "airdata_platform.orchestration.celery_worker", "worker", "--concurrency=1"]
+            stack.enter_context(worker.running(*command, f"--hostname={worker.folder.name}", "--loglevel=info"))
+        with head.running("dagster-graphql", *WORKSPACE, "--text", BACKFILL) as process:
+            assert process.wait() == 0 and "backfillId" in head.output, head.output
+        until(lambda: all("ready." in worker.output for worker in (one, two)), what="both workers are ready")
+        stack.enter_context(head.running("dagster-daemon", "run", *WORKSPACE))
+
+        def runs(status):
+            return instance.get_runs(dg.RunsFilter(job_name="load_airbnb", statuses=[status]))
+
+        def finished():
+            assert len(runs(dg.DagsterRunStatus.FAILURE)) <= killed, head.output + one.output + two.output
+            return {run.tags["dagster/partition"] for run in runs(dg.DagsterRunStatus.SUCCESS)} == set(PARTITIONS)
+
+        until(finished, 600, "every partition has a run that succeeded", pause=1)
+        assert len(runs(dg.DagsterRunStatus.FAILURE)) == killed
+        events = "".join(
+            dg.serialize_value(event) for run in instance.get_runs() for event in instance.all_logs(run.run_id)
+        )
+    assert samples.differences(samples.tables(shared), wanted) == {}
+    assert (two.folder / "logs" / "dbt.log").exists()
+    assert any("copy " in sql for sql in line.faults.seen)
+    assert SECRET_PART not in events + head.output + one.output + two.output

@@ -1,0 +1,43 @@
+# Each run is a Fargate task of its own, in the cluster and network of the task that launches it.
+run_launcher:
+  module: dagster_aws.ecs
+  class: EcsRunLauncher
+  config:
+    task_definition: {env: DAGSTER_RUN_TASK_DEFINITION}
+    container_name: run
+    # The task definition has its secrets already, so none is looked up by tag.
+    secrets_tag: null
+
+storage:
+  postgres:
+    postgres_db:
+      hostname: {env: DAGSTER_PG_HOST}
+      port: {env: DAGSTER_PG_PORT}
+      db_name: {env: DAGSTER_PG_DB}
+      username: {env: DAGSTER_PG_USER}
+      password: {env: DAGSTER_PG_PASSWORD}
+      params: {sslmode: require}
+
+concurrency:
+  runs:
+    max_concurrent_runs: 4
+
+# A run whose machine has gone is marked as failed and started again. Bad data is not.
+run_monitoring:
+  enabled: true
+  poll_interval_seconds: 60
+  start_timeout_seconds: 600
+run_retries:
+  enabled: true
+  max_retries: 2
+  retry_on_asset_or_op_failure: false
+
+# A run's output would stay on a disk that the UI cannot read. Its events are in PostgreSQL.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+
+freshness: {enabled: true}
+retention: {sensor: {purge_after_days: {skipped: 2}}}
+nux: {enabled: false}
+telemetry: {enabled: false}
