@@ -44,3 +44,6 @@ pins:
 
 test-operations: .venv/.dev
 	$(BIN)/pytest -m operations
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.run $(CASES)

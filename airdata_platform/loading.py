@@ -1,5 +1,6 @@
 """What the commands that change the warehouse have in common: run the job if there is work, and say what came of it."""
 
+import gc
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -40,8 +41,12 @@ def _run(
     home.create()
     with Dbt(home) as dbt:
         dbt.warm_up()
+        # A third of the time to import these goes on collecting garbage among objects that all stay.
+        gc.disable()
         from airdata_platform.orchestration.launch import launch
 
+        gc.freeze()
+        gc.enable()
         with _naming_a_full_disk(home):
             return launch(home, source, dbt, partitions, requests, force=force)
 

@@ -20,6 +20,7 @@ from airdata_platform.errors import BadInput
 from airdata_platform.geography import country_at, currency_of
 from airdata_platform.pipeline import blaming
 from airdata_platform.reading.header import CsvFile
+from airdata_platform.reading.overlap import overlapped
 from airdata_platform.reading.rows import RowReader
 from airdata_platform.reading.streams import Opener
 from airdata_platform.storage.account import Account
@@ -104,12 +105,14 @@ class Snapshot:
         )
 
     def _stream(self, kind: Kind, table: Table) -> None:
+        def write(file: _File, rows: pa.Table) -> None:
+            for name in {"listing_id", "review_id"}.intersection(rows.column_names):
+                check_ids(file.csv.name, _SENT_AS.get(name, name), rows[name])
+            self._stage[table].add(rows, file.account, snapshot_date=self.date)
+
         for file in self._each(kind, table):
             with blaming(file.delivery):
-                for rows in RowReader(file.csv, _sent_columns(table), file.account):
-                    for name in {"listing_id", "review_id"}.intersection(rows.column_names):
-                        check_ids(file.csv.name, _SENT_AS.get(name, name), rows[name])
-                    self._stage[table].add(rows, file.account, snapshot_date=self.date)
+                list(overlapped(partial(write, file), RowReader(file.csv, _sent_columns(table), file.account)))
 
     def _write_listings(self, kind: Kind, listings: Sequence[pa.Table]) -> str:
         bases = []

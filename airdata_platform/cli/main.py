@@ -1,5 +1,7 @@
 """The `airdata` command. Each command imports what it needs when it runs, so that the quick ones stay quick."""
 
+import atexit
+import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -123,3 +125,6 @@ def main() -> None:
     except (AirdataError, OSError) as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
         sys.exit(1)
+    finally:
+        # Or the interpreter spends its last half second on garbage that the exit frees anyway.
+        atexit.register(gc.freeze)

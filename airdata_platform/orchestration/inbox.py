@@ -55,7 +55,8 @@ def inbox_sensor(
         minimum_interval_seconds=30,
     )
     def watch(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        handled, requests = json.loads(context.cursor or "{}"), []
+        handled = json.loads(context.cursor or "{}")
+        requests: list[tuple[str, Request]] = []
         for unit, files in units():
             signature, name = _signature(files, home.settings.inbox_settle_seconds), f"inbox|{hash_of(unit)}"
             if signature in (None, handled.get(unit)):

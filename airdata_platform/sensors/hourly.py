@@ -33,7 +33,7 @@ def _take(readings: Readings, rows: npt.NDArray) -> Readings:
 
 def _in_order_once(readings: Readings, files: Sequence[SensorFile]) -> Readings:
     """By sensor and time. A row repeated exactly counts once, and a later delivery wins at the same moment."""
-    sensors = np.unique([file.name.sensor for file in files], return_inverse=True)[1]
+    sensors = pd.factorize(np.array([file.name.sensor for file in files]))[0]
     readings = readings | {"sensor": sensors[readings["file"]]}
     moments = readings["sensor"] << 40 | readings["time"]
     if (moments[1:] < moments[:-1]).any():

@@ -1,10 +1,12 @@
 """Archive files as arrays of readings. Clean files are parsed many at a time, and any other alone, line by line."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -29,6 +31,8 @@ COLUMNS = {
     "timestamp": Column("timestamp", Type.TIMESTAMP, "", required=True),
     **{sent: Column(sent, Type.FLOAT, "") for sent in ("location", "lat", "lon", *PARTICLES, *CLIMATE)},
 }
+_LEADING = ("sensor_id", "sensor_type", "location", "lat", "lon", "timestamp")
+_FIVE_CELLS = re.compile(rb"\n(\d{1,18});[^;\n]*" + 3 * rb";(-?\d+\.?\d*|)" + b";")
 _NULL = ["", "nan", "unavailable"]
 _MICROSECONDS_A_DAY = 86_400_000_000
 
@@ -68,6 +72,27 @@ def set_aside(account: Account, error: BadInput) -> None:
     account.reject(1, f"the whole file is set aside: {error}", "")
 
 
+def _measures(header: Sequence[str]) -> bool:
+    return not (PARTICLES | CLIMATE).keys().isdisjoint(header)
+
+
+class _Body(NamedTuple):
+    file: int
+    text: memoryview
+    lines: int
+    place: tuple[float, ...]
+
+
+def _body(index: int, file: SensorFile, start: int) -> _Body | None:
+    """The rows without their first five cells, which are half the text and the same on every row of a clean file."""
+    data, leading = file.data, _FIVE_CELLS.match(file.data, start - 1)
+    if not leading or int(leading[1]) != file.name.sensor or not data.endswith(b"\n") or b"," in data or b"+" in data:
+        return None
+    text = data.replace(leading[0], b"\n")
+    lines = (len(data) - len(text)) // (len(leading[0]) - 1)
+    return _Body(index, memoryview(text)[start:], lines, tuple(float(cell or "nan") for cell in leading.groups()[1:]))
+
+
 class DayReader:
     def __init__(self, day: str, files: Sequence[SensorFile]) -> None:
         self._midnight, self._files = datetime.fromisoformat(day), files
@@ -78,32 +103,27 @@ class DayReader:
             by_header[file.data[: file.data.find(b"\n", 0, 1000) + 1]].append(index)
         for line, indexes in by_header.items():
             header = tuple(line.decode(errors="replace").strip().lower().split(";"))
-            usual = {"sensor_id", "timestamp"} <= set(header) and len(set(header)) == len(header)
-            usual = usual and not (PARTICLES | CLIMATE).keys().isdisjoint(header)
-            clean = [index for index in indexes if usual and self._looks_clean(self._files[index].data, len(line))]
-            yield from self._together(clean, header, len(line))
-            for index in sorted(set(indexes).difference(clean)):
+            usual = header[:6] == _LEADING and len(set(header)) == len(header) and _measures(header)
+            bodies = {index: _body(index, self._files[index], len(line)) if usual else None for index in indexes}
+            yield from self._together([body for body in bodies.values() if body], header)
+            for index in (index for index, body in bodies.items() if not body):
                 yield from self._alone(index)
-
-    @staticmethod
-    def _looks_clean(data: bytes, start: int) -> bool:
-        return len(data) > start and data.endswith(b"\n") and b"," not in data and b"+" not in data
 
     def _arrays(self, rows: pa.Table, files: npt.NDArray) -> Readings:
         arrays = {name: rows[name].to_numpy() for name in rows.column_names if name not in ("sensor_id", "timestamp")}
         time = (rows["timestamp"].to_numpy() - np.datetime64(self._midnight, "us")).view(np.int64)
         return arrays | {"file": files, "time": time}
 
-    def _together(self, indexes: Sequence[int], header: tuple[str, ...], start: int) -> Iterator[Readings]:
-        if not indexes:
+    def _together(self, bodies: Sequence[_Body], header: tuple[str, ...]) -> Iterator[Readings]:
+        """If any row is amiss, smaller and smaller groups are tried until its file stands alone."""
+        if not bodies:
             return
-        files = [self._files[index] for index in indexes]
-        types = {name: ARROW_TYPES[column.type] for name, column in COLUMNS.items() if name in header}
-        lines = [file.data.count(b"\n") - 1 for file in files]
+        types = {name: ARROW_TYPES[column.type] for name, column in COLUMNS.items() if name in header[5:]}
+        indexes, texts, lines, places = zip(*bodies, strict=True)
         try:
             rows = arrow_csv.read_csv(
-                pa.BufferReader(b"".join(memoryview(file.data)[start:] for file in files)),
-                arrow_csv.ReadOptions(column_names=header, block_size=4 << 20, use_threads=False),
+                pa.BufferReader(b"".join(texts)),
+                arrow_csv.ReadOptions(column_names=header[5:], block_size=64 << 20, use_threads=False),
                 arrow_csv.ParseOptions(delimiter=";", quote_char=False),
                 arrow_csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=_NULL),
             )
@@ -111,18 +131,18 @@ class DayReader:
             rows = None
         if rows is not None and len(rows) == sum(lines) and not rows["timestamp"].null_count:
             readings = self._arrays(rows, np.repeat(indexes, lines))
-            own_id = np.array_equal(rows["sensor_id"].to_numpy(), np.repeat([f.name.sensor for f in files], lines))
-            if own_id and readings["time"].min() >= 0 and readings["time"].max() < _MICROSECONDS_A_DAY:
-                for file, count in zip(files, lines, strict=True):
-                    file.account.read, file.header = count, header
-                yield readings
+            if readings["time"].min() >= 0 and readings["time"].max() < _MICROSECONDS_A_DAY:
+                for index, count in zip(indexes, lines, strict=True):
+                    self._files[index].account.read, self._files[index].header = count, header
+                spread = (np.repeat(values, lines) for values in zip(*places, strict=True))
+                yield readings | dict(zip(_LEADING[2:5], spread, strict=True))
                 return
-        if len(indexes) == 1:
+        if len(bodies) == 1:
             yield from self._alone(indexes[0])
             return
-        step = len(indexes) // 8 + 1
-        for first in range(0, len(indexes), step):
-            yield from self._together(indexes[first : first + step], header, start)
+        step = len(bodies) // 8 + 1
+        for first in range(0, len(bodies), step):
+            yield from self._together(bodies[first : first + step], header)
 
     def _alone(self, index: int) -> Iterator[Readings]:
         file, midnight = self._files[index], self._midnight
@@ -132,7 +152,7 @@ class DayReader:
         }
         try:
             csv = open_csv(file.account.file, lambda: io.BytesIO(file.data), COLUMNS)
-            if (PARTICLES | CLIMATE).keys().isdisjoint(csv.header):
+            if not _measures(csv.header):
                 file.account.skipped = sum(1 for _ in filter(bytes.strip, file.data[csv.body_offset :].splitlines()))
                 file.account.notes.append("skipped: it measures neither particles nor climate")
                 return

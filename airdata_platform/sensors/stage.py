@@ -3,9 +3,9 @@
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError, BadInput
+from airdata_platform.reading.overlap import overlapped
 from airdata_platform.sensors import nominatim
 from airdata_platform.sensors.bundles import BUNDLE, entries
 from airdata_platform.sensors.gazetteer import Place, country_names, place_at
@@ -25,7 +26,7 @@ from airdata_platform.storage.raw import Delivery, RawPartition, hash_of
 from airdata_platform.storage.stage import Stage
 from airdata_platform.storage.tables import Table, Type
 
-_BATCH_BYTES = 16 << 20
+_BATCH_BYTES = 32 << 20
 _THREADS = 2
 _OTHER_SIZE_BANDS = "ppd42ns"
 _MEASURES = {CONCENTRATION: PARTICLES.keys(), CLIMATE: CLIMATE_COLUMNS.keys()}
@@ -49,10 +50,13 @@ def _batches(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) ->
                         seen.add((name, entry.sha256))
                         found.append((name, ages[name], entry, bundle))
                         ages[name] += 1
+        # By type first, so that most batches have one header.
+        types = {name.sensor: name.type for name in sorted(ages)}
+        found.sort(key=lambda each: (types[each[0].sensor], each[0].sensor, each[1], each[0]))
         batch: list[SensorFile] = []
         size = 0
         with progress.task(raw.partition, len(found), "files") as advance:
-            for name, age, entry, bundle in sorted(found, key=lambda each: (each[0].sensor, each[1], each[0])):
+            for name, age, entry, bundle in found:
                 if size > _BATCH_BYTES and name.sensor != batch[-1].name.sensor:
                     yield batch
                     advance(len(batch))
@@ -136,13 +140,8 @@ def _write(stage: Stage, table: Table, rows: pd.DataFrame, day: date | None = No
 
 
 def stage_day(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
-    day, parts, waiting = date.fromisoformat(raw.partition), [], []
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for batch in _batches(raw, deliveries, stage):
-            waiting.append(pool.submit(_hours_of, raw.partition, batch))
-            if len(waiting) > _THREADS:
-                parts.append(waiting.pop(0).result())
-        parts += (future.result() for future in waiting)
+    day = date.fromisoformat(raw.partition)
+    parts = list(overlapped(partial(_hours_of, raw.partition), _batches(raw, deliveries, stage), _THREADS))
     hours = {
         table: pd.concat([part.pop(table) for part in parts if table in part], ignore_index=True)
         for table in _MEASURES

@@ -13,7 +13,7 @@ from airdata_platform.storage.contract import arrow_schema, validate
 from airdata_platform.storage.keys import KeyHashes, first_of_each_key
 from airdata_platform.storage.ledger import LOADS, REJECTS
 from airdata_platform.storage.staged import partition_id
-from airdata_platform.storage.tables import PARTITION_ID, Table, Type
+from airdata_platform.storage.tables import PARTITION_ID, Table
 
 
 class TableWriter:
@@ -64,8 +64,7 @@ class TableWriter:
                 self._drop_repeats()
 
     def _open(self, path: Path) -> pq.ParquetWriter:
-        repetitive = [column.name for column in self.table.stored if column.type is not Type.DOCUMENT]
-        return pq.ParquetWriter(path, self._schema, compression="snappy", use_dictionary=repetitive)
+        return pq.ParquetWriter(path, self._schema, write_statistics=False)
 
     def _drop_repeats(self) -> None:
         keep = first_of_each_key(self.path, self.table.key, self.rows)

@@ -27,6 +27,7 @@ def main(manifest_path: Path) -> None:
     manifest = Manifest.from_msgpack(manifest_path.read_bytes(), decoder=extended_mashumuro_decoder)
     manifest.build_flat_graph()
     gc.freeze()
+    gc.set_threshold(100_000)
     gc.enable()
     if not (line := sys.stdin.readline()):
         os._exit(0)

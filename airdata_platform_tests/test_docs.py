@@ -1,0 +1,65 @@
+"""Every command, query, script and setting in the manual, run against generated files and loopback sources."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from airdata_platform.airbnb.settings import airbnb_settings
+from airdata_platform.sensors.settings import sensor_settings
+from airdata_platform_tests.airbnb.files import listing, night, serve_site, snapshot
+from airdata_platform_tests.bookings import files as operator
+from airdata_platform_tests.driver import ROOT, Airdata
+from airdata_platform_tests.sensors.files import STUTTGART, file, serve_day, wobbling, write
+
+# The cloud pages need servers, and have their own suite.
+PAGES = [
+    ROOT / "README.md",
+    *sorted(set((ROOT / "docs").glob("*.md")) - {ROOT / "docs" / f"{name}.md" for name in ("cloud", "deploy")}),
+]
+
+
+def blocks(language):
+    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+
+
+def test_commands_queries_and_scripts_run(server, tmp_path, monkeypatch):
+    tables = {"listings": [listing(1, neighbourhood_cleansed="East Boston")], "calendar": [night(1, "2024-06-22")]}
+    roots = ("united-states/ma/boston", "united-states/wa/seattle")
+    serve_site(server, {(root, "2024-06-22"): tables for root in roots})
+    for day in ("2023-06-01", "2023-06-02"):
+        serve_day(server, file(1, wobbling(9, 5), day=day) | file(2, ["2;1"], day=day, at=STUTTGART), day)
+    snapshot(tmp_path / "downloads" / "boston" / "2021-07-12", **tables)
+    write(tmp_path / "downloads" / "archive", file(3, ["2;1"]))
+    operator.delivery(tmp_path / "exports", bookings=[operator.booking("a")])
+    monkeypatch.chdir(tmp_path)
+    airdata = Airdata(tmp_path / "airdata", AIRDATA_AIRBNB_SITE=server.url, AIRDATA_SENSORS_ARCHIVE=server.url)
+
+    commands = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
+    # `ui` runs until it is stopped; the operations suite starts it.
+    commands = [words[1:] for words in commands if words[0] == "airdata" and words[1] != "ui"]
+    assert len(commands) > 20
+    for words in commands:
+        airdata(*words)
+    for sql in blocks("sql"):
+        assert len(airdata("query", sql).out.splitlines()) > 2
+    for script in blocks("python"):
+        subprocess.run([sys.executable, "-c", script], env=os.environ | {"HOME": str(tmp_path)}, check=True)
+
+
+@pytest.mark.parametrize("text", blocks("toml"))
+def test_settings_are_accepted(airdata, text):
+    airdata.path.mkdir()
+    (airdata.path / "airdata.toml").write_text(text)
+    home = airdata.home
+    given = airbnb_settings(home).model_fields_set | sensor_settings(home).model_fields_set
+    assert given - {"site", "archive"}
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"

@@ -1,0 +1,159 @@
+"""Time whole commands beside their baselines, and print a Markdown table. Arguments choose among the cases."""
+
+import contextlib
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks import inputs
+
+ROOT = Path(os.environ.get("AIRDATA_BENCH_FOLDER") or Path(tempfile.gettempdir()) / "airdata-bench")
+HOMES = ROOT / "homes"
+AIRDATA = Path(sys.executable).with_name("airdata")
+NEW_YORK = (37_000, 360, 1_070_000)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gib: float = 0
+
+
+def _resident(pid: int) -> int:
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+    return 0
+
+
+def measure(*command: object) -> Cost:
+    """Memory is the peak of the sum over the command's processes, sampled ten times a second."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("AIRDATA_")}
+    with tempfile.TemporaryFile() as output:
+        started, peak = time.perf_counter(), 0
+        process = subprocess.Popen(list(map(str, command)), env=environment, stdout=output, stderr=output)
+        while True:
+            try:
+                status = process.wait(0.1)
+                break
+            except subprocess.TimeoutExpired:
+                peak = max(peak, _resident(process.pid))
+        seconds = time.perf_counter() - started
+        if status:
+            output.seek(0)
+            sys.exit(f"{command} failed:\n{output.read().decode()}")
+    return Cost(seconds, peak / 2**30)
+
+
+def quick(*command: object) -> Cost:
+    def once() -> float:
+        started = time.perf_counter()
+        subprocess.run(list(map(str, command)), check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    return Cost(statistics.median(once() for _ in range(9)))
+
+
+def airdata(home: str, *arguments: object) -> Cost:
+    return measure(AIRDATA, "--home", HOMES / home, *arguments)
+
+
+def baseline(name: str, folder: Path) -> Cost:
+    return measure(sys.executable, Path(__file__).with_name("baselines.py"), name, folder, HOMES / f"{name}.duckdb")
+
+
+def row(work: str, cost: Cost, against: str, base: Cost, target: float, gib: float | None = None) -> None:
+    ratio = cost.seconds / base.seconds
+    memory = f"{cost.gib:.2f} GiB" if cost.gib else ""
+    goal = f"{target:g}" + (f", {gib:g} GiB" if gib else "")
+    met = "yes" if ratio <= target and cost.gib <= (gib or cost.gib) else "no"
+    cells = (work, f"{cost.seconds:.2f} s", memory, f"{against}, {base.seconds:.2f} s", f"{ratio:.2f}", goal, met)
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def further(many: Cost, one: Cost, count: int) -> Cost:
+    return Cost((many.seconds - one.seconds) / (count - 1), many.gib)
+
+
+def load_city(home: str, folder: Path, *more: str) -> Cost:
+    return airdata(home, "load", "airbnb", "generated", "--from", folder, *more)
+
+
+@cache
+def first_snapshot() -> Cost:
+    return load_city("one", inputs.months(ROOT, inputs.snapshot(ROOT, *NEW_YORK), 1))
+
+
+def snapshots() -> None:
+    files, first = inputs.snapshot(ROOT, *NEW_YORK), first_snapshot()
+    row("a snapshot of New York's size", first, "pandas", baseline("pandas_snapshot", files), 1, 1.5)
+    row("the same again", load_city("one", inputs.months(ROOT, files, 1)), "its first run", first, 0.25)
+    ten = load_city("ten", inputs.months(ROOT, files, 10))
+    row("each further one, of ten", further(ten, first, 10), "DuckDB", baseline("duckdb_snapshot", files), 2)
+    imports = quick(sys.executable, "-c", "import duckdb")
+    row("`airdata --help`", quick(AIRDATA, "--help"), "import duckdb", imports, 5)
+    for name in ("listings", "saturday-price"):
+        row(
+            f"`airdata query {name}` on those ten",
+            quick(AIRDATA, "--home", HOMES / "ten", "query", name),
+            "import duckdb",
+            imports,
+            5,
+        )
+    row("an eleventh, of the same city", load_city("ten", files, "--date", "2023-01-01"), "the first", first, 1.3)
+
+
+def long_calendar() -> None:
+    listings, nights, reviews = NEW_YORK
+    cost = load_city("long", inputs.snapshot(ROOT, listings, 10 * nights, reviews), "--date", "2023-01-01")
+    row("a calendar ten times as long", cost, "the first", first_snapshot(), 11, 2)
+
+
+def sensors() -> None:
+    days = inputs.sensor_days(ROOT, 19_000, 11)
+    one_day, load = days / str(inputs.FIRST_DAY), ("load", "sensors", "--from")
+    first = airdata("day", *load, one_day)
+    row("a sensor day of 19,000 files", first, "pandas", baseline("pandas_sensors", one_day), 0.25, 1)
+    row("the same again", airdata("day", *load, one_day), "its first run", first, 0.25)
+    ten = airdata("days", *load, days, "--end", "2023-01-10")
+    row("each further day, of ten", further(ten, first, 10), "DuckDB", baseline("duckdb_sensors", one_day), 1, 1)
+    row("an eleventh day", airdata("days", *load, days / "2023-01-11"), "the first", first, 1.3)
+
+
+def small() -> None:
+    files = inputs.snapshot(ROOT, 250, 365, 10_000)
+    one, many = (load_city(f"months-{count}", inputs.months(ROOT, files, count)) for count in (1, 79))
+    row("79 small months", many, "one", one, 8)
+    one, many = (airdata(f"small-{n}", "load", "sensors", "--from", inputs.sensor_days(ROOT, 20, n)) for n in (1, 365))
+    row("365 days of 20 sensors", many, "one", one, 15)
+
+
+def bookings() -> None:
+    costs = []
+    for held in (5000, 5_000_000):
+        airdata(f"bookings-{held}", "load", "bookings", "--from", inputs.bookings(ROOT, 0, held))
+        costs.append(airdata(f"bookings-{held}", "load", "bookings", "--from", inputs.bookings(ROOT, 10**7, 1000)))
+    row("1,000 bookings onto 5 M", costs[1], "onto 5,000", costs[0], 2)
+
+
+CASES: dict[str, Callable[[], None]] = {
+    case.__name__: case for case in (snapshots, long_calendar, sensors, small, bookings)
+}
+
+if __name__ == "__main__":
+    shutil.rmtree(HOMES, ignore_errors=True)
+    HOMES.mkdir(parents=True)
+    # dbt's project is parsed once per installed version, not once per home.
+    airdata("warm", "load", "bookings", "--from", inputs.bookings(ROOT, 0, 10))
+    print("| work | time | peak memory | baseline | ratio | target | met |\n|---|---|---|---|---|---|---|")
+    for chosen in sys.argv[1:] or CASES:
+        CASES[chosen]()
