@@ -106,7 +106,9 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
             for delivery in deliveries:
                 raw.set_aside(delivery, "withdrawn")
     # Also those of an earlier withdrawal that was cut off.
-    if not (todo := pending(home, source, raw_partitions(home.lake, source.name))) and not named:
+    raws = (RawPartition(home.lake, source.name, key) for key in raw_partitions(home.lake, source.name))
+    touched = [raw.partition for raw in raws if any(each.state == "withdrawn" for each in raw.deliveries())]
+    if not (todo := pending(home, source, touched)) and not named:
         raise AirdataError(f"Nothing held is named {' '.join(what)}. `airdata status` lists what is.")
     _raise_for(_run(home, source, todo, {}) if todo else [])
     progress.say(f"Withdrew {' '.join(what)}. Its raw files are kept; load it again to bring it back.")

@@ -77,11 +77,11 @@ def _ids_from_addresses(texts: Texts) -> None:
 
 
 def check_ids(file: str, column: str, ids: pa.ChunkedArray) -> None:
-    """A spreadsheet keeps 15 digits and pads with zeros, which a few real ids in a row never end in."""
+    """A spreadsheet keeps 15 digits and a float 53 bits, so their long ids are all round, as real ones never are."""
     if (pc.max(ids).as_py() or 0) < 10**17:
         return
-    long = ids.filter(pc.greater_equal(ids, 10**17))
-    if pc.all(pc.equal(pc.multiply(pc.divide(long, 1000), 1000), long)).as_py() and len(pc.unique(long)) >= 3:
+    long = pc.unique(ids.filter(pc.greater_equal(ids, 10**17))).to_numpy()
+    if (len(long) >= 3 and not (long % 1000).any()) or (len(long) >= 5 and not (long % 16).any()):
         raise BadInput(
             f"{file}, column {column}: ids such as {long[0]} have lost digits in a spreadsheet. "
             "Get the file again, or keep ids as text."
@@ -125,6 +125,8 @@ def read_listings(file: CsvFile, account: Account, *, detailed: bool) -> pa.Tabl
     check_ids(file.name, "id", columns["listing_id"])
     for name in columns.keys() & {"neighbourhood", "neighbourhood_group", "property_type", "room_type", "license"}:
         columns[name] = map_distinct(columns[name], _label, pa.string())
+    for name in columns.keys() & {"name", "host_name"}:
+        columns[name] = pc.utf8_trim_whitespace(columns[name])
     if "license" in columns:
         columns["license_status"] = map_distinct(columns["license"], license_status, pa.string()).fill_null("blank")
         columns["license_number"] = map_distinct(columns["license"], license_number, pa.string())

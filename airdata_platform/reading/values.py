@@ -6,7 +6,7 @@ A parser returns None for a null marker, and raises `ValueError` for text that i
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 from typing import Any
@@ -25,6 +25,8 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IG
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d{1,2})\2(\d{1,2})(?:[ T]+(.+))?")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?:,?[ T]+(.+))?")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+"""A date cell that has lost its format is saved as the days since then."""
 _CENT = Decimal("0.01")
 
 
@@ -109,7 +111,7 @@ class Spelling:
 
     def identifier(self, text: str) -> int:
         value = self.integer(text)
-        if re.search(r"\d[eE]", text) or (value > 1 << 53 and re.search(r"[.,]0{1,2}$", text)):
+        if re.search(r"\d[eE]", text):
             raise Ambiguous(f"the id {text} has lost digits in a spreadsheet. Get the file again, or keep ids as text")
         return value
 
@@ -126,6 +128,8 @@ class Spelling:
         return number.quantize(_CENT, ROUND_HALF_UP)
 
     def _moment(self, text: str) -> datetime:
+        if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
         if found := _YEAR_FIRST.fullmatch(text):
             if not found[2] and len(found[3] + found[4]) != 4:
                 raise ValueError(text)
@@ -162,7 +166,7 @@ class Spelling:
         return _BOOLEANS[text.lower()]
 
     def parse(self, kind: Type, text: str) -> Any:
-        text = text.strip()
+        text = unicodedata.normalize("NFKC", text).strip()
         if text.lower() in NULL_MARKERS:
             return None
         if len(text) > 100:

@@ -29,7 +29,8 @@ CLIMATE = {"temperature": "temperature_c", "humidity": "humidity_pct", "pressure
 COLUMNS = {
     "sensor_id": Column("sensor_id", Type.ID, "", required=True),
     "timestamp": Column("timestamp", Type.TIMESTAMP, "", required=True),
-    **{sent: Column(sent, Type.FLOAT, "") for sent in ("location", "lat", "lon", *PARTICLES, *CLIMATE)},
+    "location": Column("location", Type.ID, ""),
+    **{sent: Column(sent, Type.FLOAT, "") for sent in ("lat", "lon", *PARTICLES, *CLIMATE)},
 }
 _LEADING = ("sensor_id", "sensor_type", "location", "lat", "lon", "timestamp")
 _FIVE_CELLS = re.compile(rb"\n(\d{1,18});[^;\n]*" + 3 * rb";(-?\d+\.?\d*|)" + b";")
@@ -110,7 +111,8 @@ class DayReader:
                 yield from self._alone(index)
 
     def _arrays(self, rows: pa.Table, files: npt.NDArray) -> Readings:
-        arrays = {name: rows[name].to_numpy() for name in rows.column_names if name not in ("sensor_id", "timestamp")}
+        numbers = set(rows.column_names) - {"sensor_id", "timestamp"}
+        arrays = {name: rows[name].to_numpy().astype(float, copy=False) for name in numbers}
         time = (rows["timestamp"].to_numpy() - np.datetime64(self._midnight, "us")).view(np.int64)
         return arrays | {"file": files, "time": time}
 

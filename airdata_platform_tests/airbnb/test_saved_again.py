@@ -45,6 +45,8 @@ FORMS = {
     "month first": swapped(("2021-03-04", "3/4/2021"), ("2020-10-31", "10/31/2020")),
     "day first": swapped(("2021-03-04", "04/03/2021"), ("2020-10-31", "31/10/20")),
     "month names": swapped(("2021-03-04", "4 Mar 2021"), ("2020-10-31", '"October 31, 2020"')),
+    "date serials": swapped(("2021-03-04", "44259")),
+    "full-width digits": swapped(("42.35", "４２.３５")),
     "midnight": swapped(("2021-03-04", "2021-03-04 00:00:00")),
     "padding": swapped(("\n2,Centre,", "\n 2 , Centre ,")),
     "no last newline": CLEAN.rstrip(),

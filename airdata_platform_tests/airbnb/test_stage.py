@@ -181,6 +181,7 @@ def test_a_rounded_id_is_recovered_from_the_address(staged, rounded):
         ({"listings": [night(1, "2021-07-12")]}, "listings.csv.gz holds a calendar"),
         ({"listings": b"id,price\n9.14716E+17,5\n"}, r"line 2, column id: the id 9.14716E\+17 has lost digits"),
         ({"listings": b"id,price\n" + b"".join(b"91471601864986%d000,5\n" % n for n in range(3))}, "lost digits"),
+        ({"listings": b"id,price\n" + b"".join(b"%.1f,5\n" % (9.1e17 + 1e9 * n / 7) for n in range(5))}, "lost digits"),
         ({"listings": b"id,price\n1,5\n2,5\nx,5\n"}, "line 4: id cannot be 'x'. 1 of 3 rows"),
         ({"listings": "id,name\n1,Café\n".encode("cp1252")}, "not UTF-8"),
         ({"listings": "id,name\n1,a\n".encode("utf-16")}, "not UTF-8"),

@@ -105,7 +105,7 @@ def test_a_corrupt_file_is_set_aside_and_other_kinds_are_counted(staged):
         | file(6, [])
         | edited(file(7, [], suffix=".csv.gz"), lambda _: gzip.compress(b"\n" * (80 << 20)))
     )
-    assert pick(found["concentration"], "sensor_id", "is_comparable") == [(1, True), (5, False)]
+    assert sorted(pick(found["concentration"], "sensor_id", "is_comparable")) == [(1, True), (5, False)]
     reasons = " ".join(pick(found["rejects"], "reason"))
     assert "cut short" in reasons and "web page" in reasons and "the limit" in reasons
     assert sum(pick(found["loads"], "rows_skipped")) == 2
