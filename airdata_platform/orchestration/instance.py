@@ -16,6 +16,8 @@ from filelock import FileLock
 from airdata_platform.home import Home
 
 _NOTICE = "# Written by airdata at each start. To configure Dagster yourself, set dagster_home.\n"
+# A command's output belongs to its terminal. Capturing it starts four more processes.
+_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
 
 class OpenEventLog(SqliteEventLogStorage):
@@ -75,7 +77,7 @@ def dagster_home(home: Home) -> Path:
 def open_instance(home: Home) -> dg.DagsterInstance:
     folder = dagster_home(home)
     storage = {"module": __name__, "class": "OpenEventLog", "config": {"base_dir": str(folder / "history" / "runs")}}
-    overrides = {} if home.settings.dagster_home else {"event_log_storage": storage}
+    overrides = {} if home.settings.dagster_home else {"event_log_storage": storage, "compute_logs": _NO_CAPTURE}
     # Two first commands at once would both create the tables.
     with FileLock(folder / "open.lock"):
         return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(folder), overrides=overrides))

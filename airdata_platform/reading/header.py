@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import IO
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.streams import Opener, unpacked
+from airdata_platform.reading.streams import Opener, not_utf8, unpacked
 
 MAX_RECORD_BYTES = 1 << 20
 _SEPARATORS = ",;\t|"
@@ -37,12 +39,15 @@ class CsvFile:
             stream.read(self.body_offset)
             yield stream
 
+    def ends_with_line_break(self) -> bool:
+        with self.body() as stream:
+            last = deque(iter(partial(stream.read, 1 << 20), b""), maxlen=1)
+        return not last or last[0].endswith((b"\n", b"\r"))
+
     def records(self) -> Iterator[tuple[int, list[str]]]:
         """Each record with the line it starts on. Slow: for finding the place of a fault."""
         with self.body() as stream:
-            reader = csv.reader(
-                io.TextIOWrapper(stream, "utf-8", errors="replace", newline=""), delimiter=self.separator
-            )
+            reader = csv.reader(io.TextIOWrapper(stream, "utf-8", newline=""), delimiter=self.separator)
             line = self.header_line + 1
             try:
                 for cells in reader:
@@ -58,10 +63,6 @@ def too_long(name: str, line: int) -> BadInput:
         f"{name}, line {line:,}: a record is longer than the limit of {MAX_RECORD_BYTES >> 20} MiB. "
         "Look there for a quote that is never closed."
     )
-
-
-def not_utf8(name: str) -> BadInput:
-    return BadInput(f"{name} is not UTF-8 text. Save it as CSV UTF-8.")
 
 
 def open_csv(name: str, opener: Opener, known: Collection[str]) -> CsvFile:

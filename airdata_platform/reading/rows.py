@@ -1,5 +1,6 @@
 """Stream a CSV file as typed batches, with every record kept or rejected on its account."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial, reduce
 
@@ -9,7 +10,7 @@ import pyarrow.csv as arrow_csv
 
 from airdata_platform.errors import BadInput
 from airdata_platform.reading.columns import ColumnReader, Refused
-from airdata_platform.reading.header import MAX_RECORD_BYTES, CsvFile, not_utf8, too_long
+from airdata_platform.reading.header import MAX_RECORD_BYTES, CsvFile, too_long
 from airdata_platform.reading.values import Spelling
 from airdata_platform.storage.account import Account
 from airdata_platform.storage.tables import Column, Type
@@ -43,7 +44,11 @@ def text_batches(
             delimiter=file.separator, newlines_in_values=True, invalid_row_handler=skip
         ),
         "convert_options": arrow_csv.ConvertOptions(
-            column_types=types, include_columns=list(types), null_values=[""], strings_can_be_null=True
+            column_types=types,
+            include_columns=list(types),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,
         ),
     }
 
@@ -63,8 +68,6 @@ def text_batches(
                         yield joined(blocks)
                         blocks = []
         except pa.ArrowInvalid as error:
-            if "UTF8" in str(error):
-                raise not_utf8(file.name) from None
             if "Empty CSV" in str(error):
                 return
             for line, cells in file.records():
@@ -194,7 +197,10 @@ class RowReader:
             return
         refused = self._strict or total > min(self._tolerated * self._account.read, _HOPELESS_REJECTS)
         wanted = len(self._account.rejects) + total
-        for line, cells in self._file.records():
+        swallowed = re.compile(rf"\n\d+{re.escape(self._file.separator)}")
+        for line, cells in (records := self._file.records()):
+            if len(cells) != width and any(map(swallowed.search, cells)):
+                raise BadInput(f"{self._file.name}, line {line:,}: a quote is never closed, so later rows ran into it.")
             if len(cells) == width:
                 reason = self._reasons.get(position)
                 position += 1
@@ -212,4 +218,7 @@ class RowReader:
             if reason:
                 self._account.reject(line, reason, self._file.separator.join(cells))
             if len(self._account.rejects) == wanted:
+                last = len(cells) < width and self._tolerated < 1 and next(records, None) is None
+                if last and not self._file.ends_with_line_break():
+                    raise BadInput(f"{self._file.name} is cut short in line {line:,}. Get the file again.")
                 return

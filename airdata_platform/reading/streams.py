@@ -1,5 +1,6 @@
-"""A delivered file's bytes, unpacked and within limits."""
+"""A delivered file's bytes, unpacked, within limits and known to be UTF-8."""
 
+import codecs
 import io
 import zipfile
 import zlib
@@ -32,6 +33,7 @@ Opener = Callable[[], IO[bytes]]
 class _Guarded(io.RawIOBase):
     def __init__(self, name: str, stream: IO[bytes], limit: int) -> None:
         self._name, self._stream, self._limit, self._total = name, stream, limit, 0
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
 
     def readable(self) -> bool:
         return True
@@ -41,6 +43,10 @@ class _Guarded(io.RawIOBase):
             count: int = self._stream.readinto(buffer)  # type: ignore[attr-defined]
         except DAMAGE as error:
             raise _damaged(self._name, error) from None
+        try:
+            self._decoder.decode(buffer[:count], final=not count)
+        except UnicodeDecodeError as error:
+            raise not_utf8(self._name) if count else _damaged(self._name, error) from None
         self._total += count
         if self._total > self._limit:
             raise BadInput(
@@ -48,6 +54,10 @@ class _Guarded(io.RawIOBase):
                 f"or {MAX_RATIO} times its size."
             )
         return count
+
+
+def not_utf8(name: str) -> BadInput:
+    return BadInput(f"{name} is not UTF-8 text. Save it as CSV UTF-8.")
 
 
 def _damaged(name: str, error: Exception) -> BadInput:

@@ -8,6 +8,8 @@ from airdata_platform.airbnb.kinds import DETAILED_COLUMNS
 from airdata_platform.errors import BadInput
 from airdata_platform_tests.airbnb.files import as_csv, listing, night, packed, review, snapshot, square, stage
 
+NIGHTS = as_csv([night(n, "2021-07-12") for n in range(300)])
+
 
 @pytest.fixture
 def staged(airdata, tmp_path):
@@ -177,6 +179,12 @@ def test_a_rounded_id_is_recovered_from_the_address(staged, rounded):
         ({"listings": b"name,host_id,price\na,1,5\n"}, "no column id"),
         ({"listings": b"colour,size\nred,1\n"}, "no header that airdata knows"),
         ({"listings": b"id,price\n"}, "no listings"),
+        (
+            {"calendar": NIGHTS + b'1,2022-01-01,"t,5\n2,2022-01-01,t,5\n3,2022-01-01,t,"5,0"\n'},
+            "quote is never closed",
+        ),
+        ({"calendar": NIGHTS + b"1,2022-0"}, "cut short in line 302"),
+        ({"calendar": NIGHTS + b"1,\xe9\n"}, "not UTF-8"),
         ({"listings": b""}, "is empty"),
         ({"listings": [night(1, "2021-07-12")]}, "listings.csv.gz holds a calendar"),
         ({"listings": b"id,price\n9.14716E+17,5\n"}, r"line 2, column id: the id 9.14716E\+17 has lost digits"),
