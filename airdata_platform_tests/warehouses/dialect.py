@@ -38,8 +38,8 @@ _RESERVED = {
     """,
 }
 _NOT_CALLS = """
-    all and any as between by decimal distinct distkey else except exists from group in insert intersect join not numeric on
-    or over select sortkey then union using values varbyte varchar when where having
+    all and any as between by decimal distinct distkey else except exists from group in insert intersect join not
+    numeric on or over select sortkey then union using values varbyte varchar when where having
 """
 _CALL = re.compile(r"(?<![\w.\"])([a-z_]\w*)\s*\(")
 _UNSEEN = re.compile(r"'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -97,6 +97,8 @@ def problems(sql, dialect):
     bare = _UNSEEN.sub(" ", sql).lower()
     called = set(_CALL.findall(bare)) - FUNCTIONS[dialect] - set(_NOT_CALLS.split())
     found = [f"the function {name}" for name in sorted(called)]
+    # dbt's own snapshot SQL casts its short bookkeeping columns.
+    bare = re.sub(r"dbt_\w+::text", "", bare)
     if dialect == "redshift" and re.search(r'(\bas\s+|[\w)"]::)text\b', bare):
         found.append("TEXT, which holds 256 bytes")
     reserved = _RESERVED[dialect].split()

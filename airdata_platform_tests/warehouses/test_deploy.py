@@ -4,6 +4,7 @@ import fnmatch
 import json
 import os
 import re
+from contextlib import contextmanager
 
 import boto3
 import dagster as dg
@@ -72,6 +73,17 @@ def test_what_the_image_copies_exists_and_is_in_its_context():
         assert (ROOT / name).exists() and any(fnmatch.fnmatch(name, pattern) for pattern in sent), name
 
 
+@contextmanager
+def aws():
+    """moto's data is global, and the S3 stand-in's is among it."""
+    mock = mock_aws()
+    mock.start(reset=False)
+    try:
+        yield
+    finally:
+        mock.stop(remove_data=False)
+
+
 def a_running_task():
     """As the stack's service would be. Returns what ECS tells such a task about itself."""
     ec2, ecs = boto3.client("ec2"), boto3.client("ecs")
@@ -115,7 +127,7 @@ def test_the_ecs_launcher_starts_watches_and_stops_a_run_with_the_calls_that_its
     def record(model, params, **_):
         calls[f"{model.service_model.service_name}:{model.name}"] = params
 
-    with mock_aws():
+    with aws():
         server.files["/task"] = json.dumps(a_running_task()).encode()
         boto3.DEFAULT_SESSION.events.register("provide-client-params", record)
         with (

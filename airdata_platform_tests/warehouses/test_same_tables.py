@@ -2,6 +2,7 @@
 
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 from airdata_platform_tests.warehouses import dialect, samples
@@ -49,6 +50,21 @@ def test_status_reports_the_same_data_and_checks(loaded, laptop):
         return sorted(line for line in lines if not line.startswith(("Home", "Warehouse", "Disk")))
 
     assert report(loaded) == report(laptop)
+
+
+def test_the_export_and_the_report_work_as_on_duckdb(loaded, laptop, tmp_path):
+    def exported(airdata, out):
+        airdata("export", "--out", out)
+        files = {path.name: pq.read_table(path).to_pylist() for path in out.glob("*.parquet")}
+        return {
+            name: sorted(samples.comparable(row.values() for row in rows), key=repr) for name, rows in files.items()
+        }
+
+    wanted = exported(laptop, tmp_path / "laptop")
+    assert wanted["airbnb.dim_listing.parquet"]
+    assert samples.differences(exported(loaded, tmp_path / "server"), wanted) == {}
+    loaded("report", "--out", tmp_path / "report.html")
+    assert "Old Town" in (tmp_path / "report.html").read_text()
 
 
 def test_loading_again_does_nothing(loaded, commands):

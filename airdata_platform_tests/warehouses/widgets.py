@@ -88,6 +88,7 @@ def materialize(target, *partitions, downstream=(), force=False):
     home = target.home
     resources = {
         "work": Work(partitions=list(partitions), attended=True, force=force),
+        "alive": dg.ResourceDefinition.none_resource(),
         "lake": LakeIOManager(home),
         "warehouse": WarehouseIOManager(home),
     }
