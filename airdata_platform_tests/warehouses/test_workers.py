@@ -131,6 +131,6 @@ def test_a_backfill_equals_the_serial_load(new_target, postgres, postgres_line, 
             dg.serialize_value(event) for run in instance.get_runs() for event in instance.all_logs(run.run_id)
         )
     assert samples.differences(samples.tables(shared), wanted) == {}
-    assert (two.folder / "logs" / "dbt.log").exists()
-    assert any("copy " in sql for sql in line.faults.seen)
+    for worker in (one, two):
+        assert any(f"Loading {partition}" in worker.output for partition in PARTITIONS), "it took no part"
     assert SECRET_PART not in events + head.output + one.output + two.output
