@@ -26,7 +26,7 @@ from airdata_platform.storage.raw import Delivery, RawPartition, hash_of
 from airdata_platform.storage.stage import Stage
 from airdata_platform.storage.tables import Table, Type
 
-_BATCH_BYTES = 32 << 20
+_BATCH_BYTES = 16 << 20
 _THREADS = 2
 _OTHER_SIZE_BANDS = "ppd42ns"
 _MEASURES = {CONCENTRATION: PARTICLES.keys(), CLIMATE: CLIMATE_COLUMNS.keys()}

@@ -59,6 +59,8 @@ class DuckDBSession(Session):
             raise QueryError(str(error)) from None
 
     def copy(self, table: Table, staged: "Staged") -> None:
+        # An insert streams, and would only fill more memory with blocks that this session never reads again.
+        self.execute("set memory_limit = '512MB'")
         with staged.local(table) as path:
             self.execute(
                 f"insert into {self.name(table)} by name select * from read_parquet(:path, hive_partitioning = false)",

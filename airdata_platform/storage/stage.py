@@ -136,4 +136,5 @@ class Stage:
         for table, records in ((LOADS, loads), (REJECTS, rejects)):
             self[table].add_records(records)
             self[table].close()
+        pa.default_memory_pool().release_unused()
         return [writer for writer in self._writers.values() if writer.rows]
