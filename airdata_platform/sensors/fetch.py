@@ -1,9 +1,10 @@
 """Bring the wanted files of one day into raw, from the archive or a folder, and none twice."""
 
 import hashlib
+import io
+import os
 from collections.abc import Iterator, Mapping
 from datetime import date
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airdata_platform import progress
@@ -26,8 +27,8 @@ Listing = Mapping[str, str]
 
 def _read(path: str) -> bytes:
     """One byte past the limit is enough for staging to set the file aside."""
-    with Path(path).open("rb") as stream:
-        return stream.read(min(Path(path).stat().st_size, MAX_FILE_BYTES + 1))
+    with io.FileIO(path) as stream:
+        return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 1))
 
 
 class DayFetch:

@@ -90,7 +90,8 @@ def _expected_readings(readings: Readings, sensors: int) -> npt.NDArray:
     bounds = readings["sensor"].searchsorted(np.arange(sensors + 1)).tolist()
     for sensor, (start, end) in enumerate(itertools.pairwise(bounds)):
         if end - start > 1:
-            own = np.sort(gaps[start : end - 1])
+            own = gaps[start : end - 1]
+            own.sort()
             if median := (int(own[len(own) // 2]) + int(own[(len(own) - 1) // 2])) / 2:
                 expected[sensor] = _HOUR / median
     return expected

@@ -3,6 +3,7 @@
 import re
 import zlib
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from airdata_platform.errors import BadInput
@@ -12,6 +13,7 @@ MAX_FILES_PER_DAY = 200_000
 """A day has about 19,000."""
 MAX_FILE_BYTES = 64 << 20
 """A reading a second for a day is under 10 MiB."""
+_START_BYTES = 600
 FILE_NAME = re.compile(
     r"(\d{4}-\d\d-\d\d)_([\w-]{1,40}?)_sensor_(\d{1,15})(_indoor)?\.csv(?:\.gz)?", re.ASCII | re.IGNORECASE
 )
@@ -26,6 +28,7 @@ class FileName(NamedTuple):
     indoor: bool
 
 
+@lru_cache(maxsize=50_000)
 def parse_name(name: str) -> FileName:
     """Equal for a file's `.csv` and `.csv.gz`."""
     found = FILE_NAME.fullmatch(name)
@@ -38,10 +41,12 @@ def first_position(start: bytes) -> Position | None:
     """From the first row that has one, in the first bytes of a file, which may be gzipped and cut anywhere."""
     if start[:2] == b"\x1f\x8b":
         try:
-            start = zlib.decompressobj(31).decompress(start, 2048)
+            start = zlib.decompressobj(31).decompress(start, _START_BYTES)
         except zlib.error:
             return None
-    lines = start[:2048].decode("utf-8-sig", errors="replace").lower().replace('"', "").splitlines(keepends=True)
+    lines = (
+        start[:_START_BYTES].decode("utf-8-sig", errors="replace").lower().replace('"', "").splitlines(keepends=True)
+    )
     for number, line in enumerate(lines):
         for separator in ";,\t":
             header = [cell.strip() for cell in line.split(separator)]

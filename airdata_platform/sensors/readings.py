@@ -87,7 +87,7 @@ class _Body(NamedTuple):
 def _body(index: int, file: SensorFile, start: int) -> _Body | None:
     """The rows without their first five cells, which are half the text and the same on every row of a clean file."""
     data, leading = file.data, _FIVE_CELLS.match(file.data, start - 1)
-    if not leading or int(leading[1]) != file.name.sensor or not data.endswith(b"\n") or b"," in data or b"+" in data:
+    if not leading or int(leading[1]) != file.name.sensor or not data.endswith(b"\n") or b"+" in data[:300]:
         return None
     text = data.replace(leading[0], b"\n")
     lines = (len(data) - len(text)) // (len(leading[0]) - 1)

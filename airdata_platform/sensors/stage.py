@@ -26,8 +26,7 @@ from airdata_platform.storage.raw import Delivery, RawPartition, hash_of
 from airdata_platform.storage.stage import Stage
 from airdata_platform.storage.tables import Table, Type
 
-_BATCH_BYTES = 16 << 20
-_THREADS = 2
+_BATCH_BYTES = 24 << 20
 _OTHER_SIZE_BANDS = "ppd42ns"
 _MEASURES = {CONCENTRATION: PARTICLES.keys(), CLIMATE: CLIMATE_COLUMNS.keys()}
 _MAIN_QUANTITIES = {CONCENTRATION: ("pm10", "pm2_5"), CLIMATE: ("temperature_c",)}
@@ -141,7 +140,7 @@ def _write(stage: Stage, table: Table, rows: pd.DataFrame, day: date | None = No
 
 def stage_day(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
     day = date.fromisoformat(raw.partition)
-    parts = list(overlapped(partial(_hours_of, raw.partition), _batches(raw, deliveries, stage), _THREADS))
+    parts = list(overlapped(partial(_hours_of, raw.partition), _batches(raw, deliveries, stage)))
     hours = {
         table: pd.concat([part.pop(table) for part in parts if table in part], ignore_index=True)
         for table in _MEASURES
