@@ -56,6 +56,8 @@ class Home:
         return Settings.model_construct() if self.is_demo else settings
 
     def section(self, name: str, model: type[S]) -> S:
+        if self.is_demo:
+            return model.model_construct()
         values = self._file.get(name, {})
         if not isinstance(values, dict):
             raise AirdataError(f"In airdata.toml, {name} must be a table: [{name}].")

@@ -46,7 +46,6 @@ def _run(
         from airdata_platform.orchestration.launch import launch
 
         gc.freeze()
-        gc.set_threshold(100_000)
         gc.enable()
         with _naming_a_full_disk(home):
             return launch(home, source, dbt, partitions, requests, force=force)

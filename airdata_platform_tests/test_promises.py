@@ -93,10 +93,11 @@ def test_damage_in_raw_is_named_and_removes_nothing(demo, copy):
     assert copy.rows("from dim_snapshot order by all") == demo.rows("from dim_snapshot order by all")
 
 
-def test_the_demo_never_mixes_with_a_users_data(demo, tmp_path):
+def test_the_demo_never_mixes_with_a_users_data(demo, server, tmp_path):
     assert "generated demo" in demo.fails("load", "bookings", "--from", tmp_path)
     elsewhere = {"AIRDATA_LAKE": str(tmp_path / "lake"), "AIRDATA_WAREHOUSE": "postgresql://127.0.0.1:9/db"}
-    Airdata(demo.path, **elsewhere)("demo")
+    Airdata(demo.path, **elsewhere, AIRDATA_SENSORS_NOMINATIM=server.url)("demo")
+    assert server.requests == []
     assert not (tmp_path / "lake").exists()
     assert "--home" in Airdata(demo.path.parent).fails("query", "select 1")
 

@@ -3,12 +3,12 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Literal
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.storage.lake import Lake, read_json, write_json
@@ -37,7 +37,6 @@ class Delivery:
     """What it is a delivery of: a snapshot's date, a day."""
     files: tuple[RawFile, ...]
     received_at: str
-    details: Mapping[str, Any] = field(default_factory=dict)
     state: State = "active"
     reason: str | None = None
     admitted: bool = False
@@ -63,7 +62,7 @@ def partition_path(source: str, partition: str) -> str:
 def load_hash(deliveries: Iterable[Delivery], version: int) -> int:
     """Changes whenever staging the deliveries could give other rows."""
     active = [
-        (delivery.subject, [file.sha256 for file in delivery.files], delivery.details)
+        (delivery.subject, [file.sha256 for file in delivery.files])
         for delivery in deliveries
         if delivery.state == "active"
     ]
@@ -98,10 +97,10 @@ class RawPartition:
         self.lake.put(local, self.key(file))
         return file
 
-    def deliver(self, subject: str, files: Iterable[RawFile], details: Mapping[str, Any] | None = None) -> Delivery:
+    def deliver(self, subject: str, files: Iterable[RawFile]) -> Delivery:
         number = max((delivery.number for delivery in self.deliveries()), default=0) + 1
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        return self._record(Delivery(number, subject, tuple(files), now, details or {}))
+        return self._record(Delivery(number, subject, tuple(files), now))
 
     def set_aside(self, delivery: Delivery, state: State, reason: str | None = None) -> None:
         self._record(replace(delivery, state=state, reason=reason))

@@ -78,7 +78,7 @@ class Session(ABC):
 
     @abstractmethod
     def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
-        """Column names come back in lower case on every back end."""
+        """Unquoted lower-case column names come back in lower case on every back end."""
 
     @abstractmethod
     def copy(self, table: Table, staged: "Staged") -> None:
