@@ -51,11 +51,14 @@ def contract(table: Table) -> pandera.DataFrameSchema:
 
 
 def validate(table: Table, rows: pa.Table, origin: str) -> None:
+    frame = rows.to_pandas(types_mapper=pd.ArrowDtype)
     try:
-        contract(table).validate(rows.to_pandas(types_mapper=pd.ArrowDtype), inplace=True)
+        contract(table).validate(frame, inplace=True)
     except (SchemaError, SchemaErrors) as error:
         cause = " ".join(str(error).split())[:300]
         raise BadInput(f"{origin} fails the contract of {table.name}: {cause}") from None
+    # Pandera's accessor and the frame refer to each other, which would hold every batch until a garbage collection.
+    vars(frame).pop("pandera", None)
 
 
 def validate_landed(table: Table, columns: list[str], rows: int, staged_rows: int) -> None:

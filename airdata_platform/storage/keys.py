@@ -1,7 +1,9 @@
 """Find repeated keys in a table too large to hold: eight bytes a row clear the usual case, DuckDB settles the rest."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 import numpy.typing as npt
@@ -11,7 +13,8 @@ import pyarrow as pa
 from airdata_platform.storage.duckdb_engine import connect, literal, only
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_RANGES = np.arange(1, 16, dtype=np.uint64) << np.uint64(60)
+_RANGES = np.arange(16, dtype=np.uint64) << np.uint64(60)
+_BYTES_IN_MEMORY = 16 << 20
 
 
 def _as_integers(column: pa.ChunkedArray) -> npt.NDArray[np.uint64]:
@@ -29,9 +32,12 @@ def _as_integers(column: pa.ChunkedArray) -> npt.NDArray[np.uint64]:
 
 
 class KeyHashes:
-    def __init__(self, key: Sequence[str]) -> None:
+    """Each batch's hashes are spooled in order, and compared one sixteenth of their range at a time."""
+
+    def __init__(self, key: Sequence[str], spill: Path) -> None:
         self._key = key
-        self._batches: list[list[npt.NDArray[np.uint64]]] = []
+        self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=spill)  # noqa: SIM115
+        self._batches: list[list[tuple[int, int]]] = []
 
     def add(self, rows: pa.Table) -> None:
         hashes = np.zeros(len(rows), np.uint64)
@@ -40,15 +46,22 @@ class KeyHashes:
             hashes *= _MIX
             hashes ^= hashes >> np.uint64(29)
         hashes.sort()
-        self._batches.append(np.split(hashes, hashes.searchsorted(_RANGES)))
+        edges = self._spool.tell() + hashes.itemsize * np.append(hashes.searchsorted(_RANGES), len(hashes))
+        self._batches.append(list(pairwise(edges.tolist())))
+        self._spool.write(hashes.data)
+
+    def _read(self, start: int, end: int) -> npt.NDArray[np.uint64]:
+        self._spool.seek(start)
+        return np.frombuffer(self._spool.read(end - start), np.uint64)
 
     def may_repeat(self) -> bool:
-        batches, self._batches = self._batches, []
-        for pieces in zip(*batches, strict=True):
-            merged = np.concatenate(pieces)
-            merged.sort()
-            if (merged[1:] == merged[:-1]).any():
-                return True
+        """Ask once, after the last batch."""
+        with self._spool:
+            for spans in zip(*self._batches, strict=True):
+                merged = np.concatenate([self._read(*span) for span in spans])
+                merged.sort()
+                if (merged[1:] == merged[:-1]).any():
+                    return True
         return False
 
 

@@ -23,7 +23,7 @@ class TableWriter:
         self.table, self.path, self.rows = table, path, 0
         self._partition = partition
         self._schema = arrow_schema(table)
-        self._keys = KeyHashes(table.key)
+        self._keys = KeyHashes(table.key, path.parent)
         self._spans: list[tuple[int, int, Account | None]] = []
         self._file: pq.ParquetWriter | None = None
 
