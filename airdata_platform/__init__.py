@@ -9,3 +9,5 @@ os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 os.environ["DO_NOT_TRACK"] = "1"
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
+# Arrow's own allocator holds on to about 150 MB more.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

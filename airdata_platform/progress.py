@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 LOG_EVERY_SECONDS = 15
+_UPDATE_EVERY_SECONDS = 0.05
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -19,14 +20,17 @@ def say(text: str) -> None:
 @contextmanager
 def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the amount just done."""
-    done, last_line = 0.0, time.monotonic()
+    done, last_update, last_line = 0.0, 0.0, time.monotonic()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         bar_id = bar.add_task(label, total=total)
 
         def advance(amount: float) -> None:
-            nonlocal done, last_line
+            nonlocal done, last_line, last_update
             done += amount
+            if time.monotonic() - last_update < _UPDATE_EVERY_SECONDS:
+                return
+            last_update = time.monotonic()
             text = f"{label}: {done:,.0f}{f' of {total:,.0f}' if total else ''} {unit}"
             bar.update(bar_id, completed=done, description=text)
             if not console.is_terminal and time.monotonic() - last_line > LOG_EVERY_SECONDS:

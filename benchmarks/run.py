@@ -63,11 +63,18 @@ def quick(*command: object) -> Cost:
     return Cost(statistics.median(once() for _ in range(9)))
 
 
+def read_once(folder: Path) -> None:
+    """So that a command and its baseline both start with their input in the system's cache."""
+    for path in folder.rglob("*.gz"):
+        path.read_bytes()
+
+
 def airdata(home: str, *arguments: object) -> Cost:
     return measure(AIRDATA, "--home", HOMES / home, *arguments)
 
 
 def baseline(name: str, folder: Path) -> Cost:
+    read_once(folder)
     return measure(sys.executable, Path(__file__).with_name("baselines.py"), name, folder, HOMES / f"{name}.duckdb")
 
 
@@ -85,6 +92,7 @@ def further(many: Cost, one: Cost, count: int) -> Cost:
 
 
 def load_city(home: str, folder: Path, *more: str) -> Cost:
+    read_once(folder)
     return airdata(home, "load", "airbnb", "generated", "--from", folder, *more)
 
 
@@ -118,22 +126,27 @@ def long_calendar() -> None:
     row("a calendar ten times as long", cost, "the first", first_snapshot(), 11, 2)
 
 
+def load_days(home: str, folder: Path, *more: str) -> Cost:
+    read_once(folder)
+    return airdata(home, "load", "sensors", "--from", folder, *more)
+
+
 def sensors() -> None:
-    days = inputs.sensor_days(ROOT, 19_000, 11)
-    one_day, load = days / str(inputs.FIRST_DAY), ("load", "sensors", "--from")
-    first = airdata("day", *load, one_day)
+    days = inputs.sensor_days(ROOT, 19_000, 31)
+    one_day = days / str(inputs.FIRST_DAY)
+    first = load_days("day", one_day)
     row("a sensor day of 19,000 files", first, "pandas", baseline("pandas_sensors", one_day), 0.25, 1)
-    row("the same again", airdata("day", *load, one_day), "its first run", first, 0.25)
-    ten = airdata("days", *load, days, "--end", "2023-01-10")
-    row("each further day, of ten", further(ten, first, 10), "DuckDB", baseline("duckdb_sensors", one_day), 1, 1)
-    row("an eleventh day", airdata("days", *load, days / "2023-01-11"), "the first", first, 1.3)
+    row("the same again", load_days("day", one_day), "its first run", first, 0.25)
+    month = load_days("days", days, "--end", "2023-01-30")
+    row("each further day, of thirty", further(month, first, 30), "DuckDB", baseline("duckdb_sensors", one_day), 1, 1)
+    row("one more, with thirty held", load_days("days", days / "2023-01-31"), "the first", first, 1.3)
 
 
 def small() -> None:
     files = inputs.snapshot(ROOT, 250, 365, 10_000)
     one, many = (load_city(f"months-{count}", inputs.months(ROOT, files, count)) for count in (1, 79))
     row("79 small months", many, "one", one, 8)
-    one, many = (airdata(f"small-{n}", "load", "sensors", "--from", inputs.sensor_days(ROOT, 20, n)) for n in (1, 365))
+    one, many = (load_days(f"small-{n}", inputs.sensor_days(ROOT, 20, n)) for n in (1, 365))
     row("365 days of 20 sensors", many, "one", one, 15)
 
 

@@ -10,8 +10,7 @@ from airdata_platform.home import Home
 from airdata_platform.orchestration.graph import job_name, source_definitions
 from airdata_platform.orchestration.inbox import inbox_sensor
 from airdata_platform.queries import as_date
-from airdata_platform.sensors.load import check_day
-from airdata_platform.sensors.names import FILE_NAME, FIRST_DAY
+from airdata_platform.sensors.names import FILE_NAME, FIRST_DAY, check_day
 from airdata_platform.sensors.source import SOURCE
 from airdata_platform.sources import Request
 

@@ -23,7 +23,8 @@ def load_sensors(
 ) -> None:
     """Load days of Sensor.Community's archive. Filters cut the download, and must all hold."""
     from airdata_platform.queries import as_date
-    from airdata_platform.sensors.load import check_day, load_days
+    from airdata_platform.sensors.load import load_days
+    from airdata_platform.sensors.names import check_day
     from airdata_platform.sensors.selection import Selection
 
     first = check_day(as_date("--start", start)) if start else None

@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from airdata_platform.errors import BadInput
+from airdata_platform.errors import AirdataError, BadInput
 
 FIRST_DAY = date(2015, 10, 1)
 MAX_FILES_PER_DAY = 200_000
@@ -35,6 +35,14 @@ def parse_name(name: str) -> FileName:
     if not found:
         raise BadInput(f"{name} is not named like a file of the archive.")
     return FileName(found[1], found[2].lower(), int(found[3]), bool(found[4]))
+
+
+def check_day(day: date) -> date:
+    if day < FIRST_DAY:
+        raise AirdataError(f"{day} is before the archive's first day, {FIRST_DAY}.")
+    if day > datetime.now(UTC).date():
+        raise AirdataError(f"{day} is in the future.")
+    return day
 
 
 def first_position(start: bytes) -> Position | None:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +78,12 @@ def _measures(header: Sequence[str]) -> bool:
     return not (PARTICLES | CLIMATE).keys().isdisjoint(header)
 
 
+@lru_cache
+def _usual_header(line: bytes) -> tuple[str, ...] | None:
+    header = tuple(line.decode(errors="replace").strip().lower().split(";"))
+    return header if header[:6] == _LEADING and len(set(header)) == len(header) and _measures(header) else None
+
+
 class _Body(NamedTuple):
     file: int
     text: memoryview
@@ -95,20 +102,30 @@ def _body(index: int, file: SensorFile, start: int) -> _Body | None:
 
 
 class DayReader:
-    def __init__(self, day: str, files: Sequence[SensorFile]) -> None:
-        self._midnight, self._files = datetime.fromisoformat(day), files
+    """`add` does the work that holds the interpreter, so that `read` can run beside it in another thread."""
+
+    def __init__(self, day: str) -> None:
+        self._midnight = datetime.fromisoformat(day)
+        self.files: list[SensorFile] = []
+        self.size = 0
+        self._bodies: dict[tuple[str, ...], list[_Body]] = defaultdict(list)
+        self._unusual: list[int] = []
+
+    def add(self, file: SensorFile) -> None:
+        line = file.data[: file.data.find(b"\n", 0, 1000) + 1]
+        if (header := _usual_header(line)) and (body := _body(len(self.files), file, len(line))):
+            self._bodies[header].append(body)
+        else:
+            self._unusual.append(len(self.files))
+        self.files.append(file)
+        self.size += len(file.data)
 
     def read(self) -> Iterator[Readings]:
-        by_header: dict[bytes, list[int]] = defaultdict(list)
-        for index, file in enumerate(self._files):
-            by_header[file.data[: file.data.find(b"\n", 0, 1000) + 1]].append(index)
-        for line, indexes in by_header.items():
-            header = tuple(line.decode(errors="replace").strip().lower().split(";"))
-            usual = header[:6] == _LEADING and len(set(header)) == len(header) and _measures(header)
-            bodies = {index: _body(index, self._files[index], len(line)) if usual else None for index in indexes}
-            yield from self._together([body for body in bodies.values() if body], header)
-            for index in (index for index, body in bodies.items() if not body):
-                yield from self._alone(index)
+        while self._bodies:
+            header, bodies = self._bodies.popitem()
+            yield from self._together(bodies, header)
+        for index in self._unusual:
+            yield from self._alone(index)
 
     def _arrays(self, rows: pa.Table, files: npt.NDArray) -> Readings:
         numbers = set(rows.column_names) - {"sensor_id", "timestamp"}
@@ -118,8 +135,6 @@ class DayReader:
 
     def _together(self, bodies: Sequence[_Body], header: tuple[str, ...]) -> Iterator[Readings]:
         """If any row is amiss, smaller and smaller groups are tried until its file stands alone."""
-        if not bodies:
-            return
         types = {name: ARROW_TYPES[column.type] for name, column in COLUMNS.items() if name in header[5:]}
         indexes, texts, lines, places = zip(*bodies, strict=True)
         try:
@@ -135,7 +150,7 @@ class DayReader:
             readings = self._arrays(rows, np.repeat(indexes, lines))
             if readings["time"].min() >= 0 and readings["time"].max() < _MICROSECONDS_A_DAY:
                 for index, count in zip(indexes, lines, strict=True):
-                    self._files[index].account.read, self._files[index].header = count, header
+                    self.files[index].account.read, self.files[index].header = count, header
                 spread = (np.repeat(values, lines) for values in zip(*places, strict=True))
                 yield readings | dict(zip(_LEADING[2:5], spread, strict=True))
                 return
@@ -147,7 +162,7 @@ class DayReader:
             yield from self._together(bodies[first : first + step], header)
 
     def _alone(self, index: int) -> Iterator[Readings]:
-        file, midnight = self._files[index], self._midnight
+        file, midnight = self.files[index], self._midnight
         rules = {
             "sensor_id": lambda ids: pc.not_equal(ids, file.name.sensor),
             "timestamp": lambda at: pc.or_(pc.less(at, midnight), pc.greater_equal(at, midnight + timedelta(1))),

@@ -52,7 +52,7 @@ class Sensors(Source):
     def fetch(self, home: Home, raw: "RawPartition", request: Request | None) -> str | None:
         from airdata_platform.sensors.archive import Archive
         from airdata_platform.sensors.fetch import DayFetch
-        from airdata_platform.sensors.load import files_on_disk
+        from airdata_platform.sensors.folders import Tree
         from airdata_platform.sensors.selection import Selection
 
         if request is not None:
@@ -69,9 +69,8 @@ class Sensors(Source):
         if kept.is_file():
             listing = json.loads(kept.read_bytes())
         else:
-            day = date.fromisoformat(raw.partition)
-            remote = "://" in origin
-            listing = Archive(home, origin).listing(day) if remote else files_on_disk(Path(origin)).get(raw.partition)
+            files = Archive(home, origin) if "://" in origin else Tree(Path(origin))
+            listing = files.listing(date.fromisoformat(raw.partition))
             fetch.note_listing(listing)
         if not listing:
             return "A gap: the archive has no files for this day. Materialise it again to retry."

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from datetime import date
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -32,7 +31,7 @@ _MEASURES = {CONCENTRATION: PARTICLES.keys(), CLIMATE: CLIMATE_COLUMNS.keys()}
 _MAIN_QUANTITIES = {CONCENTRATION: ("pm10", "pm2_5"), CLIMATE: ("temperature_c",)}
 
 
-def _batches(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> Iterator[list[SensorFile]]:
+def _batches(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> Iterator[DayReader]:
     """A sensor's files all come in one batch, and so do the versions of one file."""
     with ExitStack() as stack:
         found, ages, seen = [], Counter[FileName](), set()
@@ -52,28 +51,26 @@ def _batches(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) ->
         # By type first, so that most batches have one header.
         types = {name.sensor: name.type for name in sorted(ages)}
         found.sort(key=lambda each: (types[each[0].sensor], each[0].sensor, each[1], each[0]))
-        batch: list[SensorFile] = []
-        size = 0
+        batch = DayReader(raw.partition)
         with progress.task(raw.partition, len(found), "files") as advance:
             for name, age, entry, bundle in found:
-                if size > _BATCH_BYTES and name.sensor != batch[-1].name.sensor:
+                if batch.size > _BATCH_BYTES and name.sensor != batch.files[-1].name.sensor:
                     yield batch
-                    advance(len(batch))
-                    batch, size = [], 0
+                    advance(len(batch.files))
+                    batch = DayReader(raw.partition)
                 account = stage.account(raw.partition, entry.name, entry.sha256)
                 try:
-                    batch.append(SensorFile(name, account, unpack(entry.name, bundle.read(entry.name)), age))
-                    size += len(batch[-1].data)
+                    batch.add(SensorFile(name, account, unpack(entry.name, bundle.read(entry.name)), age))
                 except BadInput as error:
                     set_aside(account, error)
                 except zipfile.BadZipFile:
                     raise AirdataError(f"{bundle.filename} is damaged. Restore it from a backup.") from None
-        if batch:
+        if batch.files:
             yield batch
 
 
-def _hours_of(day: str, files: list[SensorFile]) -> dict[Table, pd.DataFrame]:
-    parts = list(DayReader(day, files).read())
+def _hours_of(batch: DayReader) -> dict[Table, pd.DataFrame]:
+    parts, files = list(batch.read()), batch.files
     for file in files:
         file.data = b""
         file.account.table = next((t.name for t, sent in _MEASURES.items() if not sent.isdisjoint(file.header)), None)
@@ -140,7 +137,7 @@ def _write(stage: Stage, table: Table, rows: pd.DataFrame, day: date | None = No
 
 def stage_day(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
     day = date.fromisoformat(raw.partition)
-    parts = list(overlapped(partial(_hours_of, raw.partition), _batches(raw, deliveries, stage)))
+    parts = list(overlapped(_hours_of, _batches(raw, deliveries, stage)))
     hours = {
         table: pd.concat([part.pop(table) for part in parts if table in part], ignore_index=True)
         for table in _MEASURES

@@ -36,7 +36,7 @@ class KeyHashes:
 
     def __init__(self, key: Sequence[str], spill: Path) -> None:
         self._key = key
-        self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=spill)  # noqa: SIM115
+        self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(spill))  # noqa: SIM115
         self._batches: list[list[tuple[int, int]]] = []
 
     def add(self, rows: pa.Table) -> None:

@@ -1,10 +1,10 @@
 """Tiny generated archive files, on disk and on a server with the archive's layouts."""
 
 import gzip
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from airdata_platform.sensors.fetch import DayFetch
-from airdata_platform.sensors.load import files_on_disk
+from airdata_platform.sensors.folders import Tree
 from airdata_platform.sensors.selection import Selection
 from airdata_platform.sensors.source import SOURCE
 from airdata_platform.storage.raw import RawPartition
@@ -38,7 +38,9 @@ def write(folder, files):
 
 def stage(airdata, folder, day=DAY):
     raw = RawPartition(airdata.home.lake, "sensors", day)
-    DayFetch(airdata.home, raw, str(folder), Selection()).run(files_on_disk(folder)[day], attended=True)
+    DayFetch(airdata.home, raw, str(folder), Selection()).run(
+        Tree(folder).listing(date.fromisoformat(day)), attended=True
+    )
     return {name.removeprefix("sensors_"): rows for name, rows in airdata.staged(SOURCE, day).items()}
 
 

@@ -42,6 +42,13 @@ def test_a_city_leaves_out_indoor_stuck_and_short_days(loaded):
     assert (day["pm2_5"], day["pm10"], day["locations"], day["pm2_5_over_who"]) == (10, 28, 2, False)
 
 
+def test_two_sensors_at_one_location_make_one_hour(airdata, tmp_path):
+    files = file(1, wobbling(40, 20, 20)) | file(2, wobbling(20, 10, 10)) | file(3, wobbling(8, 4, 20), location=6)
+    airdata("load", "sensors", "--from", write(tmp_path / "files", files))
+    sql = "select location_id, pm2_5, pm2_5_hours from location_daily join dim_location using (location_key)"
+    assert airdata.rows(f"{sql} order by 1") == [(5, (10 * 15 + 10 * 20) / 20, 20), (6, 4, 20)]
+
+
 def test_a_year_needs_three_quarters_of_its_days(loaded):
     names = "pm2_5, pm2_5_over_who, pm2_5_of_days_held, pm2_5_days, pm2_5_days_over_who, pm10_days_over_eu"
     assert loaded.rows(f"select {names} from city_annual where city = 'Stuttgart'") == [(None, None, 24, 2, 1, 1)]
