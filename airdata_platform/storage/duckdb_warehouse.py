@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,12 +33,15 @@ if TYPE_CHECKING:
     from airdata_platform.storage.staged import Staged
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+# An insert streams, and would only fill more memory with blocks that its session never reads again.
+_LIMIT_FOR_COPIES = "set memory_limit = '512MB'"
 
 
 class DuckDBSession(Session):
     def __init__(self, connection: duckdb.DuckDBPyConnection, prefix: str, *, read_only: bool = False) -> None:
         super().__init__(prefix)
         self.connection, self._read_only = connection, read_only
+        self._has_copied = False
 
     def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
         if params:
@@ -58,9 +61,17 @@ class DuckDBSession(Session):
         except duckdb.Error as error:
             raise QueryError(str(error)) from None
 
+    def transaction(self) -> AbstractContextManager[None]:
+        if self._has_copied:
+            # Lowering the limit for a moment evicts the blocks of the partitions before.
+            with suppress(QueryError):
+                self.execute("set memory_limit = '128MB'")
+            self.execute(_LIMIT_FOR_COPIES)
+        return super().transaction()
+
     def copy(self, table: Table, staged: "Staged") -> None:
-        # An insert streams, and would only fill more memory with blocks that this session never reads again.
-        self.execute("set memory_limit = '512MB'")
+        self.execute(_LIMIT_FOR_COPIES)
+        self._has_copied = True
         with staged.local(table) as path:
             self.execute(
                 f"insert into {self.name(table)} by name select * from read_parquet(:path, hive_partitioning = false)",
