@@ -3,8 +3,10 @@
 import hashlib
 import io
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import date
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from airdata_platform import progress
@@ -29,6 +31,14 @@ def _read(path: str) -> bytes:
     """One byte past the limit is enough for staging to set the file aside."""
     with io.FileIO(path) as stream:
         return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 1))
+
+
+def _read_ahead(paths: Iterable[str]) -> None:
+    """Brings files into the system's cache while earlier ones are bundled. Their real read reports any fault."""
+    with suppress(OSError):
+        for path in paths:
+            with io.FileIO(path) as stream:
+                stream.read(1 << 16)
 
 
 class DayFetch:
@@ -113,6 +123,7 @@ class DayFetch:
 
             files = self._new_in_archive(Archive(self._home, self._origin), listing)
         else:
+            Thread(target=_read_ahead, args=[self._candidates(listing).values()], daemon=True).start()
             files = self._new_on_disk(listing)
         with self._home.scratch() as folder, progress.task(self._raw.partition, unit="files") as advance:
             bundler = Bundler(self._raw, folder, self._origin)

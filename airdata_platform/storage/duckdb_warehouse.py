@@ -61,13 +61,15 @@ class DuckDBSession(Session):
         except duckdb.Error as error:
             raise QueryError(str(error)) from None
 
-    def transaction(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
         if self._has_copied:
             # Lowering the limit for a moment evicts the blocks of the partitions before.
             with suppress(QueryError):
                 self.execute("set memory_limit = '128MB'")
             self.execute(_LIMIT_FOR_COPIES)
-        return super().transaction()
+        with super().transaction():
+            yield
 
     def copy(self, table: Table, staged: "Staged") -> None:
         self.execute(_LIMIT_FOR_COPIES)
