@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from airdata_platform import sources
 from airdata_platform.errors import AirdataError
@@ -56,8 +56,6 @@ class Home:
         return Settings.model_construct() if self.is_demo else settings
 
     def section(self, name: str, model: type[S]) -> S:
-        if self.is_demo:
-            return cast(S, model.model_construct())
         values = self._file.get(name, {})
         if not isinstance(values, dict):
             raise AirdataError(f"In airdata.toml, {name} must be a table: [{name}].")

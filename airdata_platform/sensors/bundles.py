@@ -1,6 +1,7 @@
 """A day's small files, kept as sent in a few zip bundles. Each bundle is one delivery, with an index beside it."""
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
@@ -47,12 +48,15 @@ class Bundler:
 
     def __init__(self, raw: RawPartition, folder: Path, origin: str) -> None:
         self._raw, self._folder, self._origin = raw, folder, origin
-        self._zip: zipfile.ZipFile | None = None
+        self._begin()
+
+    def _begin(self) -> None:
+        self._bytes = io.BytesIO()
+        self._zip = zipfile.ZipFile(self._bytes, "w")
         self._entries: list[Entry] = []
         self._size = 0
 
     def add(self, name: str, address: str, data: bytes) -> None:
-        self._zip = self._zip or zipfile.ZipFile(self._folder / BUNDLE, "w")
         packing = zipfile.ZIP_STORED if data[:2] == b"\x1f\x8b" else zipfile.ZIP_DEFLATED
         self._zip.writestr(zipfile.ZipInfo(name), data, packing, 1)
         digest = hashlib.sha256(data).hexdigest()
@@ -62,10 +66,12 @@ class Bundler:
             self.flush()
 
     def flush(self) -> None:
-        if not self._zip:
+        self._zip.close()
+        bundle, index = self._bytes.getvalue(), self._entries
+        self._begin()
+        if not index:
             return
-        bundle, index, self._zip, self._entries, self._size = self._zip, self._entries, None, [], 0
-        bundle.close()
+        (self._folder / BUNDLE).write_bytes(bundle)
         (self._folder / INDEX).write_text(json.dumps(index))
         files = [self._raw.keep(self._folder / name, name, self._origin) for name in (BUNDLE, INDEX)]
         self._raw.deliver(self._raw.partition, files)

@@ -1,6 +1,5 @@
 """Readings to hourly means with their quality, for a batch of whole sensors."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -86,15 +85,15 @@ def _stations(readings: Readings) -> tuple[pd.DataFrame, npt.NDArray]:
 
 
 def _expected_readings(readings: Readings, sensors: int) -> npt.NDArray:
-    gaps, expected = np.diff(readings["time"]), np.full(sensors, np.nan)
-    bounds = readings["sensor"].searchsorted(np.arange(sensors + 1)).tolist()
-    for sensor, (start, end) in enumerate(itertools.pairwise(bounds)):
-        if end - start > 1:
-            own = gaps[start : end - 1]
-            own.sort()
-            if median := (int(own[len(own) // 2]) + int(own[(len(own) - 1) // 2])) / 2:
-                expected[sensor] = _HOUR / median
-    return expected
+    """Per hour, by each sensor's median gap. One sort orders the gaps of all."""
+    sensor, time = readings["sensor"], readings["time"]
+    gaps = (sensor[1:] << 40 | np.diff(time))[sensor[1:] == sensor[:-1]]
+    gaps.sort()
+    bounds = gaps.searchsorted(np.arange(sensors + 1) << 40)
+    has_gaps, medians = bounds[1:] > bounds[:-1], np.zeros(sensors)
+    middles = (bounds[:-1] + bounds[1:])[has_gaps]
+    medians[has_gaps] = (gaps[middles // 2] % 2**40 + gaps[(middles - 1) // 2] % 2**40) / 2
+    return _HOUR / np.where(medians, medians, np.nan)
 
 
 def _stuck(name: str, values: npt.NDArray, sensor: npt.NDArray, sensors: int) -> npt.NDArray:

@@ -17,6 +17,7 @@ _START_BYTES = 600
 FILE_NAME = re.compile(
     r"(\d{4}-\d\d-\d\d)_([\w-]{1,40}?)_sensor_(\d{1,15})(_indoor)?\.csv(?:\.gz)?", re.ASCII | re.IGNORECASE
 )
+_USUAL_START = re.compile(rb"sensor_id;sensor_type;location;lat;lon;.*\n\d+;[\w-]+;\d+;([\d.-]+;[\d.-]+);")
 
 Position = tuple[float, float]
 
@@ -52,6 +53,8 @@ def first_position(start: bytes) -> Position | None:
             start = zlib.decompressobj(31).decompress(start, _START_BYTES)
         except zlib.error:
             return None
+    if (usual := _USUAL_START.match(start)) and (found := _position(usual[1].decode().split(";"), ["lat", "lon"])):
+        return found
     lines = (
         start[:_START_BYTES].decode("utf-8-sig", errors="replace").lower().replace('"', "").splitlines(keepends=True)
     )

@@ -22,4 +22,6 @@ class SensorSettings(Section):
 
 
 def sensor_settings(home: Home) -> SensorSettings:
-    return home.section("sensors", SensorSettings)
+    settings = home.section("sensors", SensorSettings)
+    # The demo is offline.
+    return settings.model_copy(update={"nominatim": None}) if home.is_demo else settings

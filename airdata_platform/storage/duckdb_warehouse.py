@@ -72,8 +72,9 @@ class DuckDBSession(Session):
             yield
 
     def copy(self, table: Table, staged: "Staged") -> None:
-        self.execute(_LIMIT_FOR_COPIES)
-        self._has_copied = True
+        if not self._has_copied:
+            self.execute(_LIMIT_FOR_COPIES)
+            self._has_copied = True
         with staged.local(table) as path:
             self.execute(
                 f"insert into {self.name(table)} by name select * from read_parquet(:path, hive_partitioning = false)",
