@@ -53,8 +53,8 @@ def first_position(start: bytes) -> Position | None:
             start = zlib.decompressobj(31).decompress(start, _START_BYTES)
         except zlib.error:
             return None
-    if (usual := _USUAL_START.match(start)) and (found := _position(usual[1].decode().split(";"), ["lat", "lon"])):
-        return found
+    if (usual := _USUAL_START.match(start)) and (at := _position(usual[1].decode().split(";"), ["lat", "lon"])):
+        return at
     lines = (
         start[:_START_BYTES].decode("utf-8-sig", errors="replace").lower().replace('"', "").splitlines(keepends=True)
     )
