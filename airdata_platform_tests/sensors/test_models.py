@@ -83,3 +83,15 @@ def test_a_loaded_boundary_overrules_the_offline_city_until_it_is_withdrawn(load
     assert loaded.rows(sql) == [(6, "Bad Cannstatt"), (7, "Bad Cannstatt")]
     loaded("withdraw", "airbnb", "bad-cannstatt", DAY)
     assert loaded.rows(sql) == []
+
+
+def test_a_boundary_makes_one_city_though_its_edge_is_nearer_to_another_region(airdata, tmp_path):
+    places = ("52.520;13.400", "52.500;13.350", "52.400;13.270")
+    files = [file(n, wobbling(9, 3 * n), at=at, location=n) for n, at in enumerate(places, 1)]
+    airdata("load", "sensors", "--from", write(tmp_path / "air", files[0] | files[1] | files[2]))
+    assert airdata.rows("select state from dim_location where location_id = 3") == [("Brandenburg",)]
+    listings, shapes = [listing(1, latitude=52.5, longitude=13.4)], [square("All", 13.2, 52.35, 0.3)]
+    airdata("load", "airbnb", "berlin", "--from", snapshot(tmp_path / DAY, listings=listings, boundaries=shapes))
+    assert airdata.rows(f"select city, pm2_5, pm2_5_locations from city_daily where local_date = '{DAY}'") == [
+        ("Berlin", 6, 3)
+    ]

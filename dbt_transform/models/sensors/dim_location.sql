@@ -15,10 +15,28 @@ with cities as (
 enclosed as (
     select
         placed.location_key,
+        cities.city,
         cities.city_name,
         row_number() over (partition by placed.location_key order by cities.height, cities.city) as size_rank
     from {{ ref('location_neighbourhood') }} as placed
     inner join cities on placed.city = cities.city
+),
+
+-- Near a city's edge the nearest town may lie in another region, which would split the city in two.
+regions as (
+    select
+        enclosed.city,
+        locations.state,
+        locations.country,
+        locations.country_code,
+        row_number() over (
+            partition by enclosed.city
+            order by count(*) desc, coalesce(locations.country_code, 'ZZ') asc, coalesce(locations.state, 'zz') asc
+        ) as vote_rank
+    from enclosed
+    inner join {{ ref('int_locations') }} as locations on enclosed.location_key = locations.location_key
+    where enclosed.size_rank = 1
+    group by enclosed.city, locations.state, locations.country, locations.country_code
 )
 
 select
@@ -27,9 +45,9 @@ select
     locations.latitude,
     locations.longitude,
     coalesce(enclosed.city_name, locations.city) as city,
-    locations.state,
-    locations.country,
-    locations.country_code,
+    {% for name in ['state', 'country', 'country_code'] %}
+        case when enclosed.city is null then locations.{{ name }} else regions.{{ name }} end as {{ name }},
+    {% endfor %}
     locations.zipcode,
     locations.timezone,
     case when enclosed.city_name is null then locations.geocoded_by else 'boundary' end as geocoded_by,
@@ -37,3 +55,4 @@ select
     locations.last_day
 from {{ ref('int_locations') }} as locations
 left join enclosed on locations.location_key = enclosed.location_key and enclosed.size_rank = 1
+left join regions on enclosed.city = regions.city and regions.vote_rank = 1
