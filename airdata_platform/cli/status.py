@@ -38,14 +38,20 @@ def _held(home: Home, source: Source, session: Session) -> Iterator[str]:
     )
 
 
-def _set_aside(home: Home, source: Source, partitions: list[str]) -> Iterator[str]:
-    """Deliveries that are out of the warehouse, unless a later one took their place."""
-    for partition in partitions:
-        deliveries = RawPartition(home.lake, source.name, partition).deliveries()
+def _set_aside(home: Home, source: Source, partitions: list[str]) -> Iterator[tuple[str, bool]]:
+    """Deliveries that are out of the warehouse, unless a later one took their place, and whether each is settled.
+
+    A refusal is settled once the same files have been accepted.
+    """
+    delivered = {partition: RawPartition(home.lake, source.name, partition).deliveries() for partition in partitions}
+    active = (delivery for deliveries in delivered.values() for delivery in deliveries if delivery.state == "active")
+    accepted = {file.sha256 for delivery in active for file in delivery.files}
+    for partition, deliveries in delivered.items():
         for last in {delivery.subject: delivery for delivery in deliveries}.values():
             if last.state != "active":
                 name = " ".join([*partition.split("|")[:-1], last.subject])
-                yield ": ".join(filter(None, (last.state, name, last.reason)))
+                settled = last.state == "refused" and accepted >= {file.sha256 for file in last.files}
+                yield ": ".join(filter(None, (last.state, name, last.reason))), settled
 
 
 def status_lines(home: Home) -> Iterator[str]:
@@ -65,10 +71,11 @@ def status_lines(home: Home) -> Iterator[str]:
                 if session and loaded
                 else ["nothing loaded", *source.coverage(home, None)]
             )
-            lines += _set_aside(home, source, partitions)
+            set_aside = dict(_set_aside(home, source, partitions))
+            lines += (line for line, settled in set_aside.items() if not settled)
             for problem in read_problems(home.lake, source.name):
                 recent = time.time() - problem.at < _FAILURES_SHOWN_FOR_SECONDS
-                if recent and not any(problem.message in line for line in lines):
+                if recent and not any(problem.message in line for line in (*lines, *set_aside)):
                     when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(problem.at))
                     lines.append(f"failed at {when}: {problem.partition}: {problem.message}")
                     steps.append(f"see to what failed above, then run `airdata load {source.name}` for it again")

@@ -214,7 +214,9 @@ def test_the_tutorials_files_stop_to_ask_and_then_match(airdata):
     for table, column in (("hosts", "response_rate_quality"), ("listings", "price_per_night_tag")):
         counts = dict(airdata.rows(f"select {column}, count(*) from silver.silver_{table} group by 1"))
         assert counts == {name: count for name, count in wanted[column].items() if count}
-    assert f"booking_amount_under_200 ({wanted['amounts_under_200']} rows)" in airdata("status").out
+    status = airdata("status").out
+    assert f"booking_amount_under_200 ({wanted['amounts_under_200']} rows)" in status
+    assert "--amount-is" not in status
     assert "Nothing new" in airdata(*command).err
     airdata("load", "bookings", "--amount-is", "nightly")
     assert airdata.value("select sum(total_amount) from gold.fact") == wanted["total_amount_if_nightly"]
