@@ -34,14 +34,15 @@ if TYPE_CHECKING:
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 # An insert streams, and would only fill more memory with blocks that its session never reads again.
-_LIMIT_FOR_COPIES = "set memory_limit = '512MB'"
+_MEMORY_FOR_COPIES = "512MB"
 
 
 class DuckDBSession(Session):
-    def __init__(self, connection: duckdb.DuckDBPyConnection, prefix: str, *, read_only: bool = False) -> None:
-        super().__init__(prefix)
+    def __init__(self, connection: duckdb.DuckDBPyConnection, settings: Settings, *, read_only: bool = False) -> None:
+        super().__init__(settings.schema_prefix)
         self.connection, self._read_only = connection, read_only
-        self._has_copied = False
+        memory = settings.memory_limit if "memory_limit" in settings.model_fields_set else _MEMORY_FOR_COPIES
+        self._limit_for_copies, self._has_copied = f"set memory_limit = {literal(memory)}", False
 
     def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
         if params:
@@ -67,13 +68,13 @@ class DuckDBSession(Session):
             # Lowering the limit for a moment evicts the blocks of the partitions before.
             with suppress(QueryError):
                 self.execute("set memory_limit = '128MB'")
-            self.execute(_LIMIT_FOR_COPIES)
+            self.execute(self._limit_for_copies)
         with super().transaction():
             yield
 
     def copy(self, table: Table, staged: "Staged") -> None:
         if not self._has_copied:
-            self.execute(_LIMIT_FOR_COPIES)
+            self.execute(self._limit_for_copies)
             self._has_copied = True
         with staged.local(table) as path:
             self.execute(
@@ -117,7 +118,7 @@ class DuckDBWarehouse(Warehouse):
             )
             raise AirdataError(f"The build file cannot be opened. {step}. ({error})") from None
         with connection:
-            yield DuckDBSession(connection, self._settings.schema_prefix)
+            yield DuckDBSession(connection, self._settings)
 
     @contextmanager
     def reader(self) -> Iterator[Session]:
@@ -134,7 +135,7 @@ class DuckDBWarehouse(Warehouse):
             held = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
             path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in held]
             connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
-            yield DuckDBSession(connection, prefix, read_only=True)
+            yield DuckDBSession(connection, self._settings, read_only=True)
 
     def publish(self) -> None:
         with self.writer() as session:
