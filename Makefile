@@ -35,8 +35,8 @@ lint: .venv/.dev
 
 # Files that follow from the table declarations.
 generated: setup
-	$(BIN)/python -m airdata_platform.transform.declared
-	$(BIN)/python -m airdata_platform.sharing.dictionary > docs/dictionary.md
+	$(BIN)/python -m airdata_platform.sources.dbt_sources
+	$(BIN)/python -m airdata_platform.answers.dictionary > docs/dictionary.md
 
 pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \

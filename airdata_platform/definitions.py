@@ -2,9 +2,9 @@
 
 import dagster as dg
 
+from airdata_platform.defs.graph import definitions
+from airdata_platform.defs.report import report_definitions
 from airdata_platform.home import Home
-from airdata_platform.orchestration.graph import definitions
-from airdata_platform.sharing.assets import report_definitions
 
 
 @dg.definitions

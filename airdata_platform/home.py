@@ -10,13 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from airdata_platform import sources
 from airdata_platform.errors import AirdataError
 from airdata_platform.settings import Section, Settings, read_file
-from airdata_platform.storage.warehouse import Warehouse, open_warehouse
+from airdata_platform.sources import registry
+from airdata_platform.warehouse.base import Warehouse, open_warehouse
 
 if TYPE_CHECKING:
-    from airdata_platform.storage.lake import Lake
+    from airdata_platform.lake.base import Lake
 
 FORMAT = 1
 S = TypeVar("S", bound=Section)
@@ -51,7 +51,7 @@ class Home:
 
     @cached_property
     def settings(self) -> Settings:
-        settings = Settings.read({name: value for name, value in self._file.items() if name not in sources.NAMES})
+        settings = Settings.read({name: value for name, value in self._file.items() if name not in registry.NAMES})
         # Generated rows must never reach a user's lake or warehouse, whatever the environment says.
         return Settings.model_construct() if self.is_demo else settings
 
@@ -63,7 +63,7 @@ class Home:
 
     @cached_property
     def lake(self) -> "Lake":
-        from airdata_platform.storage.lake import open_lake
+        from airdata_platform.lake.base import open_lake
 
         return open_lake(self.settings, self.path, self.scratch)
 

@@ -6,19 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from traceback import format_exception
 
-from airdata_platform import progress, sources
+from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.pipeline import pending
-from airdata_platform.sources import Request, Source
-from airdata_platform.storage.ledger import LOADS
-from airdata_platform.storage.move import adopt_home_lake
-from airdata_platform.storage.problems import Problem
-from airdata_platform.storage.raw import RawPartition, raw_partitions
-from airdata_platform.storage.staged import lock_staged, partition_id
-from airdata_platform.storage.warehouse import NothingLoaded
-from airdata_platform.transform.build import is_outdated
-from airdata_platform.transform.dbt import Dbt
+from airdata_platform.lake.problems import Problem
+from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.lake.staged import lock_staged, partition_id
+from airdata_platform.pipeline.build import is_outdated
+from airdata_platform.pipeline.dbt.process import Dbt
+from airdata_platform.pipeline.move import adopt_home_lake
+from airdata_platform.pipeline.steps import pending
+from airdata_platform.sources import registry
+from airdata_platform.sources.registry import Request, Source
+from airdata_platform.tables.ledger import LOADS
+from airdata_platform.warehouse.base import NothingLoaded
 
 _NOTES_SHOWN = 8
 
@@ -43,7 +44,7 @@ def _run(
         dbt.warm_up()
         # A third of the time to import these goes on collecting garbage among objects that all stay.
         gc.disable()
-        from airdata_platform.orchestration.launch import launch
+        from airdata_platform.defs.launch import launch
 
         gc.freeze()
         gc.enable()
@@ -116,7 +117,7 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
 
 def rebuild(home: Home) -> None:
     adopt_home_lake(home)
-    held = {source: keys for source in sources.every() if (keys := raw_partitions(home.lake, source.name))}
+    held = {source: keys for source in registry.every() if (keys := raw_partitions(home.lake, source.name))}
     if not held:
         raise AirdataError(f"There are no raw files in {home.lake.address('raw')}.")
     problems = []

@@ -15,8 +15,8 @@ import pytest
 
 from airdata_platform.cli.main import main
 from airdata_platform.home import Home
-from airdata_platform.pipeline import stage_partition
-from airdata_platform.storage.warehouse import PUBLIC_SCHEMAS
+from airdata_platform.pipeline.steps import stage_partition
+from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 
 ROOT = Path(__file__).parents[1]
 REAL = Path(os.environ.get("AIRDATA_TEST_DATA") or ROOT.parent / "shared" / "data")
@@ -104,7 +104,7 @@ class Airdata:
 
     def staged(self, source, partition):
         """Stage a partition with no Dagster, and return its rows by table name."""
-        from airdata_platform.storage.ledger import ACCOUNTS
+        from airdata_platform.tables.ledger import ACCOUNTS
 
         staged = stage_partition(self.home, source, partition)
         found = {}

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from airdata_platform.airbnb.settings import airbnb_settings
-from airdata_platform.sensors.settings import sensor_settings
+from airdata_platform.sources.airbnb.settings import airbnb_settings
+from airdata_platform.sources.sensors.settings import sensor_settings
 from airdata_platform_tests.airbnb.files import listing, night, serve_site, snapshot
 from airdata_platform_tests.bookings import files as operator
 from airdata_platform_tests.driver import ROOT, Airdata

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from airdata_platform.transform import build
-from airdata_platform.transform.dbt import NodeResult
+from airdata_platform.pipeline import build
+from airdata_platform.pipeline.dbt.process import NodeResult
 from airdata_platform_tests.bookings.files import delivery, host
 from airdata_platform_tests.driver import Airdata
 

@@ -10,8 +10,8 @@ import duckdb
 import numpy as np
 from isal import igzip
 
-from airdata_platform.airbnb.kinds import DETAILED_COLUMNS
-from airdata_platform.storage.duckdb_engine import literal
+from airdata_platform.sources.airbnb.kinds import DETAILED_COLUMNS
+from airdata_platform.warehouse.duckdb_engine import literal
 
 FIRST_DAY = date(2023, 1, 1)
 # Words from a vocabulary of 3,000, common ones more often, which gzip packs about as well as real reviews.

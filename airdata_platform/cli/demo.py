@@ -2,12 +2,13 @@
 
 import shlex
 
-from airdata_platform import progress, sources
+from airdata_platform import progress
+from airdata_platform.answers.queries import named_queries
+from airdata_platform.answers.report.page import write_report
 from airdata_platform.cli.output import print_table
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.queries import named_queries
-from airdata_platform.sharing.report import write_report
+from airdata_platform.sources import registry
 
 
 def run_demo(parent: Home) -> None:
@@ -16,8 +17,8 @@ def run_demo(parent: Home) -> None:
         raise AirdataError(f"{home.path} exists and is not a demo. Choose another place with --home.")
     home.create(demo=True)
     progress.say(f"All data in this demo is generated. It stays in {home.path}.")
-    samples = [sources.part(name, "sample") for name in sources.NAMES]
-    for name, sample in zip(sources.NAMES, samples, strict=True):
+    samples = [registry.part(name, "sample") for name in registry.NAMES]
+    for name, sample in zip(registry.NAMES, samples, strict=True):
         sample.generate_and_load(home, home.path / "generated" / name)
     queries = named_queries()
     with home.warehouse.reader() as session:

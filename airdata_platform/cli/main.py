@@ -9,10 +9,11 @@ from typing import Annotated
 
 import typer
 
-from airdata_platform import __version__, sources
+from airdata_platform import __version__
 from airdata_platform.cli.options import HomeOption, open_home
 from airdata_platform.cli.query import query
 from airdata_platform.errors import AirdataError, explain
+from airdata_platform.sources import registry
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 load = typer.Typer(no_args_is_help=True, help="Load a source and publish the warehouse.")
@@ -56,7 +57,7 @@ def report(
     home: HomeOption = None,
 ) -> None:
     """Write one HTML file with maps and trends, which opens offline."""
-    from airdata_platform.sharing.report import write_report
+    from airdata_platform.answers.report.page import write_report
 
     print(write_report(open_home(context, home), out, city or []))
 
@@ -70,7 +71,7 @@ def export(
     home: HomeOption = None,
 ) -> None:
     """Write every public table, the boundaries and a datapackage.json."""
-    from airdata_platform.sharing.export import write_export
+    from airdata_platform.answers.export import write_export
 
     print(write_export(open_home(context, home), out, form.value, with_review_text=with_review_text))
 
@@ -87,15 +88,15 @@ def status(context: typer.Context, home: HomeOption = None) -> None:
 @app.command()
 def withdraw(
     context: typer.Context,
-    source: Annotated[str, typer.Argument(help=" | ".join(sources.NAMES))],
+    source: Annotated[str, typer.Argument(help=" | ".join(registry.NAMES))],
     what: Annotated[list[str], typer.Argument(help="A city and a date, a day, or a delivery's number.")],
     home: HomeOption = None,
 ) -> None:
     """Take a snapshot, a day or a delivery out of the warehouse. Its raw files are kept."""
     from airdata_platform import loading
-    from airdata_platform.queries import choose
+    from airdata_platform.answers.queries import choose
 
-    loading.withdraw(open_home(context, home), sources.get(choose("source", source, sources.NAMES)), what)
+    loading.withdraw(open_home(context, home), registry.get(choose("source", source, registry.NAMES)), what)
 
 
 @app.command()
@@ -115,8 +116,8 @@ def ui(context: typer.Context, port: int = 3000, home: HomeOption = None) -> Non
 
 
 app.add_typer(load, name="load")
-for _name in sources.NAMES:
-    sources.part(_name, "cli").register(app, load)
+for _name in registry.NAMES:
+    registry.part(_name, "commands").register(app, load)
 
 
 def main() -> None:

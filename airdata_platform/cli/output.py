@@ -8,8 +8,8 @@ import sys
 from decimal import Decimal
 from typing import Any
 
-from airdata_platform.spreadsheet import csv_cell, json_value
-from airdata_platform.storage.warehouse import Result
+from airdata_platform.answers.spreadsheet import csv_cell, json_value
+from airdata_platform.warehouse.base import Result
 
 TABLE_ROWS = 1000
 _CELL_CHARACTERS = 200

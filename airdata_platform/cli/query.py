@@ -24,9 +24,9 @@ def query(
     home: HomeOption = None,
 ) -> None:
     """Run SQL or a named query, read-only."""
+    from airdata_platform.answers.queries import choose, named_queries
     from airdata_platform.cli.output import print_csv, print_json, print_table
-    from airdata_platform.queries import choose, named_queries
-    from airdata_platform.storage.warehouse import NothingLoaded, Result
+    from airdata_platform.warehouse.base import NothingLoaded, Result
 
     show = {Format.table: print_table, Format.csv: print_csv, Format.json: print_json}[output]
     named = named_queries()

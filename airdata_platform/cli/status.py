@@ -4,16 +4,16 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from airdata_platform import sources
 from airdata_platform.home import Home
-from airdata_platform.pipeline import pending
-from airdata_platform.sources import Source
-from airdata_platform.storage.commit import held_hashes
-from airdata_platform.storage.ledger import LOADS
-from airdata_platform.storage.problems import read_problems
-from airdata_platform.storage.raw import RawPartition, raw_partitions
-from airdata_platform.storage.warehouse import NothingLoaded, QueryError, Session
-from airdata_platform.transform.build import is_outdated, read_results
+from airdata_platform.lake.problems import read_problems
+from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.pipeline.build import is_outdated, read_results
+from airdata_platform.pipeline.commit import held_hashes
+from airdata_platform.pipeline.steps import pending
+from airdata_platform.sources import registry
+from airdata_platform.sources.registry import Source
+from airdata_platform.tables.ledger import LOADS
+from airdata_platform.warehouse.base import NothingLoaded, QueryError, Session
 
 _FAILURES_SHOWN_FOR_SECONDS = 45 * 24 * 60 * 60
 
@@ -63,7 +63,7 @@ def status_lines(home: Home) -> Iterator[str]:
             session = stack.enter_context(home.warehouse.reader())
         except NothingLoaded:
             session = None
-        for source in sources.every():
+        for source in registry.every():
             partitions = raw_partitions(home.lake, source.name)
             loaded = session is not None and held_hashes(session, source.name)
             lines = (

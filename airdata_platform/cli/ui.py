@@ -6,11 +6,12 @@ import socket
 import sys
 from pathlib import Path
 
-from airdata_platform import progress, sources
+from airdata_platform import progress
+from airdata_platform.defs.instance import dagster_home, open_instance
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.orchestration.instance import dagster_home, open_instance
-from airdata_platform.transform.project import parsed
+from airdata_platform.pipeline.dbt.project import parsed
+from airdata_platform.sources import registry
 
 HOST = "127.0.0.1"
 
@@ -21,7 +22,7 @@ def serve(home: Home, port: int) -> None:
     except (OSError, OverflowError):
         raise AirdataError(f"Port {port} is not free. Choose another with --port.") from None
     home.create()
-    for name in sources.NAMES:
+    for name in registry.NAMES:
         (home.path / "inbox" / name).mkdir(parents=True, exist_ok=True)
     parsed(home)
     open_instance(home).dispose()

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airdata_platform.reading.values import Ambiguous, Spelling
-from airdata_platform.storage.contract import ARROW_TYPES
-from airdata_platform.storage.tables import Column, Type
+from airdata_platform.tables.contract import ARROW_TYPES
+from airdata_platform.tables.declaration import Column, Type
 
 # Arrow's own cast is trusted with these spellings alone. It would read 0x10, nan, and 1.234 whatever the file's mark.
 _PLAIN = {

@@ -12,8 +12,8 @@ from airdata_platform.errors import BadInput
 from airdata_platform.reading.columns import ColumnReader, Refused
 from airdata_platform.reading.header import MAX_RECORD_BYTES, CsvFile, too_long
 from airdata_platform.reading.values import Spelling
-from airdata_platform.storage.account import Account
-from airdata_platform.storage.tables import Column, Type
+from airdata_platform.tables.account import Account
+from airdata_platform.tables.declaration import Column, Type
 
 _HOPELESS_REJECTS = 1_000_000
 _BATCH_BYTES = 24 << 20

@@ -13,7 +13,7 @@ from typing import Any
 
 from dateutil import parser as date_parser
 
-from airdata_platform.storage.tables import Type
+from airdata_platform.tables.declaration import Type
 
 NULL_MARKERS = frozenset({"", "nan", "n/a", "#n/a", "na", "<na>", "nat", "null", "none", "unavailable", "\\n", "-"})
 """In typed columns only: "Nan" is a name and "N/A" a comment."""

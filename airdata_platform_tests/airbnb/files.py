@@ -6,11 +6,11 @@ import io
 import json
 from pathlib import Path
 
-from airdata_platform.airbnb.fetch import deliver
-from airdata_platform.airbnb.names import partition_of
-from airdata_platform.airbnb.plan import Plan
-from airdata_platform.airbnb.source import SOURCE
-from airdata_platform.storage.raw import RawPartition
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.airbnb.fetch import deliver
+from airdata_platform.sources.airbnb.names import partition_of
+from airdata_platform.sources.airbnb.plan import Plan
+from airdata_platform.sources.airbnb.source import SOURCE
 
 
 def listing(id, **changes):

@@ -1,12 +1,12 @@
 import dagster as dg
 
-from airdata_platform.airbnb.plan import Plan
-from airdata_platform.orchestration.instance import open_instance
+from airdata_platform.defs.instance import open_instance
+from airdata_platform.sources.airbnb.plan import Plan
 from airdata_platform_tests.airbnb.files import listing, night, packed, snapshot
 
 
 def test_a_bad_snapshot_fails_alone_and_shows_as_failed(airdata, tmp_path):
-    from airdata_platform.airbnb.assets import PARTITIONS
+    from airdata_platform.sources.airbnb.assets import PARTITIONS
 
     cut = packed([night(n, "2021-01-10") for n in range(999)])[:-30]
     snapshot(tmp_path / "in" / "2021-01-10", listings=[listing(1)], calendar=cut)

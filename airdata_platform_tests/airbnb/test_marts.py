@@ -1,6 +1,6 @@
 import pytest
 
-from airdata_platform.airbnb.licenses import license_number, license_status
+from airdata_platform.sources.airbnb.licenses import license_number, license_status
 from airdata_platform_tests.airbnb.files import listing, review, snapshot
 from airdata_platform_tests.driver import Airdata
 

@@ -4,10 +4,10 @@ from datetime import date
 
 import pytest
 
-from airdata_platform.airbnb.fetch import deliver
-from airdata_platform.airbnb.plan import Plan
 from airdata_platform.errors import AirdataError, PassingFault
-from airdata_platform.storage.raw import RawPartition
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.airbnb.fetch import deliver
+from airdata_platform.sources.airbnb.plan import Plan
 from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
 
 TOKYO = "japan/kantō/tokyo"

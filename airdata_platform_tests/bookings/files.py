@@ -1,8 +1,8 @@
 """Tiny generated deliveries."""
 
-from airdata_platform.bookings.fetch import deliver, next_partition
-from airdata_platform.bookings.source import SOURCE
-from airdata_platform.storage.raw import RawPartition
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.bookings.fetch import deliver, next_partition
+from airdata_platform.sources.bookings.source import SOURCE
 from airdata_platform_tests.airbnb.files import as_csv
 
 

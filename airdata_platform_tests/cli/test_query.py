@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from airdata_platform.queries import named_queries
+from airdata_platform.answers.queries import named_queries
 
 NEEDED = {"city": "sample city", "location": "1", "lat": "48.78", "lon": "9.18"}
 

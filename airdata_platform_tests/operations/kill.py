@@ -13,15 +13,15 @@ from airdata_platform.cli.main import main
 P = "airdata_platform."
 # The function, and whether the process dies before or after its first call.
 POINTS = {
-    "raw file kept": (P + "storage.raw:RawPartition.keep", "after"),
-    "delivery recorded": (P + "storage.raw:RawPartition.deliver", "after"),
-    "staged but for the manifest": (P + "storage.staged:write_json", "before"),
-    "inside the transaction": (P + "storage.duckdb_warehouse:DuckDBSession.copy", "after"),
-    "committed": (P + "transform.dbt:Dbt.run", "before"),
-    "inside dbt": (P + "transform.dbt:Dbt.run", "during"),
-    "built": (P + "transform.build:_record", "after"),
-    "copied but not swapped": (P + "storage.duckdb_warehouse:os.fsync", "publishing"),
-    "published": (P + "storage.duckdb_warehouse:DuckDBWarehouse.publish", "after"),
+    "raw file kept": (P + "lake.raw:RawPartition.keep", "after"),
+    "delivery recorded": (P + "lake.raw:RawPartition.deliver", "after"),
+    "staged but for the manifest": (P + "lake.staged:write_json", "before"),
+    "inside the transaction": (P + "warehouse.duckdb:DuckDBSession.copy", "after"),
+    "committed": (P + "pipeline.dbt.process:Dbt.run", "before"),
+    "inside dbt": (P + "pipeline.dbt.process:Dbt.run", "during"),
+    "built": (P + "pipeline.build:_record", "after"),
+    "copied but not swapped": (P + "warehouse.duckdb:os.fsync", "publishing"),
+    "published": (P + "warehouse.duckdb:DuckDBWarehouse.publish", "after"),
 }
 
 

@@ -3,8 +3,8 @@ import subprocess
 import dagster as dg
 import pytest
 
-from airdata_platform.orchestration.graph import definitions
-from airdata_platform.orchestration.instance import open_instance
+from airdata_platform.defs.graph import definitions
+from airdata_platform.defs.instance import open_instance
 from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.operations.ui import graphql, running_ui, wait_for

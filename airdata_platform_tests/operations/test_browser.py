@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from airdata_platform.orchestration.instance import open_instance
+from airdata_platform.defs.instance import open_instance
 from airdata_platform_tests.browser import browser_page
 from airdata_platform_tests.operations.ui import running_ui, wait_for
 from airdata_platform_tests.sensors.files import file, serve_day, wobbling

@@ -3,11 +3,11 @@
 import gzip
 from datetime import date, datetime, timedelta
 
-from airdata_platform.sensors.fetch import DayFetch
-from airdata_platform.sensors.folders import Tree
-from airdata_platform.sensors.selection import Selection
-from airdata_platform.sensors.source import SOURCE
-from airdata_platform.storage.raw import RawPartition
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.sensors.fetch import DayFetch
+from airdata_platform.sources.sensors.folders import Tree
+from airdata_platform.sources.sensors.selection import Selection
+from airdata_platform.sources.sensors.source import SOURCE
 
 DAY = "2023-06-01"
 ABERDEEN, STUTTGART = "57.150;-2.108", "48.778;9.180"

@@ -6,12 +6,12 @@ from datetime import date, timedelta
 import pytest
 
 from airdata_platform.errors import PassingFault
-from airdata_platform.sensors import load, nominatim
-from airdata_platform.sensors.archive import Archive
-from airdata_platform.sensors.bundles import held_files
-from airdata_platform.sensors.fetch import DayFetch
-from airdata_platform.sensors.selection import Selection
-from airdata_platform.storage.raw import RawPartition
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.sensors import load, nominatim
+from airdata_platform.sources.sensors.archive import Archive
+from airdata_platform.sources.sensors.bundles import held_files
+from airdata_platform.sources.sensors.fetch import DayFetch
+from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform_tests.sensors.files import ABERDEEN, DAY, STUTTGART, file, serve_day, wobbling, write
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 import pytest
 
-from airdata_platform.sensors.gazetteer import city_names, place_at
+from airdata_platform.sources.sensors.gazetteer import city_names, place_at
 from airdata_platform_tests.sensors.files import STUTTGART, file, stage, wobbling, write
 
 

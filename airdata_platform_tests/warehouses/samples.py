@@ -4,11 +4,11 @@ import math
 import shutil
 from decimal import Decimal
 
-from airdata_platform import sources
-from airdata_platform.airbnb import sample as airbnb
-from airdata_platform.bookings import sample as bookings
-from airdata_platform.queries import named_queries
-from airdata_platform.sensors import sample as sensors
+from airdata_platform.answers.queries import named_queries
+from airdata_platform.sources import registry
+from airdata_platform.sources.airbnb import sample as airbnb
+from airdata_platform.sources.bookings import sample as bookings
+from airdata_platform.sources.sensors import sample as sensors
 
 _PLACE = {"lat": str(sensors.CENTRE[0]), "lon": str(sensors.CENTRE[1]), "location": "1"}
 _ANSWERS = {"airbnb": {"city": airbnb.CITY, "snapshot": "2023-09"}, "sensors": {"city": "Sample City", **_PLACE}}
@@ -42,7 +42,7 @@ def loads(folder):
         "bookings": [["--from", delivery] for delivery in _deliveries(folder / "bookings")],
         "sensors": [["--from", half] for half in _alternate(folder / "sensors")],
     }
-    assert set(rounds) == set(sources.NAMES)
+    assert set(rounds) == set(registry.NAMES)
     return [["load", name, *words[turn]] for turn in (0, 1) for name, words in rounds.items()]
 
 

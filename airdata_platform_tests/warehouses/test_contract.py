@@ -6,7 +6,7 @@ import dagster as dg
 import pandas as pd
 import pytest
 
-from airdata_platform.storage.warehouse import NothingLoaded, QueryError
+from airdata_platform.warehouse.base import NothingLoaded, QueryError
 from airdata_platform_tests.warehouses.targets import EVERY, on
 from airdata_platform_tests.warehouses.widgets import AWKWARD, NAMES, deliver, held, ids, load, materialize
 

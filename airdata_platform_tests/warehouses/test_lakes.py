@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 from airdata_platform.errors import AirdataError, PassingFault
-from airdata_platform.storage.lake import Busy, read_json, write_json
+from airdata_platform.lake.base import Busy, read_json, write_json
 
 either = pytest.mark.parametrize("pair", ["folder+duckdb", "s3+duckdb"])
 _HOLDER = """

@@ -2,8 +2,8 @@
 
 import pyarrow.parquet as pq
 
-from airdata_platform.airbnb.tables import NEIGHBOURHOODS
-from airdata_platform.storage.staged import read_staged
+from airdata_platform.lake.staged import read_staged
+from airdata_platform.sources.airbnb.tables import NEIGHBOURHOODS
 from airdata_platform_tests.driver import REAL, expected, needs_real_files
 from airdata_platform_tests.warehouses.targets import on
 

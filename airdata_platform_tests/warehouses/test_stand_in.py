@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from airdata_platform.storage.lake import write_json
-from airdata_platform.storage.warehouse import QueryError
+from airdata_platform.lake.base import write_json
+from airdata_platform.warehouse.base import QueryError
 from airdata_platform_tests.warehouses.targets import on
 
 pytestmark = on("s3+redshift")

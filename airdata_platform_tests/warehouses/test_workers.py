@@ -111,7 +111,7 @@ def test_a_backfill_equals_the_serial_load(new_target, postgres, postgres_line, 
         instance = stack.enter_context(dg.DagsterInstance.from_config(head.environment["DAGSTER_HOME"]))
         instance.add_dynamic_partitions("cities", list(CITIES))
         for worker in (one, two):
-            command = ["celery", "--app", "airdata_platform.orchestration.celery_worker", "worker", "--concurrency=1"]
+            command = ["celery", "--app", "airdata_platform.defs.celery_worker", "worker", "--concurrency=1"]
             stack.enter_context(worker.running(*command, f"--hostname={worker.folder.name}", "--loglevel=info"))
         with head.running("dagster-graphql", *WORKSPACE, "--text", BACKFILL) as process:
             assert process.wait() == 0 and "backfillId" in head.output, head.output

@@ -8,13 +8,13 @@ from unittest.mock import patch
 
 import dagster as dg
 
-from airdata_platform import sources
-from airdata_platform.orchestration.io_managers import LakeIOManager, WarehouseIOManager
-from airdata_platform.orchestration.load_assets import landed_assets, staged_assets
-from airdata_platform.orchestration.work import Work
-from airdata_platform.pipeline import blaming
-from airdata_platform.storage.raw import RawPartition
-from airdata_platform.storage.tables import Column, Table, Type
+from airdata_platform.defs.io_managers import LakeIOManager, WarehouseIOManager
+from airdata_platform.defs.load_assets import landed_assets, staged_assets
+from airdata_platform.defs.work import Work
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.pipeline.steps import blaming
+from airdata_platform.sources import registry
+from airdata_platform.tables.declaration import Column, Table, Type
 
 WIDGETS = Table(
     "landing",
@@ -53,7 +53,7 @@ AWKWARD = [
 ]
 
 
-class Widgets(sources.Source):
+class Widgets(registry.Source):
     name, title, credit, version, tables = "widgets", "Widgets", "", 1, (WIDGETS, TWINS)
     fetch = named = coverage = None
 
@@ -94,8 +94,8 @@ def materialize(target, *partitions, downstream=(), force=False):
     }
     with (
         warnings.catch_warnings(action="ignore"),
-        patch.object(sources, "every", lambda: [SOURCE]),
-        patch.object(sources, "get", lambda _: SOURCE),
+        patch.object(registry, "every", lambda: [SOURCE]),
+        patch.object(registry, "get", lambda _: SOURCE),
     ):
         assets = [staged_assets(home, SOURCE, None), landed_assets(home, SOURCE, None)]
         quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}

@@ -65,7 +65,7 @@ services:
 
   worker:
     <<: *airdata
-    command: [celery, --app, airdata_platform.orchestration.celery_worker, worker, --concurrency, "2"]
+    command: [celery, --app, airdata_platform.defs.celery_worker, worker, --concurrency, "2"]
     deploy: {replicas: 2}
 
 volumes:

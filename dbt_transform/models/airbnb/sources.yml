@@ -1,4 +1,4 @@
-# Generated from airdata_platform/airbnb/tables.py by `make generated`.
+# Generated from airdata_platform/sources/airbnb/tables.py by `make generated`.
 sources:
 - name: airbnb
   description: Data from Inside Airbnb (insideairbnb.com), CC BY 4.0.

@@ -1,4 +1,4 @@
-# Generated from airdata_platform/bookings/tables.py by `make generated`.
+# Generated from airdata_platform/sources/bookings/tables.py by `make generated`.
 sources:
 - name: staging
   description: The operator's own records.

@@ -1,4 +1,4 @@
-# Generated from airdata_platform/sensors/tables.py by `make generated`.
+# Generated from airdata_platform/sources/sensors/tables.py by `make generated`.
 sources:
 - name: sensors
   description: Data from Sensor.Community contributors, ODbL 1.0 and DbCL 1.0. Place names from GeoNames, CC BY 4.0.

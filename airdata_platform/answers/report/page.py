@@ -1,0 +1,124 @@
+"""The report: one HTML file with its charts, data and scripts inside."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+import jinja2
+import vl_convert
+
+from airdata_platform.answers.queries import choose, column
+from airdata_platform.answers.report import airbnb, bookings, sensors
+from airdata_platform.answers.report.parts import PALETTE, Chart, Grid, Section, words
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.pipeline.build import read_results
+from airdata_platform.pipeline.commit import held_hashes
+from airdata_platform.sources import registry
+from airdata_platform.tables.ledger import LOADS
+from airdata_platform.warehouse.base import Session
+
+_ORDER = ("airbnb", "air", "gold")
+_SECTIONS = {"airbnb": airbnb.sections, "sensors": sensors.sections, "bookings": bookings.sections}
+_LINES_SHOWN = 2000
+_STYLE = {
+    "font": "system-ui, sans-serif",
+    "padding": {"left": 2, "top": 8, "right": 20, "bottom": 4},
+    "view": {"stroke": None},
+    "range": {"category": PALETTE},
+    "axis": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal", "gridColor": "#e8e8e8"},
+    "legend": {
+        "orient": "bottom",
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "titleLimit": 320,
+    },
+}
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, int | float | Decimal):
+        return f"{value:,.1f}" if isinstance(value, float) else f"{value:,.0f}"
+    return words(value) if isinstance(value, date) else str(value)
+
+
+def _spec(part: Chart) -> dict[str, Any]:
+    spec: dict[str, Any] = part.chart.to_dict(validate=False)
+    heights = [layer.pop("height", 260) for layer in spec.get("layer", [{}])]
+    return {"height": max(heights)} | spec | {"width": "container", "config": _STYLE}
+
+
+def _quality(home: Home, session: Session, held: Sequence[registry.Source]) -> Section:
+    files = session.rows(
+        "select source, count(*), sum(rows_read), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), "
+        f"sum(values_nulled) from {session.name(LOADS)} group by source order by source"
+    )
+    headings = ("Source", "Files", "Rows read", "Kept", "Duplicate", "Rejected", "Unreadable values")
+    accounts = [
+        dict(zip(headings, (registry.get(name).title, *counts), strict=True))
+        for name, *counts in files
+        if registry.get(name) in held
+    ]
+    lines = [{"Source": source.title, "Held": line} for source in held for line in source.coverage(home, session)]
+    results, everything = read_results(session), len(accounts) == len(files)
+    warnings = [
+        {"Check": node.split(".")[2].replace("_", " "), "Rows": rows}
+        for node, (status, rows) in results.items()
+        if status in ("warn", "fail") and everything
+    ]
+    passed = sum(status == "pass" for status, _ in results.values())
+    cut = "The first lines; `airdata status` has them all." if len(lines) > _LINES_SHOWN else ""
+    parts = [
+        Grid("Every row, accounted for", accounts),
+        Grid("What the warehouse holds, and its gaps", lines[:_LINES_SHOWN], cut, folded=True),
+    ]
+    lead = f"{passed} checks on the tables passed."
+    return Section("Coverage and quality", lead, "", parts=[*parts, Grid("Warnings", warnings)])
+
+
+def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[Section]:
+    held = sorted((s for s in registry.every() if held_hashes(session, s.name)), key=lambda s: _ORDER.index(s.schema))
+    if not held:
+        raise AirdataError("The warehouse is empty, so there is nothing to report.")
+    tables = {table for _, table in session.columns()}
+    known = [
+        name
+        for table in tables & {"dim_snapshot", "dim_location"}
+        for name in column(session, f"select distinct city from {table}")
+    ]
+    for city in cities:
+        choose("city", city, known)
+    for source in held:
+        yield from _SECTIONS[source.name](session, tables, cities)
+    yield _quality(home, session, [source for source in held if source.licenses or not cities])
+
+
+def write_report(home: Home, out: Path | None = None, cities: Sequence[str] = ()) -> Path:
+    out = out.expanduser().resolve() if out else home.path / "report.html"
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise AirdataError(f"--out names the report's file, such as report.html, not {out.name}.")
+    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
+    pages.filters |= {"cell": _cell, "spec": _spec}
+    pages.tests |= {
+        "chart": lambda part: isinstance(part, Chart),
+        "numeric": lambda v: isinstance(v, int | float | Decimal | None),
+    }
+    with home.warehouse.reader() as session:
+        sections = list(_sections(home, session, cities))
+    version = "_".join(alt.SCHEMA_VERSION.split(".")[:2])
+    page = pages.get_template("report.html.jinja").render(
+        sections=sections,
+        generated=home.is_demo,
+        today=words(datetime.now(UTC).date()),
+        library=vl_convert.javascript_bundle(vl_version=version).replace("</script", "<\\/script"),  # type: ignore[call-arg]
+    )
+    out.parent.mkdir(parents=True, exist_ok=True)
+    draft = out.with_name(f".{out.name}.draft")
+    draft.write_text(page, "utf-8")
+    return draft.replace(out)

@@ -1,0 +1,34 @@
+"""Why a partition's last run failed. Kept in the lake, so that `status` sees it from any machine."""
+
+import time
+from dataclasses import asdict, dataclass, field
+
+from airdata_platform.lake.base import Lake, read_json, write_json
+from airdata_platform.lake.raw import partition_path
+
+
+@dataclass(frozen=True)
+class Problem:
+    partition: str
+    run_id: str
+    message: str
+    rest_can_land: bool
+    """The fault was in one delivery, and the partition's others may still be loaded."""
+    at: float = field(default_factory=time.time)
+
+
+def _key(source: str, partition: str) -> str:
+    return f"problems/{partition_path(source, partition)}.json"
+
+
+def record_problem(lake: Lake, source: str, problem: Problem) -> None:
+    write_json(lake, _key(source, problem.partition), asdict(problem))
+
+
+def clear_problem(lake: Lake, source: str, partition: str) -> None:
+    lake.remove(_key(source, partition))
+
+
+def read_problems(lake: Lake, source: str) -> list[Problem]:
+    found = (read_json(lake, key) for key in sorted(lake.sizes(f"problems/{source}")))
+    return [Problem(**problem) for problem in found if problem]

@@ -1,0 +1,126 @@
+"""Raw: every delivered byte, with its address, hash and time. Nothing here is ever removed."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Literal
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.base import Lake, read_json, write_json
+
+State = Literal["active", "withdrawn", "refused"]
+NOTHING = 0
+"""The load hash of a partition with no active delivery."""
+
+
+@dataclass(frozen=True)
+class RawFile:
+    name: str
+    address: str
+    sha256: str
+    size: int
+
+    @property
+    def stored_name(self) -> str:
+        return f"{self.sha256[:16]}-{re.sub(r'[^A-Za-z0-9._-]', '_', self.name)[-100:]}"
+
+
+@dataclass(frozen=True)
+class Delivery:
+    number: int
+    subject: str
+    """What it is a delivery of: a snapshot's date, a day."""
+    files: tuple[RawFile, ...]
+    received_at: str
+    state: State = "active"
+    reason: str | None = None
+    admitted: bool = False
+    """It has passed the checks against other partitions, which a rebuild in another order must not ask again."""
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def hash_of(*parts: object) -> int:
+    """A stable, positive 63-bit hash."""
+    return int.from_bytes(hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()[:8]) >> 1
+
+
+def partition_path(source: str, partition: str) -> str:
+    if not re.fullmatch(r"[\w-]+(\|[\w-]+)*", partition, re.ASCII):
+        raise AirdataError(f"{partition!r} cannot name a partition: use letters, digits and hyphens.")
+    return f"{source}/{partition.replace('|', '/')}"
+
+
+def load_hash(deliveries: Iterable[Delivery], version: int) -> int:
+    """Changes whenever staging the deliveries could give other rows."""
+    active = [
+        (delivery.subject, [file.sha256 for file in delivery.files])
+        for delivery in deliveries
+        if delivery.state == "active"
+    ]
+    return hash_of(version, active) if active else NOTHING
+
+
+def raw_partitions(lake: Lake, source: str) -> list[str]:
+    """Every partition that has had a delivery, whatever its state."""
+    folders = (key.rpartition("/deliveries/")[0] for key in lake.sizes(f"raw/{source}"))
+    return sorted({"|".join(folder.split("/")[2:]) for folder in folders if folder})
+
+
+class RawPartition:
+    def __init__(self, lake: Lake, source: str, partition: str) -> None:
+        self.lake, self.source, self.partition = lake, source, partition
+        self._folder = f"raw/{partition_path(source, partition)}"
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Held while fetching, so that two runs neither fetch the same file nor take the same number."""
+        return self.lake.lock(self._folder)
+
+    def deliveries(self) -> list[Delivery]:
+        manifests = (read_json(self.lake, key) for key in sorted(self.lake.sizes(f"{self._folder}/deliveries")))
+        return [Delivery(**found | {"files": tuple(RawFile(**file) for file in found["files"])}) for found in manifests]
+
+    def active(self) -> list[Delivery]:
+        return [delivery for delivery in self.deliveries() if delivery.state == "active"]
+
+    def keep(self, local: Path, name: str, address: str) -> RawFile:
+        """Move a scratch file in. It counts for nothing until a delivery lists it."""
+        file = RawFile(name, address, sha256_of(local), local.stat().st_size)
+        self.lake.put(local, self.key(file))
+        return file
+
+    def deliver(self, subject: str, files: Iterable[RawFile]) -> Delivery:
+        number = max((delivery.number for delivery in self.deliveries()), default=0) + 1
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        return self._record(Delivery(number, subject, tuple(files), now))
+
+    def set_aside(self, delivery: Delivery, state: State, reason: str | None = None) -> None:
+        self._record(replace(delivery, state=state, reason=reason))
+
+    def admit(self, delivery: Delivery) -> None:
+        self._record(replace(delivery, admitted=True))
+
+    def key(self, file: RawFile) -> str:
+        return f"{self._folder}/files/{file.stored_name}"
+
+    def open(self, file: RawFile) -> IO[bytes]:
+        return self.lake.open(self.key(file))
+
+    def verify(self, file: RawFile) -> None:
+        with self.open(file) as stream:
+            found = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        if found != file.sha256:
+            where = self.lake.address(self.key(file))
+            raise AirdataError(f"{where} is not the file that was delivered. Restore it from a backup.")
+
+    def _record(self, delivery: Delivery) -> Delivery:
+        write_json(self.lake, f"{self._folder}/deliveries/{delivery.number:06}.json", asdict(delivery))
+        return delivery

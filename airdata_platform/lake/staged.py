@@ -1,0 +1,62 @@
+"""Staged: a partition's typed Parquet files in the lake, complete once their manifest is there."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from airdata_platform.lake.base import Lake, read_json, write_json
+from airdata_platform.lake.raw import hash_of, partition_path
+from airdata_platform.tables.declaration import Table
+
+
+def partition_id(source: str, partition: str) -> int:
+    """An integer stands for the partition on each row: it stores and filters far faster than its name."""
+    return hash_of(source, partition)
+
+
+@dataclass(frozen=True)
+class Staged:
+    lake: Lake
+    source: str
+    partition: str
+    load_hash: int
+    rows: Mapping[str, int]
+    """By table name. A table with no rows has no file."""
+
+    @property
+    def id(self) -> int:
+        return partition_id(self.source, self.partition)
+
+    def count(self, table: Table) -> int:
+        return self.rows.get(table.name, 0)
+
+    def key(self, table: Table) -> str:
+        return f"{_folder(self.source, self.partition)}/{table.name}.parquet"
+
+    def local(self, table: Table) -> AbstractContextManager[Path]:
+        return self.lake.local(self.key(table))
+
+
+def _folder(source: str, partition: str) -> str:
+    return f"staged/{partition_path(source, partition)}"
+
+
+def lock_staged(lake: Lake, source: str, partition: str) -> AbstractContextManager[object]:
+    """Held while the files are replaced, and while they are read."""
+    return lake.lock(_folder(source, partition))
+
+
+def read_staged(lake: Lake, source: str, partition: str) -> Staged | None:
+    manifest = read_json(lake, f"{_folder(source, partition)}/manifest.json")
+    return None if manifest is None else Staged(lake, source, partition, manifest["load_hash"], manifest["rows"])
+
+
+def write_staged(staged: Staged, files: Mapping[Table, Path]) -> None:
+    lake, folder = staged.lake, _folder(staged.source, staged.partition)
+    lake.remove(f"{folder}/manifest.json")
+    for key in lake.sizes(folder):
+        lake.remove(key)
+    for table, path in files.items():
+        lake.put(path, staged.key(table))
+    write_json(lake, f"{folder}/manifest.json", {"load_hash": staged.load_hash, "rows": staged.rows})

@@ -1,0 +1,78 @@
+"""Find repeated keys in a table too large to hold: eight bytes a row clear the usual case, DuckDB settles the rest."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+import pyarrow as pa
+
+from airdata_platform.warehouse.duckdb_engine import connect, literal, only
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_RANGES = np.arange(16, dtype=np.uint64) << np.uint64(60)
+_BYTES_IN_MEMORY = 16 << 20
+
+
+def _as_integers(column: pa.ChunkedArray) -> npt.NDArray[np.uint64]:
+    if column.null_count == 0 and column.type == pa.date32():
+        column = column.cast(pa.int32())
+    elif column.null_count == 0 and pa.types.is_timestamp(column.type):
+        column = column.cast(pa.int64())
+    if column.null_count == 0 and pa.types.is_integer(column.type):
+        return column.to_numpy().astype(np.uint64)
+    if pa.types.is_integer(column.type) or pa.types.is_temporal(column.type):
+        # A value must hash the same whether or not its batch holds a null.
+        width = pa.int32() if column.type == pa.date32() else pa.int64()
+        return column.cast(width).fill_null(-1).to_numpy().astype(np.uint64)
+    return pd.util.hash_array(column.cast(pa.string()).fill_null("").to_numpy())
+
+
+class KeyHashes:
+    """Each batch's hashes are spooled in order, and compared one sixteenth of their range at a time."""
+
+    def __init__(self, key: Sequence[str], spill: Path) -> None:
+        self._key = key
+        self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(spill))  # noqa: SIM115
+        self._batches: list[list[tuple[int, int]]] = []
+
+    def add(self, rows: pa.Table) -> None:
+        hashes = np.zeros(len(rows), np.uint64)
+        for name in self._key:
+            hashes ^= _as_integers(rows[name])
+            hashes *= _MIX
+            hashes ^= hashes >> np.uint64(29)
+        hashes.sort()
+        edges = self._spool.tell() + hashes.itemsize * np.append(hashes.searchsorted(_RANGES), len(hashes))
+        self._batches.append(list(pairwise(edges.tolist())))
+        self._spool.write(hashes.data)
+
+    def _read(self, start: int, end: int) -> npt.NDArray[np.uint64]:
+        self._spool.seek(start)
+        return np.frombuffer(self._spool.read(end - start), np.uint64)
+
+    def may_repeat(self) -> bool:
+        """Ask once, after the last batch."""
+        with self._spool:
+            for spans in zip(*self._batches, strict=True):
+                merged = np.concatenate([self._read(*span) for span in spans])
+                merged.sort()
+                if (merged[1:] == merged[:-1]).any():
+                    return True
+        return False
+
+
+def first_of_each_key(path: Path, key: Sequence[str], rows: int) -> npt.NDArray[np.bool_]:
+    """A mask over the Parquet file's rows."""
+    mask = np.zeros(rows, bool)
+    with connect(spill=path.parent / "spill") as engine:
+        firsts = engine.sql(
+            f"select min(file_row_number) from read_parquet({literal(only(path))}, file_row_number = true) "
+            f"group by {', '.join(key)}"
+        )
+        for batch in firsts.to_arrow_reader():
+            mask[batch.column(0).to_numpy()] = True
+    return mask

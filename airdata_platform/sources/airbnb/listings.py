@@ -1,0 +1,173 @@
+"""A listings file of any era, as rows of one form."""
+
+import csv
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from airdata_platform.errors import BadInput
+from airdata_platform.reading.columns import map_distinct
+from airdata_platform.reading.header import CsvFile
+from airdata_platform.reading.rows import RowReader, Texts
+from airdata_platform.sources.airbnb.licenses import license_number, license_status
+from airdata_platform.sources.airbnb.tables import LISTINGS, SCORES
+from airdata_platform.tables.account import Account
+from airdata_platform.tables.declaration import Column, Type
+
+QUOTES_FROM = date(2026, 3, 1)
+LONGEST_TRUE_QUOTE = 31
+"""A longer stay is quoted at one month's price, which the publisher then divides by the whole stay."""
+
+_ROOM_TYPES = {name.lower(): name for name in ("Entire home/apt", "Private room", "Shared room", "Hotel room")}
+_RATINGS = {"review_scores_rating": "rating"} | {f"review_scores_{score}": f"rating_{score}" for score in SCORES}
+_RENAMED = {
+    "id": "listing_id",
+    "price": "published_price",
+    "host_response_rate": "host_response_rate_pct",
+    "host_acceptance_rate": "host_acceptance_rate_pct",
+    "neighbourhood_cleansed": "neighbourhood",
+    "neighbourhood_group_cleansed": "neighbourhood_group",
+    "estimated_occupancy_l365d": "published_estimated_nights",
+    "estimated_revenue_l365d": "published_estimated_revenue",
+}
+_NOT_FROM_THE_FILE = {
+    "city",
+    "snapshot_date",
+    "price",
+    "quote_nights",
+    "license_status",
+    "license_number",
+    *_RENAMED.values(),
+    *_RATINGS.values(),
+}
+_WORKING = {
+    "listing_url": Type.TEXT,
+    "bathrooms_text": Type.TEXT,
+    "price_quote_checkin_date": Type.DATE,
+    "price_quote_checkout_date": Type.DATE,
+}
+
+
+def _columns(file: CsvFile, detailed: bool) -> dict[str, Column]:
+    columns = {column.name: column for column in LISTINGS.columns if column.name not in _NOT_FROM_THE_FILE}
+    columns |= {sent: LISTINGS[name] for sent, name in _RENAMED.items()}
+    columns |= {
+        sent: replace(LISTINGS[name], maximum=100 if name == "rating" else 10) for sent, name in _RATINGS.items()
+    }
+    columns |= {name: Column(name, kind, "") for name, kind in _WORKING.items()}
+    # A detailed file's own `neighbourhood` is free text. A summary's is the cleansed one, even with columns added.
+    if "neighbourhood_group_cleansed" not in file.header:
+        columns["neighbourhood_group"] = LISTINGS["neighbourhood_group"]
+    if "neighbourhood_cleansed" not in file.header and (not detailed or "neighbourhood_group" in file.header):
+        columns["neighbourhood"] = LISTINGS["neighbourhood"]
+    return columns
+
+
+def _ids_from_addresses(texts: Texts) -> None:
+    """A spreadsheet rounds a long id, but leaves the one in the listing's address alone."""
+    if "listing_url" in texts:
+        whole = pc.struct_field(pc.extract_regex(texts["listing_url"], r"/rooms/(?P<id>\d+)"), "id")
+        rounded = pc.match_substring_regex(texts["id"], r"\d[eE]\+?\d|^\d{15}0+([.,]0+)?$|^\d{16,}[.,]0+$")
+        texts["id"] = pc.if_else(pc.and_(rounded, whole.is_valid()), whole, texts["id"])
+
+
+def check_ids(file: str, column: str, ids: pa.ChunkedArray) -> None:
+    """A spreadsheet keeps 15 digits and a float 53 bits, so their long ids are all round, as real ones never are."""
+    if (pc.max(ids).as_py() or 0) < 10**17:
+        return
+    long = pc.unique(ids.filter(pc.greater_equal(ids, 10**17))).to_numpy()
+    if (len(long) >= 3 and not (long % 1000).any()) or (len(long) >= 5 and not (long % 16).any()):
+        raise BadInput(
+            f"{file}, column {column}: ids such as {long[0]} have lost digits in a spreadsheet. "
+            "Get the file again, or keep ids as text."
+        )
+
+
+def _bathrooms(text: str) -> float | None:
+    if found := re.match(r"\s*(\d+(?:[.,]\d+)?)", text):
+        return float(found[1].replace(",", "."))
+    return 0.5 if "half" in text.lower() else None
+
+
+def _amenities(text: str) -> str:
+    """Until 2020-07 they were `{a,"b c"}`. The publisher's later JSON is the one form."""
+    if not text.startswith("{"):
+        return text
+    names = next(csv.reader([" ".join(text.strip("{} ").splitlines())], escapechar="\\"), [])
+    return json.dumps([name for name in names if name])
+
+
+def _label(text: str) -> str | None:
+    return None if text.strip() in ("", "nan", "NA", "NULL") else text.strip()
+
+
+def _to_five(columns: dict[str, pa.ChunkedArray]) -> None:
+    """Until 2021-04 the rating ran to 100 and its parts to 10, under the same header."""
+    held = [name for name in _RATINGS.values() if name in columns]
+    old_scale = any((pc.max(columns[name]).as_py() or 0) > 5 for name in held)
+    for name in held:
+        scaled = pc.divide(columns[name], (20.0 if name == "rating" else 2.0) if old_scale else 1.0)
+        columns[name] = pc.if_else(pc.greater(scaled, 0), scaled, None)
+
+
+def read_listings(file: CsvFile, account: Account, *, detailed: bool) -> pa.Table:
+    """Only the columns that the file has, so that another delivery of the snapshot can supply the others."""
+    batches = list(RowReader(file, _columns(file, detailed), account, repair=_ids_from_addresses))
+    if not sum(map(len, batches)):
+        raise BadInput(f"{file.name} has a header but no listings.")
+    rows = pa.concat_tables(batches)
+    columns = {name: rows[name] for name in rows.column_names}
+    check_ids(file.name, "id", columns["listing_id"])
+    for name in columns.keys() & {"neighbourhood", "neighbourhood_group", "property_type", "room_type", "license"}:
+        columns[name] = map_distinct(columns[name], _label, pa.string())
+    for name in columns.keys() & {"name", "host_name"}:
+        columns[name] = pc.utf8_trim_whitespace(columns[name])
+    if "license" in columns:
+        columns["license_status"] = map_distinct(columns["license"], license_status, pa.string()).fill_null("blank")
+        columns["license_number"] = map_distinct(columns["license"], license_number, pa.string())
+    if "room_type" in columns:
+        columns["room_type"] = map_distinct(columns["room_type"], lambda x: _ROOM_TYPES.get(x.lower(), x), pa.string())
+    if "amenities" in columns and pc.any(pc.starts_with(columns["amenities"], "{")).as_py():
+        columns["amenities"] = map_distinct(columns["amenities"], _amenities, pa.string())
+    if "bathrooms_text" in columns:
+        from_text = map_distinct(columns["bathrooms_text"], _bathrooms, pa.float64())
+        columns["bathrooms"] = pc.coalesce(columns.get("bathrooms", from_text), from_text)
+    if columns.keys() >= {"price_quote_checkin_date", "price_quote_checkout_date"}:
+        nights = pc.days_between(columns["price_quote_checkin_date"], columns["price_quote_checkout_date"])
+        columns["quote_nights"] = pc.if_else(pc.greater(nights, 0), nights, None)
+    _to_five(columns)
+    if "neighbourhood" not in columns:
+        account.notes.append(
+            f"no column neighbourhood{'_cleansed' if detailed else ''}, so listings have no neighbourhood"
+        )
+    return pa.table({name: values for name, values in columns.items() if name not in _WORKING})
+
+
+def fill_columns(rows: pa.Table, others: Sequence[pa.Table]) -> pa.Table:
+    """Take the columns that `rows` lacks from other deliveries, so that a narrower file removes nothing."""
+    for other in others:
+        at = pc.index_in(rows["listing_id"], other["listing_id"].combine_chunks())
+        for name in other.column_names:
+            if name not in rows.column_names:
+                rows = rows.append_column(name, other[name].take(at))
+    return rows
+
+
+def with_price(rows: pa.Table, snapshot: date) -> tuple[pa.Table, str]:
+    """Adds `price`, and returns its basis."""
+    if "published_price" not in rows.column_names:
+        return rows, "absent"
+    usable = pc.greater(rows["published_price"], 0)
+    if not pc.any(usable).as_py():
+        return rows, "absent"
+    quoted = "quote_nights" in rows.column_names or snapshot >= QUOTES_FROM
+    # A summary does not say what stay was quoted, but it was no shorter than the minimum.
+    stays = [rows[name] for name in ("quote_nights", "minimum_nights") if name in rows.column_names]
+    if quoted and stays:
+        usable = pc.and_(usable, pc.less_equal(pc.coalesce(*stays).fill_null(0), LONGEST_TRUE_QUOTE))
+    return rows.append_column("price", pc.if_else(usable, rows["published_price"], None)), "quote" if quoted else "list"

@@ -1,0 +1,189 @@
+"""The staged tables of Inside Airbnb. Each row belongs to one snapshot."""
+
+from airdata_platform.tables.declaration import Column, Table, Type
+
+SNAPSHOT_DATE = Column("snapshot_date", Type.DATE, "The date under which the snapshot was published.", required=True)
+CITY = Column("city", Type.TEXT, "The city's slug, such as `new-york-city`.", required=True)
+LISTING_ID = Column("listing_id", Type.ID, "Airbnb's id of the listing.", required=True, minimum=0)
+NEIGHBOURHOOD = Column("neighbourhood", Type.TEXT, "The neighbourhood that Inside Airbnb assigns by position.")
+GROUP = Column("neighbourhood_group", Type.TEXT, "The borough or district, in cities that have them.")
+MINIMUM_NIGHTS = Column("minimum_nights", Type.INTEGER, "The shortest stay allowed.", "nights", minimum=0)
+MAXIMUM_NIGHTS = Column("maximum_nights", Type.INTEGER, "The longest stay allowed.", "nights", minimum=0)
+SCORES = ("accuracy", "cleanliness", "checkin", "communication", "location", "value")
+
+
+def _count(name: str, description: str, unit: str | None = None) -> Column:
+    return Column(name, Type.INTEGER, description, unit, minimum=0)
+
+
+def _price(name: str, description: str) -> Column:
+    return Column(name, Type.MONEY, description, "the snapshot's currency")
+
+
+def _rating(name: str, description: str) -> Column:
+    return Column(name, Type.FLOAT, description, "0 to 5", minimum=0, maximum=5)
+
+
+def _degrees(name: str, description: str, limit: int, required: bool = False) -> Column:
+    return Column(name, Type.FLOAT, description, "degrees", required, -limit, limit)
+
+
+SNAPSHOTS = Table(
+    "landing",
+    "airbnb_snapshots",
+    "One row per snapshot, with what was judged from its files.",
+    (
+        CITY,
+        SNAPSHOT_DATE,
+        Column("city_name", Type.TEXT, "The city's slug as a name, such as `New York City`.", required=True),
+        Column("listings", Type.INTEGER, "Listings in the snapshot.", required=True, minimum=1),
+        Column(
+            "listings_form",
+            Type.TEXT,
+            "Which listings file was read: `detailed` or `summary`.",
+            required=True,
+            allowed=("detailed", "summary"),
+        ),
+        _degrees("latitude", "Median latitude of the listings.", 90),
+        _degrees("longitude", "Median longitude of the listings.", 180),
+        Column("country_code", Type.TEXT, "ISO 3166 code of the country that holds most listings."),
+        Column("currency", Type.TEXT, "ISO 4217 code of that country's currency on the snapshot's date."),
+        Column(
+            "price_basis",
+            Type.TEXT,
+            "`list` (the host's nightly price), `quote` (a stay's quote per night) or `absent`. "
+            "Prices on different bases cannot be compared.",
+            required=True,
+            allowed=("list", "quote", "absent"),
+        ),
+        Column(
+            "calendar_prices",
+            Type.TEXT,
+            "`nightly`, `constant` (one price per listing) or `absent`; null without a calendar.",
+            allowed=("nightly", "constant", "absent"),
+        ),
+        _count("calendar_nights", "Rows of its calendar; null without one."),
+        _count("calendar_orphans", "Calendar rows whose listing is not in the snapshot. They are kept."),
+        _count("reviews", "Rows of its detailed reviews; null without that file."),
+        Column("stay_nights", Type.FLOAT, "The city's average stay, as the site gave it.", "nights", minimum=0),
+        _count("short_term_nights", "A minimum stay under this is short-term, as the site gave it.", "nights"),
+        Column("requires_license", Type.BOOLEAN, "Whether short-term lets need a licence, as the site gave it."),
+    ),
+    key=("snapshot_date",),
+)
+LISTINGS = Table(
+    "landing",
+    "airbnb_listings",
+    "One row per listing and snapshot, in one form for every era.",
+    (
+        CITY,
+        SNAPSHOT_DATE,
+        LISTING_ID,
+        Column("name", Type.TEXT, "The listing's title. From 2023-05 to 2024-01 it is a generated summary."),
+        Column("host_id", Type.ID, "Airbnb's id of the host."),
+        Column("host_name", Type.TEXT, "The host's public name."),
+        Column("host_since", Type.DATE, "When the host joined."),
+        Column("host_is_superhost", Type.BOOLEAN, "Whether the host was a superhost."),
+        Column("host_response_rate_pct", Type.FLOAT, "Enquiries answered.", "%", minimum=0, maximum=100),
+        Column("host_acceptance_rate_pct", Type.FLOAT, "Requests accepted.", "%", minimum=0, maximum=100),
+        NEIGHBOURHOOD,
+        GROUP,
+        _degrees("latitude", "Airbnb moves positions by up to 150 m.", 90),
+        _degrees("longitude", "Airbnb moves positions by up to 150 m.", 180),
+        Column("property_type", Type.TEXT, "Airbnb's kind of property; its vocabulary changed in 2020."),
+        Column("room_type", Type.TEXT, "`Entire home/apt`, `Private room`, `Shared room` or `Hotel room`."),
+        _count("accommodates", "Guests."),
+        Column("bathrooms", Type.FLOAT, "Bathrooms, from their text where the number is missing.", minimum=0),
+        _count("bedrooms", "Bedrooms."),
+        _count("beds", "Beds."),
+        Column("amenities", Type.TEXT, "A JSON array of names."),
+        _price("price", "Per night. Null where 0, missing, or a quote for a stay over 31 nights."),
+        _price("published_price", "The price as it was sent."),
+        _count("quote_nights", "The length of the stay that was quoted.", "nights"),
+        MINIMUM_NIGHTS,
+        MAXIMUM_NIGHTS,
+        _count("availability_365", "Nights open in the next year. Booked and blocked look alike.", "nights"),
+        _count("number_of_reviews", "Reviews that the listing showed."),
+        _count("number_of_reviews_ltm", "Reviews in the last twelve months; counted from the reviews if not sent."),
+        Column("first_review", Type.DATE, "Date of the first review."),
+        Column("last_review", Type.DATE, "Date of the latest review."),
+        _rating("rating", "Overall rating; null if unrated."),
+        *(_rating(f"rating_{score}", f"Rating for {score}; null if unrated.") for score in SCORES),
+        Column("license", Type.TEXT, "The licence field, as the host typed it."),
+        Column(
+            "license_status",
+            Type.TEXT,
+            "By its wording: `blank`, `exempt`, `pending` or `given`. Null if the file has no such field.",
+            allowed=("blank", "exempt", "pending", "given"),
+        ),
+        Column("license_number", Type.TEXT, "The first number in it, in capitals, without spaces or punctuation."),
+        Column("instant_bookable", Type.BOOLEAN, "Whether it books without the host's approval."),
+        Column("last_scraped", Type.DATE, "When the listing was read, which may be weeks after the snapshot's date."),
+        _count("published_estimated_nights", "Inside Airbnb's own estimate, from 2025-03.", "nights"),
+        _price("published_estimated_revenue", "Inside Airbnb's own estimate, from 2025-03."),
+    ),
+    key=("snapshot_date", "listing_id"),
+)
+CALENDAR = Table(
+    "landing",
+    "airbnb_calendar",
+    "One row per listing, night and snapshot.",
+    (
+        SNAPSHOT_DATE,
+        LISTING_ID,
+        Column("date_time", Type.DATE, "The night.", required=True),
+        Column("available", Type.BOOLEAN, "Whether it could be booked. Booked and blocked look alike."),
+        _price("published_price", "The price as it was sent."),
+        MINIMUM_NIGHTS,
+        MAXIMUM_NIGHTS,
+    ),
+    key=("snapshot_date", "listing_id", "date_time"),
+)
+REVIEWS = Table(
+    "landing",
+    "airbnb_reviews",
+    "One row per review and snapshot.",
+    (
+        SNAPSHOT_DATE,
+        Column("review_id", Type.ID, "Airbnb's id of the review.", required=True, minimum=0),
+        LISTING_ID,
+        Column("date_time", Type.DATE, "The day it was written."),
+        Column("reviewer_id", Type.ID, "Airbnb's id of the guest."),
+        Column("reviewer_name", Type.TEXT, "The guest's public name."),
+        Column("comments", Type.TEXT, "The review's text, whole."),
+    ),
+    key=("snapshot_date", "review_id"),
+)
+_NAMED = Column("neighbourhood", Type.TEXT, "The neighbourhood's name.", required=True)
+NEIGHBOURHOODS = Table(
+    "landing",
+    "airbnb_neighbourhoods",
+    "One row per neighbourhood and snapshot, named by the boundaries or by the list.",
+    (
+        CITY,
+        SNAPSHOT_DATE,
+        _NAMED,
+        GROUP,
+        Column("boundary", Type.DOCUMENT, "A GeoJSON MultiPolygon in 2D; null where no boundary was delivered."),
+        Column("has_boundary", Type.BOOLEAN, "Whether `boundary` is there.", required=True),
+        _degrees("west", "The boundary's least longitude.", 180),
+        _degrees("south", "The boundary's least latitude.", 90),
+        _degrees("east", "The boundary's greatest longitude.", 180),
+        _degrees("north", "The boundary's greatest latitude.", 90),
+    ),
+    key=("snapshot_date", "neighbourhood"),
+)
+EDGES = Table(
+    "landing",
+    "airbnb_boundary_edges",
+    "The boundaries' edges, south end first, so that plain SQL can place a point on any warehouse.",
+    (
+        SNAPSHOT_DATE,
+        _NAMED,
+        _degrees("from_longitude", "Of the south end.", 180, required=True),
+        _degrees("from_latitude", "Of the south end.", 90, required=True),
+        _degrees("to_longitude", "Of the north end.", 180, required=True),
+        _degrees("to_latitude", "Of the north end.", 90, required=True),
+    ),
+)
+TABLES = (LISTINGS, SNAPSHOTS, CALENDAR, REVIEWS, NEIGHBOURHOODS, EDGES)

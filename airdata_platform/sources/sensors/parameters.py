@@ -1,0 +1,50 @@
+"""The parameters of the sensors' named queries."""
+
+from datetime import date
+
+from airdata_platform.answers.queries import Parameter, Values, as_date, as_number, choose, column
+from airdata_platform.errors import AirdataError
+from airdata_platform.warehouse.base import Session
+
+
+def _needed(name: str, typed: str | None) -> str:
+    if not typed:
+        raise AirdataError(f"Give --param {name}=VALUE.")
+    return typed
+
+
+def _country(session: Session, typed: str | None, _: Values) -> str | None:
+    codes = dict(session.rows("select distinct country, country_code from dim_location where country is not null"))
+    codes |= {code: code for code in codes.values()}
+    return codes[choose("country", typed, codes)] if typed else None
+
+
+def _city(session: Session, typed: str | None, _: Values) -> str:
+    return choose("city", _needed("city", typed), column(session, "select distinct city from dim_location"))
+
+
+def _day(session: Session, typed: str | None, values: Values) -> date:
+    sql = "select max(day) from fact_sensor_day inner join dim_location using (location_key) where city = :city"
+    return as_date("day", typed) if typed else column(session, sql, values)[0]
+
+
+def _location(session: Session, typed: str | None, _: Values) -> int:
+    known = map(str, column(session, "select distinct location_id from dim_location"))
+    return int(choose("location", _needed("location", typed), known))
+
+
+def _number(name: str, low: float, high: float, default: str | None = None) -> Parameter:
+    return Parameter(name, lambda _, typed, __: as_number(name, _needed(name, typed or default), low, high))
+
+
+PARAMETERS = (
+    Parameter("country", _country),
+    Parameter("city", _city),
+    Parameter("day", _day),
+    Parameter("location", _location),
+    _number("lat", -90, 90),
+    _number("lon", -180, 180),
+    _number("km", 0, 20_000, "5"),
+    Parameter("start", lambda _, typed, __: as_date("start", typed or "2015-01-01")),
+    Parameter("end", lambda _, typed, __: as_date("end", typed or "2199-12-31")),
+)

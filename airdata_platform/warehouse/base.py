@@ -1,0 +1,221 @@
+"""What the platform asks of a warehouse. A back end is one module with a `Warehouse` and its `Session`."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.settings import Settings
+from airdata_platform.tables.declaration import Column, Table, Type
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+    from dagster import InputContext
+
+    from airdata_platform.lake.base import Lake
+    from airdata_platform.lake.staged import Staged
+
+PUBLIC_SCHEMAS = ("airbnb", "air", "gold", "ops")
+"""Searched, in this order, for a table named without its schema."""
+
+SQL_TYPES = {
+    Type.ID: "bigint",
+    Type.INTEGER: "bigint",
+    Type.FLOAT: "double precision",
+    Type.MONEY: "decimal(18, 2)",
+    Type.BOOLEAN: "boolean",
+    Type.DATE: "date",
+    Type.TIMESTAMP: "timestamp",
+    Type.TEXT: "varchar",
+    Type.DOCUMENT: "varchar",
+}
+_PLACEHOLDER = re.compile(r"'[^']*'|--[^\n]*|(?<![:\w]):([a-z_]\w*)")
+
+
+class NothingLoaded(AirdataError):
+    """There is no warehouse to read yet."""
+
+
+class QueryError(AirdataError):
+    """The warehouse refused a statement."""
+
+
+class Conflict(PassingFault):
+    """The server ended a transaction in favour of another one. The same transaction may be tried again."""
+
+
+class Result(NamedTuple):
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+
+
+def bind(sql: str, spell: Callable[[str], str]) -> str:
+    """`sql` with each `:name` outside strings and comments spelled as a driver wants it."""
+    return _PLACEHOLDER.sub(lambda found: spell(found[1]) if found[1] else found[0], sql)
+
+
+def used_params(sql: str, params: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of `params` that `sql` names, since drivers refuse the others."""
+    names = sorted(placeholders(sql))
+    if missing := [name for name in names if name not in params]:
+        raise QueryError(f"The query needs --param {missing[0]}=VALUE.")
+    return {name: params[name] for name in names}
+
+
+def placeholders(sql: str) -> set[str]:
+    return set(_PLACEHOLDER.findall(sql)) - {""}
+
+
+class Session(ABC):
+    """One connection. Values are always bound, as `:name`, and never written into SQL."""
+
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+
+    @abstractmethod
+    def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
+        """Unquoted lower-case column names come back in lower case on every back end."""
+
+    @abstractmethod
+    def copy(self, table: Table, staged: "Staged") -> None:
+        """Append the staged rows, inside the open transaction."""
+
+    def name(self, table: Table) -> str:
+        return f"{self.prefix}{table.schema}.{table.name}"
+
+    def rows(self, sql: str, params: Mapping[str, Any] | None = None) -> list[tuple[Any, ...]]:
+        return list(self.execute(sql, params).rows)
+
+    def records(self, sql: str, params: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+        result = self.execute(sql, params)
+        return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+
+    def frame(self, context: "InputContext", schema: str, table: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        result = self.execute(f"select * from {self.prefix}{schema}.{table}")
+        return pd.DataFrame(result.rows, columns=result.columns, dtype=object).convert_dtypes()
+
+    def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
+        from airdata_platform.warehouse.batches import batches_of_rows
+
+        return batches_of_rows(self, relation, columns)
+
+    def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+        """For bookkeeping only: data goes through `copy`."""
+        names = [column.name for column in table.stored]
+        for start in range(0, len(rows), 500):
+            some = rows[start : start + 500]
+            values = ", ".join(f"({', '.join(f':{name}_{i}' for name in names)})" for i in range(len(some)))
+            params = {
+                f"{name}_{i}": value for i, row in enumerate(some) for name, value in zip(names, row, strict=True)
+            }
+            self.execute(f"insert into {self.name(table)} ({', '.join(names)}) values {values}", params)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.execute("begin")
+        try:
+            yield
+        except BaseException:
+            self.rollback()
+            raise
+        self.execute("commit")
+
+    def rollback(self) -> None:
+        try:
+            self.execute("rollback")
+        except AirdataError:
+            return  # The fault that ended the transaction is the one to report.
+
+    def columns(self) -> dict[tuple[str, str], list[str]]:
+        """The columns of every table and view, by (schema without its prefix, name)."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for schema, table, column in self.rows(
+            "select lower(table_schema), lower(table_name), lower(column_name) from information_schema.columns "
+            "order by ordinal_position"
+        ):
+            if schema.startswith(self.prefix):
+                found.setdefault((schema.removeprefix(self.prefix), table), []).append(column)
+        return found
+
+    def column_type(self, column: Column) -> str:
+        return SQL_TYPES[column.type]
+
+    def create(self, table: Table) -> None:
+        columns = ", ".join(f"{column.name} {self.column_type(column)}" for column in table.stored)
+        self.execute(f"create schema if not exists {self.prefix}{table.schema}")
+        self.execute(f"create table {self.name(table)} ({columns})")
+
+    def ensure(self, tables: Iterable[Table]) -> None:
+        held = self.columns()
+        if missing := [table for table in tables if (table.schema, table.name) not in held]:
+            with self.transaction():
+                for table in missing:
+                    self.create(table)
+
+
+class Warehouse(ABC):
+    location: str
+    """For messages, so it holds no secret."""
+
+    @abstractmethod
+    def lock(self) -> AbstractContextManager[object]:
+        """Held by whoever commits or builds. It waits, and is freed when its holder dies."""
+
+    @abstractmethod
+    def writer(self) -> AbstractContextManager[Session]:
+        """Only under the lock, and closed before dbt runs."""
+
+    @abstractmethod
+    def reader(self) -> AbstractContextManager[Session]:
+        """What users see, read-only, with the public schemas on its search path. Raises `NothingLoaded`."""
+
+    def building(self, relations: Collection[str]) -> AbstractContextManager[object]:
+        """Under the lock, around the dbt run that creates or replaces these `schema.name`s."""
+        return nullcontext()
+
+    @abstractmethod
+    def publish(self) -> None:
+        """Under the lock, after a successful build: let readers see it."""
+
+    @abstractmethod
+    def dbt_environment(self) -> dict[str, str]:
+        """The variables that point `dbt_transform/profiles.yml` at this warehouse."""
+
+    @abstractmethod
+    def dbt_identity(self) -> tuple[str, ...]:
+        """Whatever of that environment shapes dbt's parse: the adapter, the database's name, the prefix."""
+
+
+def open_warehouse(settings: Settings, home: Path, lake: Callable[[], "Lake"]) -> Warehouse:
+    if not settings.warehouse:
+        from airdata_platform.warehouse.duckdb import DuckDBWarehouse
+
+        return DuckDBWarehouse(settings, home)
+    from airdata_platform.extras import require
+    from airdata_platform.warehouse.address import Address
+
+    password = settings.warehouse_password and settings.warehouse_password.get_secret_value()
+    address = Address.parse(settings.warehouse.get_secret_value(), password or None)
+    match address.scheme:
+        case "postgresql" | "postgres":
+            require("AIRDATA_WAREHOUSE", "postgres", "dbt.adapters.postgres")
+            from airdata_platform.warehouse.postgres import PostgresWarehouse
+
+            return PostgresWarehouse(settings, address, lake)
+        case "redshift":
+            require("AIRDATA_WAREHOUSE", "redshift", "dbt.adapters.redshift", "dagster_aws")
+            from airdata_platform.warehouse.redshift import RedshiftWarehouse
+
+            return RedshiftWarehouse(settings, address, lake)
+        case "snowflake":
+            require("AIRDATA_WAREHOUSE", "snowflake", "dbt.adapters.snowflake")
+            from airdata_platform.warehouse.snowflake import SnowflakeWarehouse
+
+            return SnowflakeWarehouse(settings, address, lake)
+    raise AirdataError("AIRDATA_WAREHOUSE must start with postgresql://, redshift:// or snowflake://.")

@@ -1,0 +1,29 @@
+"""A server's rows as Arrow batches."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+import pyarrow as pa
+
+from airdata_platform.warehouse.base import Session
+
+
+def _type_of(session: Session, relation: str, column: str) -> pa.DataType:
+    """From a value, since each driver describes its columns in codes of its own."""
+    for (value,) in session.rows(f"select {column} from {relation} where {column} is not null limit 1"):
+        return (
+            pa.decimal128(18, -int(value.as_tuple().exponent)) if isinstance(value, Decimal) else pa.scalar(value).type
+        )
+    return pa.string()
+
+
+def batches_of_rows(session: Session, relation: str, columns: Sequence[str]) -> pa.RecordBatchReader:
+    schema = pa.schema([(column, _type_of(session, relation, column)) for column in columns])
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        rows = session.execute(f"select {', '.join(columns)} from {relation}").rows
+        while some := list(itertools.islice(rows, 50_000)):
+            yield pa.record_batch(list(map(list, zip(*some, strict=True))), schema=schema)
+
+    return pa.RecordBatchReader.from_batches(schema, batches())

@@ -1,0 +1,195 @@
+"""DuckDB: loads and dbt write a private build file, and a copy of it is swapped in for readers."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.settings import Settings
+from airdata_platform.tables.declaration import Table
+from airdata_platform.warehouse.base import (
+    PUBLIC_SCHEMAS,
+    NothingLoaded,
+    QueryError,
+    Result,
+    Session,
+    Warehouse,
+    bind,
+    used_params,
+)
+from airdata_platform.warehouse.duckdb_engine import THREADS, connect, literal, only
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+    from dagster import InputContext
+
+    from airdata_platform.lake.staged import Staged
+
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+# An insert streams, and would only fill more memory with blocks that its session never reads again.
+_MEMORY_FOR_COPIES = "512MB"
+
+
+class DuckDBSession(Session):
+    def __init__(self, connection: duckdb.DuckDBPyConnection, settings: Settings, *, read_only: bool = False) -> None:
+        super().__init__(settings.schema_prefix)
+        self.connection, self._read_only = connection, read_only
+        memory = settings.memory_limit if "memory_limit" in settings.model_fields_set else _MEMORY_FOR_COPIES
+        self._limit_for_copies, self._has_copied = f"set memory_limit = {literal(memory)}", False
+
+    def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
+        if params:
+            sql, params = bind(sql, lambda name: f"${name}"), used_params(sql, params)
+        try:
+            if self._read_only and any(part.type not in _READING for part in self.connection.extract_statements(sql)):
+                raise QueryError("Queries are read-only: only SELECT, DESCRIBE, SHOW and EXPLAIN are run.")
+            self.connection.execute(sql, params or None)
+        except duckdb.Error as error:
+            raise QueryError(str(error)) from None
+        return Result([column[0] for column in self.connection.description or ()], self._fetch())
+
+    def _fetch(self) -> Iterator[tuple[Any, ...]]:
+        try:
+            while rows := self.connection.fetchmany(10_000):
+                yield from rows
+        except duckdb.Error as error:
+            raise QueryError(str(error)) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        if self._has_copied:
+            # Lowering the limit for a moment evicts the blocks of the partitions before.
+            with suppress(QueryError):
+                self.execute("set memory_limit = '128MB'")
+            self.execute(self._limit_for_copies)
+        with super().transaction():
+            yield
+
+    def copy(self, table: Table, staged: "Staged") -> None:
+        if not self._has_copied:
+            self.execute(self._limit_for_copies)
+            self._has_copied = True
+        with staged.local(table) as path:
+            self.execute(
+                f"insert into {self.name(table)} by name select * from read_parquet(:path, hive_partitioning = false)",
+                {"path": only(path)},
+            )
+
+    def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
+        return self.connection.sql(f"select {', '.join(columns)} from {relation}").to_arrow_reader(250_000)
+
+    def frame(self, context: "InputContext", schema: str, table: str) -> "pd.DataFrame":
+        from dagster._core.storage.db_io_manager import TableSlice
+        from dagster_duckdb_pandas import DuckDBPandasTypeHandler
+
+        return DuckDBPandasTypeHandler().load_input(context, TableSlice(table, self.prefix + schema), self.connection)
+
+
+class DuckDBWarehouse(Warehouse):
+    def __init__(self, settings: Settings, home: Path) -> None:
+        self._settings, self._home = settings, home
+        self.published = home / "warehouse.duckdb"
+        self.build = home / "build" / "warehouse.duckdb"
+        self.location = str(self.published)
+
+    def lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        return FileLock(self.build.with_name("lock"))
+
+    @contextmanager
+    def writer(self) -> Iterator[Session]:
+        if not self.build.exists():
+            self._start_build()
+        try:
+            connection = self._connect(self.build)
+        except duckdb.Error as error:
+            step = (
+                "Close the program that has it open; notebooks should read the published warehouse.duckdb"
+                if "lock" in str(error)
+                else f"If the disk has room, delete {self.build.parent} and run `airdata rebuild`"
+            )
+            raise AirdataError(f"The build file cannot be opened. {step}. ({error})") from None
+        with connection:
+            yield DuckDBSession(connection, self._settings)
+
+    @contextmanager
+    def reader(self) -> Iterator[Session]:
+        if not self.published.exists():
+            raise NothingLoaded(f"Nothing is loaded in {self._home}.")
+        prefix = self._settings.schema_prefix
+        spill = Path(tempfile.gettempdir()) / f"airdata-{os.urandom(8).hex()}"
+        with connect(spill=spill, memory_limit=None) as connection:
+            try:
+                # Attached, not opened: DuckDB would hand back this process's connection to an older file.
+                connection.execute(f"attach {literal(self.published)} as warehouse (read_only); use warehouse")
+            except duckdb.Error as error:
+                raise AirdataError(f"{self.published} cannot be read. Run `airdata rebuild`. ({error})") from None
+            held = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
+            path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in held]
+            connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
+            yield DuckDBSession(connection, self._settings, read_only=True)
+
+    def publish(self) -> None:
+        with self.writer() as session:
+            session.execute("checkpoint")
+            self._swap_in(self.build, self.published, 0o444)
+
+    def dbt_environment(self) -> dict[str, str]:
+        return {
+            "AIRDATA_HOME": str(self._home),
+            "AIRDATA_DBT_TARGET": "duckdb",
+            "AIRDATA_SCHEMA_PREFIX": self._settings.schema_prefix,
+            "AIRDATA_MEMORY_LIMIT": self._settings.memory_limit,
+            "AIRDATA_DBT_DUCKDB_THREADS": str(THREADS),
+        }
+
+    def dbt_identity(self) -> tuple[str, ...]:
+        return "duckdb", self._settings.schema_prefix
+
+    def _connect(self, path: Path) -> duckdb.DuckDBPyConnection:
+        return connect(path, spill=self.build.with_name("spill"), memory_limit=self._settings.memory_limit)
+
+    def _is_readable(self) -> bool:
+        try:
+            with self.reader():
+                return True
+        except AirdataError:
+            return False
+
+    def _start_build(self) -> None:
+        """From the published file if there is one, so that losing the build file loses nothing."""
+        self.build.parent.mkdir(parents=True, exist_ok=True)
+        if self._is_readable():
+            self._swap_in(self.published, self.build, 0o644)
+            return
+        # Made under another name, because a file cut off in its first write could never be opened.
+        empty = self.build.with_name("empty.duckdb")
+        empty.unlink(missing_ok=True)
+        try:
+            self._connect(empty).close()
+        except duckdb.Error as error:
+            raise AirdataError(f"The build file cannot be made: {error}") from None
+        self._swap_in(empty, self.build, 0o644)
+        empty.unlink()
+
+    def _swap_in(self, source: Path, target: Path, mode: int) -> None:
+        draft = self.build.with_name("draft")
+        draft.unlink(missing_ok=True)
+        try:
+            shutil.copyfile(source, draft)
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.chmod(draft.stat().st_mode & mode)
+            # A log left beside the target would be replayed onto the new file.
+            target.with_name(target.name + ".wal").unlink(missing_ok=True)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,97 @@
+"""PostgreSQL, and so Aurora: rows go in by COPY, and the lock is the server's own."""
+
+import io
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+import psycopg2
+
+from airdata_platform.lake.raw import hash_of
+from airdata_platform.tables.declaration import PARTITION_ID, Table
+from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
+from airdata_platform.warehouse.server import ServerSession, ServerWarehouse
+
+if TYPE_CHECKING:
+    from airdata_platform.lake.staged import Staged
+
+_COPY_ROWS = 65_536
+
+
+class PostgresSession(PsycopgSession):
+    def __init__(self, warehouse: ServerWarehouse, connection: Any) -> None:
+        super().__init__(warehouse, connection)
+        self.filled: set[str] = set()
+
+    def create(self, table: Table) -> None:
+        super().create(table)
+        for columns in filter(None, [(PARTITION_ID.name,) if table.partitioned else (), table.key, *table.lookups]):
+            self.execute(f"create index on {self.name(table)} ({', '.join(columns)})")
+
+    def copy(self, table: Table, staged: "Staged") -> None:
+        import pyarrow.parquet as pq
+        from pyarrow import csv
+
+        with staged.local(table) as path, pq.ParquetFile(path) as file, self.cursor() as cursor:
+            statement = f"copy {self.name(table)} ({', '.join(file.schema_arrow.names)}) from stdin (format csv)"
+            for batch in file.iter_batches(_COPY_ROWS):
+                # Arrow quotes every string, which is how COPY tells an empty one from a null.
+                text = io.BytesIO()
+                csv.write_csv(batch, text, csv.WriteOptions(include_header=False))
+                text.seek(0)
+                cursor.copy_expert(statement, text, 1 << 20)
+        self.filled.add(self.name(table))
+
+    def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None:
+        self.execute(f"grant usage on schema {', '.join(schemas)} to {role}")
+        self.execute(f"grant select on {', '.join(relations)} to {role}")
+
+
+class PostgresWarehouse(ServerWarehouse):
+    adapter = "postgres"
+    options = ("sslmode", "sslrootcert", "sslcert", "sslkey")
+    _holder: PostgresSession
+
+    @contextmanager
+    def session(self) -> Iterator[PostgresSession]:
+        address = self.address
+        with logging_in(address):
+            connection = psycopg2.connect(
+                host=address.host,
+                port=address.port or 5432,
+                user=address.user,
+                password=address.password or None,
+                dbname=address.database,
+                application_name="airdata",
+                **CONNECTION,
+                **address.options,
+            )
+        with closing(connection):
+            connection.autocommit = True
+            session = PostgresSession(self, connection)
+            # Answers are read to their end, and the server must notice a holder whose machine has gone.
+            session.execute(
+                "set timezone = 'UTC'; set cursor_tuple_fraction = 1; "
+                "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3"
+            )
+            yield session
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        with self.session() as session:
+            session.execute("select pg_advisory_lock(:key)", {"key": hash_of("airdata", session.prefix)})
+            self._holder = session
+            try:
+                yield
+            finally:
+                del self._holder
+
+    @contextmanager
+    def writer(self) -> Iterator[ServerSession]:
+        """The connection that holds the lock, so that nothing can be committed once the lock is lost."""
+        session = self._holder
+        yield session
+        if session.filled:
+            # dbt reads these next, long before autovacuum would give the planner their sizes.
+            session.execute(f"analyze {', '.join(sorted(session.filled))}")
+            session.filled.clear()

@@ -1,0 +1,104 @@
+"""A session over psycopg2, for the two warehouses that speak PostgreSQL's protocol."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg2
+
+from airdata_platform.warehouse.address import Address
+from airdata_platform.warehouse.base import Conflict, QueryError, Result
+from airdata_platform.warehouse.server import ServerSession, connection_lost, login_refused, reading_verb
+
+CONNECTION = {"connect_timeout": 30, "keepalives_idle": 30, "keepalives_interval": 10, "client_encoding": "utf8"}
+"""Keep-alives notice a dead peer, and stop a gateway from dropping a connection that waits for a long statement."""
+
+_FETCH_ROWS = 10_000
+# Redshift reports its error 1023 under the state of an internal error.
+_CONFLICT = re.compile(r"Serializable isolation violation|conflict with concurrent transaction")
+
+
+def _cause(error: psycopg2.Error) -> str:
+    return " ".join(str(error).split())
+
+
+@contextmanager
+def logging_in(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except psycopg2.Error as error:
+        # libpq gives no state for a failed connection, only text.
+        if re.search(r"password|authentication|does not exist|pg_hba|permission denied|SSL|invalid", str(error)):
+            raise login_refused(address, _cause(error)) from None
+        raise connection_lost(address, _cause(error)) from None
+
+
+class PsycopgSession(ServerSession):
+    _streaming = False
+
+    @contextmanager
+    def cursor(self) -> Iterator[Any]:
+        try:
+            with self.connection.cursor() as cursor:
+                yield cursor
+        except psycopg2.Error as error:
+            if self.connection.closed:
+                raise connection_lost(self.warehouse.address, _cause(error)) from None
+            if error.pgcode in ("40001", "40P01") or _CONFLICT.search(str(error)):
+                raise Conflict(f"Another writer in AIRDATA_WAREHOUSE got in the way: {_cause(error)}") from None
+            said = (error.diag.message_primary or _cause(error), error.diag.message_detail, error.diag.message_hint)
+            raise QueryError("\n".join(filter(None, said))) from None
+
+    def _run(self, sql: str, params: Mapping[str, Any] | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
+        with self.cursor() as cursor:
+            cursor.execute(sql, params)
+            columns = [column.name.lower() for column in cursor.description or ()]
+            return columns, cursor.fetchall() if columns else []
+
+    def send(self, sql: str, params: Mapping[str, Any] | None) -> Result:
+        if not self.read_only:
+            columns, rows = self._run(sql, params)
+            return Result(columns, iter(rows))
+        self._end_reading()
+        self._run("begin read only")
+        self._streaming = True
+        if reading_verb(sql) in ("show", "explain", "describe", "desc"):
+            columns, rows = self._run(sql, params)
+            self._end_reading()
+            return Result(columns, iter(rows))
+        # Through a cursor on the server, since psycopg2 would hold the whole answer in memory.
+        self._run(f"declare answer cursor for {sql}", params)
+        columns, rows = self._fetch()
+        return Result(columns, self._stream(rows))
+
+    def _fetch(self) -> tuple[list[str], list[tuple[Any, ...]]]:
+        columns, rows = self._run(f"fetch forward {_FETCH_ROWS} from answer")
+        if not rows:
+            self._end_reading()
+        return columns, rows
+
+    def _stream(self, rows: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+        # A short batch is not the last one: a single-node Redshift hands out 1,000 rows at most.
+        while rows:
+            yield from rows
+            rows = self._fetch()[1]
+
+    def _end_reading(self) -> None:
+        if self._streaming:
+            self._streaming = False
+            self._run("rollback")
+
+    def schemas(self) -> set[str]:
+        return {name for (name,) in self.rows("select nspname from pg_namespace")}
+
+    def relations(self) -> dict[str, str]:
+        """From the catalogue, since information_schema hides what this user has no rights to."""
+        found = self.rows(
+            "select nspname, relname, relkind from pg_class inner join pg_namespace on pg_namespace.oid = relnamespace "
+            "where relkind in ('r', 'v', 'm', 'p', 'f') and nspname not in ('pg_catalog', 'information_schema')"
+        )
+        return {f"{schema}.{name}": "view" if kind == "v" else "table" for schema, name, kind in found}
+
+    def search(self, schemas: list[str]) -> None:
+        self.execute(f"set search_path to {', '.join(schemas)}")

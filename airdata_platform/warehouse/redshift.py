@@ -1,0 +1,149 @@
+"""Redshift: it reads the staged Parquet from the lake itself, under an IAM role."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from psycopg2.extensions import new_type, register_type
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.base import write_json
+from airdata_platform.tables.declaration import PARTITION_ID, Column, Table, Type
+from airdata_platform.warehouse.base import QueryError
+from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
+from airdata_platform.warehouse.server import ServerWarehouse
+
+if TYPE_CHECKING:
+    from airdata_platform.lake.staged import Staged
+
+MAX_BYTES = {Type.TEXT: 65_535, Type.DOCUMENT: 16_777_216}
+"""The widest VARCHAR and the widest VARBYTE. Both count bytes, not characters."""
+_VARBYTE_OID = 6551
+
+
+def _document(printed: str | None, _: object) -> str | None:
+    """Redshift prints a VARBYTE in hexadecimal."""
+    try:
+        return printed and bytes.fromhex(printed).decode()
+    except UnicodeDecodeError:
+        return printed
+
+
+def _check_widths(table: Table, staged: "Staged") -> None:
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+    if not (limits := {column.name: MAX_BYTES[column.type] for column in table.stored if column.type in MAX_BYTES}):
+        return
+    with staged.local(table) as path, pq.ParquetFile(path) as file:
+        for batch in file.iter_batches(columns=list(limits)):
+            for name, limit in limits.items():
+                if (longest := pc.max(pc.binary_length(batch[name])).as_py() or 0) > limit:
+                    raise AirdataError(
+                        f"A value of {table.name}.{name} has {longest:,} bytes, and Redshift holds {limit:,}. "
+                        "Nothing was cut or loaded. Shorten it in the file, and load that again."
+                    )
+
+
+def _with_binary_documents(table: Table, staged: "Staged") -> str:
+    """The key of a file whose types are exactly the table's, as COPY demands."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    if not (documents := [column.name for column in table.stored if column.type is Type.DOCUMENT]):
+        return staged.key(table)
+    with staged.local(table) as path:
+        rows = pq.ParquetFile(path).read()
+    schema = pa.schema(field.with_type(pa.binary()) if field.name in documents else field for field in rows.schema)
+    key, written = staged.key(table).removesuffix(".parquet") + ".varbyte.parquet", pa.BufferOutputStream()
+    pq.write_table(rows.cast(schema), written)
+    staged.lake.write(key, written.getvalue().to_pybytes())
+    return key
+
+
+class RedshiftSession(PsycopgSession):
+    def column_type(self, column: Column) -> str:
+        if column.type in MAX_BYTES:
+            return f"{'varchar' if column.type is Type.TEXT else 'varbyte'}({MAX_BYTES[column.type]})"
+        return super().column_type(column)
+
+    def layout(self, table: Table) -> str:
+        """Spread by the id that models join on, and sorted so that a partition's rows lie together."""
+        found_by = table.key or next(iter(table.lookups), ())
+        ids = [name for name in found_by if table[name].type is Type.ID]
+        order = [PARTITION_ID.name, *found_by] if table.partitioned else []
+        spread = f"diststyle key distkey ({ids[0]})" if ids else "diststyle auto"
+        return f"{spread} compound sortkey ({', '.join(order)})" if order else spread
+
+    @cached_property
+    def _columns(self) -> dict[tuple[str, str], list[str]]:
+        return self.columns()
+
+    def copy(self, table: Table, staged: "Staged") -> None:
+        if self._columns[table.schema, table.name] != [column.name for column in table.stored]:
+            raise AirdataError(
+                f"The columns of {self.name(table)} have been changed, and Redshift loads Parquet by position. "
+                "Drop the table and run `airdata rebuild`."
+            )
+        _check_widths(table, staged)
+        lake, key = staged.lake, _with_binary_documents(table, staged)
+        size = lake.sizes(key.rpartition("/")[0]).get(key, 0)
+        # Without a manifest, COPY takes its path as a prefix.
+        manifest = staged.key(table).removesuffix(".parquet") + ".copy.json"
+        entry = {"url": lake.address(key), "mandatory": True, "meta": {"content_length": size}}
+        write_json(lake, manifest, {"entries": [entry]})
+        role = self.warehouse.settings.redshift_iam_role
+        try:
+            self.execute(
+                f"copy {self.name(table)} from :manifest iam_role {'default' if role == 'default' else ':role'} "
+                "format as parquet manifest",
+                {"manifest": lake.address(manifest), "role": role},
+            )
+        except QueryError as error:
+            raise QueryError(
+                f"Redshift could not load {lake.address(key)}. AIRDATA_REDSHIFT_IAM_ROLE must be attached to it and "
+                f"able to read AIRDATA_LAKE, in the same region. It said: {error}"
+            ) from None
+
+    def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None:
+        self.execute(f"grant usage on schema {', '.join(schemas)} to role {role}")
+        self.execute(f"grant select on {', '.join(relations)} to role {role}")
+
+
+class RedshiftWarehouse(ServerWarehouse):
+    adapter = "redshift"
+    options = ("sslmode",)
+
+    def lock(self) -> AbstractContextManager[object]:
+        if not (self.settings.lake or "").startswith("s3://"):
+            raise AirdataError("Redshift loads from S3: set AIRDATA_LAKE to s3://bucket/prefix, in its region.")
+        if not self.settings.redshift_iam_role:
+            raise AirdataError(
+                "Set AIRDATA_REDSHIFT_IAM_ROLE to the ARN of the role under which Redshift reads the lake, "
+                "or to `default` for its default role."
+            )
+        return super().lock()
+
+    @contextmanager
+    def session(self) -> Iterator[RedshiftSession]:
+        from dagster_aws.redshift import RedshiftClientResource
+
+        address = self.address
+        client = RedshiftClientResource(
+            host=address.host,
+            port=address.port or 5439,
+            user=address.user,
+            password=address.password or None,
+            database=address.database,
+            sslmode=address.options.get("sslmode", "require"),
+        ).get_client()
+        client.conn_args |= CONNECTION
+        with ExitStack() as stack:
+            # Only its connection: its own methods log each statement whole, bind no values, and cannot check a
+            # row count before they commit.
+            with logging_in(address):
+                connection = stack.enter_context(client._get_conn())
+            connection.autocommit = True
+            register_type(new_type((_VARBYTE_OID,), "VARBYTE", _document), connection)
+            yield RedshiftSession(self, connection)

@@ -1,0 +1,204 @@
+"""What warehouses on a server have in common: others use the server too, and readers see each commit at once."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.settings import Settings
+from airdata_platform.tables.declaration import Column, Table, Type
+from airdata_platform.tables.ledger import LOADS
+from airdata_platform.warehouse.address import Address
+from airdata_platform.warehouse.base import (
+    PUBLIC_SCHEMAS,
+    NothingLoaded,
+    QueryError,
+    Result,
+    Session,
+    Warehouse,
+    bind,
+    used_params,
+)
+
+if TYPE_CHECKING:
+    from airdata_platform.lake.base import Lake
+
+OWNED = Table(
+    "landing",
+    "airdata_relations",
+    "The tables and views that airdata has created, and so may replace.",
+    (Column("relation", Type.TEXT, "schema.name, with the prefix.", required=True),),
+    partitioned=False,
+)
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/""", re.DOTALL)
+_READING = re.compile(r"[\s(]*(select|with|values|table|show|explain|describe|desc)\b[^;]*[;\s]*", re.IGNORECASE)
+
+
+def reading_verb(sql: str) -> str:
+    """The first word of a statement that only reads. This catches mistakes: rights are the server's business."""
+    bare = _QUOTED.sub(" ", sql)
+    if not (found := _READING.fullmatch(bare)) or re.search(r"\bas\s+procedure\b", bare, re.IGNORECASE):
+        raise QueryError("Queries are read-only: only one SELECT, DESCRIBE, SHOW or EXPLAIN is run.")
+    return found[1].lower()
+
+
+def connection_lost(address: Address, cause: str) -> PassingFault:
+    return PassingFault(
+        f"No connection to AIRDATA_WAREHOUSE ({address}): {cause.rstrip('.')}. "
+        "What was committed is intact. Run the same command again."
+    )
+
+
+def login_refused(address: Address, cause: str) -> AirdataError:
+    return AirdataError(
+        f"{address} refused the login: {cause.rstrip('.')}. Check AIRDATA_WAREHOUSE and AIRDATA_WAREHOUSE_PASSWORD."
+    )
+
+
+class ServerSession(Session):
+    def __init__(self, warehouse: "ServerWarehouse", connection: Any) -> None:
+        super().__init__(warehouse.settings.schema_prefix)
+        self.warehouse, self.connection, self.read_only = warehouse, connection, False
+
+    @abstractmethod
+    def send(self, sql: str, params: Mapping[str, Any] | None) -> Result:
+        """`sql` has the drivers' `%(name)s` placeholders if there are `params`."""
+
+    @abstractmethod
+    def schemas(self) -> set[str]: ...
+
+    @abstractmethod
+    def relations(self) -> dict[str, str]:
+        """`table` or `view`, by `schema.name`."""
+
+    @abstractmethod
+    def search(self, schemas: list[str]) -> None:
+        """Find unqualified names in these."""
+
+    @abstractmethod
+    def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None: ...
+
+    def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
+        if self.read_only:
+            reading_verb(sql)
+        if params := params and used_params(sql, params):
+            sql = bind(sql.replace("%", "%%"), lambda name: f"%({name})s")
+        return self.send(sql, params or None)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with super().transaction():
+            yield
+            self.warehouse.lake().confirm_locks()
+
+    def create(self, table: Table) -> None:
+        columns = ", ".join(f"{column.name} {self.column_type(column)}" for column in table.stored)
+        self.execute(f"create table {self.name(table)} ({columns}) {self.layout(table)}")
+
+    def layout(self, table: Table) -> str:
+        """What follows the columns in CREATE TABLE."""
+        return ""
+
+    def ensure(self, tables: Iterable[Table]) -> None:
+        # `ops.loads` comes last, so that a reader who finds it finds them all, even where DDL commits at once.
+        tables = sorted(tables, key=lambda table: table == LOADS)
+        held = self.relations()
+        if self.name(OWNED) not in held:
+            self._refuse([name for name in map(self.name, tables) if name in held])
+            self._create_all([OWNED])
+        self.claim([self.name(table) for table in tables], held)
+        if missing := [table for table in tables if self.name(table) not in held]:
+            self._create_all(missing)
+
+    def _create_all(self, tables: list[Table]) -> None:
+        with self.transaction():
+            # Not IF NOT EXISTS, which needs the right to create schemas even where an administrator has made them.
+            for schema in sorted({self.prefix + table.schema for table in tables} - self.schemas()):
+                self.execute(f"create schema {schema}")
+            for table in tables:
+                self.create(table)
+
+    def owned(self) -> set[str]:
+        return {name for (name,) in self.rows(f"select relation from {self.name(OWNED)}")}
+
+    def claim(self, names: Collection[str], held: Collection[str]) -> None:
+        """Recorded before they are created, so that a load cut off in between still knows its own."""
+        new = sorted(set(names) - self.owned())
+        self._refuse([name for name in new if name in held])
+        self.insert(OWNED, [(name,) for name in new])
+
+    def _refuse(self, foreign: list[str]) -> None:
+        if foreign:
+            raise AirdataError(
+                f"{self.warehouse.location} already has {', '.join(foreign)}, which airdata did not create and will "
+                "not replace. Set AIRDATA_SCHEMA_PREFIX to work in schemas of its own, or rename what is there."
+            )
+
+
+class ServerWarehouse(Warehouse):
+    adapter: ClassVar[str]
+    """dbt's name for it, and the target in `profiles.yml`."""
+    options: ClassVar[tuple[str, ...]]
+    """What its URL may have after the `?`."""
+
+    def __init__(self, settings: Settings, address: Address, lake: Callable[[], "Lake"]) -> None:
+        address.allow(self.options)
+        self.settings, self.address, self.lake = settings, address, lake
+        self.location = str(address)
+
+    @abstractmethod
+    def session(self) -> AbstractContextManager[ServerSession]: ...
+
+    def lock(self) -> AbstractContextManager[object]:
+        """The lake's, for servers whose own locks would outlive a dead holder by hours."""
+        return self.lake().lock("warehouse")
+
+    def writer(self) -> AbstractContextManager[ServerSession]:
+        return self.session()
+
+    @contextmanager
+    def reader(self) -> Iterator[Session]:
+        with self.session() as session:
+            held = session.relations()
+            if session.name(LOADS) not in held:
+                raise NothingLoaded(f"Nothing is loaded in {self.location}.")
+            schemas = {name.partition(".")[0] for name in held}
+            session.search([name for schema in PUBLIC_SCHEMAS if (name := session.prefix + schema) in schemas])
+            session.read_only = True
+            yield session
+
+    @contextmanager
+    def building(self, relations: Collection[str]) -> Iterator[None]:
+        with self.writer() as session:
+            session.claim(relations, session.relations())
+        yield
+        with self.writer() as session:
+            held, owned = session.relations(), session.owned()
+            for name in sorted(owned.difference(held)):
+                session.execute(f"delete from {session.name(OWNED)} where relation = :name", {"name": name})
+            if role := self.settings.reader_role:
+                # By name, since ALL TABLES would also open up whatever others keep in these schemas.
+                public = {session.prefix + schema for schema in PUBLIC_SCHEMAS}
+                shown = {name: held[name] for name in sorted(owned & held.keys()) if name.partition(".")[0] in public}
+                try:
+                    session.grant(role, sorted({name.partition(".")[0] for name in shown}), shown)
+                except QueryError as error:
+                    raise AirdataError(f"AIRDATA_READER_ROLE ({role}) cannot be given its rights: {error}") from None
+
+    def publish(self) -> None:
+        """Readers have seen each table since its own commit."""
+
+    def dbt_environment(self) -> dict[str, str]:
+        address = self.address
+        values = {"target": self.adapter, "host": address.host, "user": address.user, "database": address.database}
+        values |= {**address.options, **({"port": str(address.port)} if address.port else {})}
+        return {f"AIRDATA_DBT_{name.upper()}": value for name, value in values.items()} | {
+            "AIRDATA_SCHEMA_PREFIX": self.settings.schema_prefix,
+            # dbt keeps variables with this prefix out of its logs and files.
+            "DBT_ENV_SECRET_PASSWORD": address.password,
+        }
+
+    def dbt_identity(self) -> tuple[str, ...]:
+        return self.adapter, self.address.database, self.settings.schema_prefix

@@ -1,0 +1,137 @@
+"""Snowflake: a file is put in its table's stage, then loaded by COPY INTO."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import snowflake.connector
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from snowflake.connector import errors
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.tables.declaration import Column, Table, Type
+from airdata_platform.warehouse.base import QueryError, Result
+from airdata_platform.warehouse.server import ServerSession, ServerWarehouse, connection_lost, login_refused
+
+if TYPE_CHECKING:
+    from airdata_platform.lake.staged import Staged
+
+
+def _cause(error: errors.Error) -> str:
+    return " ".join(str(error.raw_msg or error).split())
+
+
+class SnowflakeSession(ServerSession):
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except errors.Error as error:
+            # Numbers from 390000 are about the session, which has expired or been ended.
+            if isinstance(error, errors.ProgrammingError | errors.IntegrityError) and error.errno // 1000 != 390:
+                raise QueryError(_cause(error)) from None
+            raise connection_lost(self.warehouse.address, _cause(error)) from None
+
+    def send(self, sql: str, params: Mapping[str, Any] | None, file: IO[bytes] | None = None) -> Result:
+        with self._explained():
+            cursor = self.connection.cursor().execute(sql, params, file_stream=file)
+        return Result([column.name.lower() for column in cursor.description or ()], self._fetch(cursor))
+
+    def _fetch(self, cursor: Any) -> Iterator[tuple[Any, ...]]:
+        with self._explained():
+            yield from cursor
+
+    def column_type(self, column: Column) -> str:
+        # What a plain TIMESTAMP means depends on the account.
+        return "timestamp_ntz" if column.type is Type.TIMESTAMP else super().column_type(column)
+
+    def copy(self, table: Table, staged: "Staged") -> None:
+        stage, file = f"@{self.prefix}{table.schema}.%{table.name}", f"{staged.id}.parquet"
+        # As a stream, because PUT would take a path for a pattern.
+        with staged.local(table) as path, path.open("rb") as stream:
+            self.send(f"put file://{file} {stage} auto_compress = false overwrite = true", None, stream)
+        # FORCE, or a file that was loaded before, and whose rows have just been deleted, would be skipped.
+        self.execute(
+            f"copy into {self.name(table)} from {stage}/{file} "
+            "file_format = (type = parquet use_logical_type = true) match_by_column_name = case_insensitive "
+            "on_error = abort_statement force = true purge = true"
+        )
+
+    def schemas(self) -> set[str]:
+        return {name.lower() for (name,) in self.rows("select schema_name from information_schema.schemata")}
+
+    def relations(self) -> dict[str, str]:
+        found = self.rows("select table_schema, table_name, table_type from information_schema.tables")
+        return {f"{schema}.{name}".lower(): "view" if kind == "VIEW" else "table" for schema, name, kind in found}
+
+    def search(self, schemas: list[str]) -> None:
+        path = ", ".join(f"{self.warehouse.address.database}.{schema}" for schema in schemas)
+        self.execute(f"use schema {schemas[0]}")
+        self.execute("alter session set search_path = :path", {"path": path})
+
+    def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None:
+        for name, kind in {**dict.fromkeys(schemas, "schema"), **relations}.items():
+            self.execute(f"grant {'usage' if kind == 'schema' else 'select'} on {kind} {name} to role {role}")
+
+
+class SnowflakeWarehouse(ServerWarehouse):
+    adapter = "snowflake"
+    options = ("warehouse", "role", "private_key_file", "host", "protocol")
+
+    @property
+    def _key_file(self) -> Path | None:
+        name = self.address.options.get("private_key_file")
+        return Path(name).expanduser().resolve() if name else None
+
+    def _login(self) -> dict[str, Any]:
+        """With a key, the password is the key's passphrase."""
+        password = self.address.password
+        if not self._key_file:
+            return {"password": password}
+        try:
+            return {"private_key": load_pem_private_key(self._key_file.read_bytes(), password.encode() or None)}
+        except (OSError, ValueError, TypeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "not a PEM key, or not its passphrase"
+            raise AirdataError(
+                f"The private_key_file of AIRDATA_WAREHOUSE cannot be read: {cause}. "
+                "An encrypted key's passphrase goes in AIRDATA_WAREHOUSE_PASSWORD."
+            ) from None
+
+    @contextmanager
+    def session(self) -> Iterator[SnowflakeSession]:
+        address = self.address
+        options = {name: value for name, value in address.options.items() if name != "private_key_file"}
+        try:
+            connection = snowflake.connector.connect(
+                account=address.host,
+                user=address.user,
+                database=address.database,
+                autocommit=True,
+                login_timeout=30,
+                # The driver otherwise retries for ever. It limits a statement's time too.
+                network_timeout=900,
+                session_parameters={"TIMEZONE": "UTC", "CLIENT_TELEMETRY_ENABLED": False},
+                **({"port": address.port} if address.port else {}),
+                **options,
+                **self._login(),
+            )
+        except errors.OperationalError as error:
+            raise connection_lost(address, _cause(error)) from None
+        except errors.Error as error:
+            raise login_refused(address, _cause(error)) from None
+        try:
+            yield SnowflakeSession(self, connection)
+        finally:
+            with suppress(errors.Error):
+                connection.close(retry=False)
+
+    def dbt_environment(self) -> dict[str, str]:
+        environment = super().dbt_environment() | {
+            "AIRDATA_DBT_ACCOUNT": self.address.host,
+            "AIRDATA_DBT_HOST": self.address.options.get("host", ""),
+        }
+        if self._key_file:
+            environment["AIRDATA_DBT_PRIVATE_KEY_FILE"] = str(self._key_file)
+            environment["DBT_ENV_SECRET_PASSPHRASE"] = environment.pop("DBT_ENV_SECRET_PASSWORD")
+        return environment

@@ -1,0 +1,69 @@
+import csv
+import json
+import re
+
+import frictionless
+import pyarrow.parquet as pq
+import pytest
+
+from airdata_platform.answers import dictionary
+from airdata_platform.sources.dbt_sources import generated_files
+from airdata_platform.warehouse.batches import batches_of_rows
+from airdata_platform_tests.answers.conftest import HOSTILE
+from airdata_platform_tests.driver import ROOT
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_an_export_is_a_valid_data_package_with_licences(town, tmp_path, form):
+    town("export", "--out", tmp_path, "--format", form)
+    report = frictionless.validate(tmp_path / "datapackage.json")
+    assert report.valid, report.flatten(["type", "message"])[:3]
+    package = json.loads((tmp_path / "datapackage.json").read_text())
+    assert {each["name"] for each in package["licenses"]} == {"CC-BY-4.0", "ODbL-1.0", "DbCL-1.0"}
+    assert {resource["name"] for resource in package["resources"]} == {*town.tables(), "boundaries"}
+    names = [
+        each["properties"]["neighbourhood"]
+        for each in json.loads((tmp_path / "boundaries.geojson").read_text())["features"]
+    ]
+    assert sorted(names) == [HOSTILE, "Far", "Next"]
+
+
+def test_text_stays_text_and_reviews_stay_out_unless_asked_for(town, tmp_path):
+    town("export", "--out", tmp_path, "--format", "csv")
+    with (tmp_path / "airbnb.dim_listing.csv").open() as file:
+        row = min(csv.DictReader(file), key=lambda row: row["listing_id"])
+    assert (row["name"], row["listing_id"], row["longitude"]) == ("'=1+1", "914716018649867579", "-2.11")
+    assert not any(re.search(b"Private (name|words)", path.read_bytes()) for path in tmp_path.iterdir())
+
+    town("export", "--out", tmp_path, "--with-review-text")
+    assert pq.read_table(tmp_path / "airbnb.fact_review.parquet")["comments"].to_pylist() == ["Private words"]
+    assert pq.read_table(tmp_path / "airbnb.dim_listing.parquet")["name"][0].as_py() == "=1+1"
+    assert not list(tmp_path.glob("*.csv"))
+
+
+def test_a_folder_of_the_users_is_not_written_into(town, tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert "not empty" in town.fails("export", "--out", tmp_path)
+
+
+def test_rows_from_a_server_make_the_same_batches(town):
+    with town.home.warehouse.reader() as session:
+        columns = session.columns()["airbnb", "dim_listing"]
+        made = batches_of_rows(session, "airbnb.dim_listing", columns).read_all().sort_by("listing_id")
+        assert (
+            made.to_pylist()
+            == session.batches("airbnb.dim_listing", columns).read_all().sort_by("listing_id").to_pylist()
+        )
+
+
+def test_generated_files_are_current():
+    files = generated_files() | {ROOT / "docs" / "dictionary.md": dictionary.page() + "\n"}
+    assert [path.name for path, text in files.items() if path.read_text("utf-8") != text] == [], "run `make generated`"
+
+
+def test_the_dictionary_has_every_public_column_and_no_other(demo):
+    described = {name: set(entry.columns) for name, entry in dictionary.entries(demo.home).items()}
+    with demo.home.warehouse.reader() as session:
+        assert described == {
+            name: set(columns) for name, columns in session.columns().items() if name[0] in dictionary.PUBLIC_SCHEMAS
+        }

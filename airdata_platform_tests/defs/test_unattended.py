@@ -1,0 +1,176 @@
+"""Runs as the daemon starts them: one partition, no request, nobody waiting."""
+
+import json
+import os
+import time
+from datetime import UTC, datetime
+
+import dagster as dg
+import pandas as pd
+import pytest
+
+from airdata_platform.defs.graph import definitions
+from airdata_platform.defs.instance import open_instance
+from airdata_platform.defs.watch import LOCKED_TAG, run_lock
+from airdata_platform_tests.airbnb.files import listing, serve_site, snapshot
+from airdata_platform_tests.bookings.files import delivery, host
+from airdata_platform_tests.sensors.files import DAY, STUTTGART, file, serve_day, write
+
+BOSTON = "united-states/ma/boston"
+LISTINGS = f"/{BOSTON}/2024-06-22/data/listings.csv.gz"
+
+
+class Deployment:
+    def __init__(self, airdata, instance):
+        self.defs, self.instance = definitions(airdata.home), instance
+        instance.add_dynamic_partitions("cities", ["boston"])
+
+    def run(self, source, partition=None, config=None):
+        job = self.defs.resolve_job_def(f"load_{source}")
+        return job.execute_in_process(config, self.instance, partition, raise_on_error=False)
+
+    def tick(self, name, cursor=None):
+        context = dg.build_sensor_context(cursor=cursor, definitions=self.defs, instance_ref=self.instance.get_ref())
+        return self.defs.resolve_sensor_def(name).evaluate_tick(context)
+
+    def scheduled(self, name, *moment):
+        repository = self.defs.get_repository_def()
+        context = dg.build_schedule_context(self.instance, datetime(*moment, tzinfo=UTC), repository_def=repository)
+        return [each.partition_key for each in self.defs.resolve_schedule_def(name).evaluate_tick(context).run_requests]
+
+
+@pytest.fixture
+def deployed(airdata, server, monkeypatch):
+    serve_site(server, {(BOSTON, day): {"listings": [listing(1)]} for day in ("2024-03-24", "2024-06-22")})
+    monkeypatch.delitem(os.environ, "AIRDATA_AIRBNB_SITE")
+    monkeypatch.delitem(os.environ, "AIRDATA_SENSORS_ARCHIVE")
+    airdata.path.mkdir()
+    (airdata.path / "airdata.toml").write_text(f"""
+        retry_wait_seconds = 0
+        inbox_settle_seconds = 1
+        webhook = "{server.url}/hook/s3cret"
+        [airbnb]
+        site = "{server.url}"
+        cities = ["Boston", "Tokyo"]
+        [sensors]
+        archive = "{server.url}"
+        near = "57.15,-2.1,10"
+    """)
+    with open_instance(airdata.home) as instance:
+        yield Deployment(airdata, instance)
+
+
+def retries(result):
+    return sum(event.is_step_up_for_retry for event in result.all_events)
+
+
+def test_the_graph_runs_unbroken_from_each_source_to_its_facts(deployed):
+    graph = deployed.defs.resolve_asset_graph()
+
+    def roots(*path):
+        parents = graph.get(dg.AssetKey(path)).parent_keys
+        return {root for key in parents for root in roots(*key.path)} or {"/".join(path)}
+
+    assert roots("airbnb", "fact_review") == roots("airbnb", "fact_calendar") == {"raw/airbnb"}
+    assert roots("air", "fact_concentration") == {"raw/sensors"}
+    assert roots("air", "city_daily") == {"raw/airbnb", "raw/sensors"}
+    assert roots("gold", "fact") == {"raw/bookings"}
+    assert all(graph.get(key).is_materializable and graph.get(key).description for key in graph.get_all_asset_keys())
+    assert graph.get(dg.AssetKey(["air", "fact_concentration"])).freshness_policy
+
+
+def test_nothing_that_contacts_a_source_starts_by_itself(deployed, server):
+    automation = [*deployed.defs.sensors, *deployed.defs.schedules]
+    stopped = {each.name for each in automation if each.default_status.value == "STOPPED"}
+    assert stopped == {"airbnb_monthly", "airbnb_new_snapshot", "sensors_daily"}
+    for name in {each.name for each in automation} - stopped:
+        deployed.tick(name)
+    assert server.requests == []
+    assert set(deployed.instance.get_dynamic_partitions("cities")) == {"boston", "new-york-city", "seattle", "tokyo"}
+
+
+def test_schedules_look_back_a_fixed_way(deployed):
+    assert deployed.scheduled("sensors_daily", 2024, 3, 2, 6, 15) == [
+        "2024-03-01",
+        *(f"2024-02-{n}" for n in range(29, 23, -1)),
+    ]
+    assert deployed.scheduled("airbnb_monthly", 2024, 1, 10, 5) == [
+        "boston|2023-12",
+        "tokyo|2023-12",
+        "boston|2023-11",
+        "tokyo|2023-11",
+    ]
+
+
+def test_a_new_snapshot_is_loaded_once_and_a_withdrawn_one_stays_out(deployed, airdata, server):
+    [request] = deployed.tick("airbnb_new_snapshot").run_requests
+    server.faults[LISTINGS] = [500] * 5
+    result = deployed.run("airbnb", request.partition_key)
+    assert result.success and retries(result) == 1
+    assert airdata.value("select snapshot_date::varchar from dim_snapshot") == "2024-06-22"
+    airdata("withdraw", "airbnb", "boston", "2024-06-22")
+    assert deployed.tick("airbnb_new_snapshot").run_requests == []
+    assert deployed.run("airbnb", request.partition_key).success
+    assert airdata.value("select count(*) from dim_snapshot") == 0
+    assert len(server.asked("get-the-data/page-data.json")) == 1
+
+
+def test_a_month_with_no_snapshot_succeeds_with_that_reason(deployed):
+    result = deployed.run("airbnb", "boston|2024-05")
+    [raw] = result.asset_materializations_for_node("airbnb_raw")
+    assert result.success and "lists no snapshot" in raw.metadata["reason"].value
+
+
+def test_a_passing_fault_is_retried_three_times_but_not_from_the_cli(deployed, airdata, server):
+    server.faults[LISTINGS] = [503] * 25
+    result = deployed.run("airbnb", "boston|2024-06")
+    assert not result.success and retries(result) == 3
+    assert "did not answer" in airdata.fails("load", "airbnb", "boston")
+    assert len(server.asked(LISTINGS)) == 25
+    assert "failed at" in airdata("status").out
+
+
+def test_bad_data_is_not_retried_and_calls_the_webhook(deployed, server):
+    cursor = deployed.tick("failure_webhook").cursor
+    server.files[LISTINGS] = server.files[LISTINGS][:-20]
+    result = deployed.run("airbnb", "boston|2024-06")
+    assert not result.success and retries(result) == 0
+    deployed.tick("failure_webhook", cursor)
+    [report] = map(json.loads, server.posts)
+    assert report["partition"] == "boston|2024-06" and "listings.csv.gz is cut short" in report["text"]
+
+
+def test_a_day_follows_the_filter_in_the_settings_and_its_tables_are_frames(deployed, airdata, server):
+    serve_day(server, file(1, ["2;1"]) | file(2, ["2;1"], at=STUTTGART))
+    assert deployed.run("sensors", DAY).success
+    with deployed.defs.get_asset_value_loader(deployed.instance) as loader:
+        fact = loader.load_asset_value(["air", "fact_concentration"], python_type=pd.DataFrame, partition_key=DAY)
+        staged = loader.load_asset_value(["staged", "sensors", "sensors_concentration"], partition_key=DAY)
+    assert list(fact["sensor_id"]) == list(staged["sensor_id"]) == [1]
+
+
+def test_dropped_files_are_loaded_once_they_have_settled(deployed, airdata):
+    inbox = airdata.path / "inbox"
+    snapshot(inbox / "airbnb" / "Quincy" / "2021-07-12", listings=[listing(1)])
+    write(snapshot(inbox / "airbnb" / "Salem" / "2021-07-12", listings=[listing(2)]), {"calendar.csv.gz.part": b""})
+    write(inbox / "sensors", file(1, ["2;1"]))
+    delivery(inbox / "bookings", hosts=[host(1)])
+    assert deployed.tick("bookings_inbox").run_requests == []
+    time.sleep(1.1)
+    for source in ("airbnb", "sensors", "bookings"):
+        tick = deployed.tick(f"{source}_inbox")
+        [request] = tick.run_requests
+        assert deployed.run(source, request.partition_key, request.run_config).success
+        assert deployed.tick(f"{source}_inbox", tick.cursor).run_requests == []
+    counts = "(select max(city) from dim_listing), (select count(*) from dim_sensor), (select count(*) from dim_hosts)"
+    assert airdata.rows(f"select {counts}") == [("quincy", 1, 1)]
+    assert deployed.run("bookings").success
+
+
+def test_a_killed_run_is_marked_as_failed_and_a_live_one_is_not(deployed, airdata):
+    job = deployed.defs.resolve_job_def("load_bookings")
+    started = {"status": dg.DagsterRunStatus.STARTED, "tags": {LOCKED_TAG: "true"}}
+    dead, live = (deployed.instance.create_run_for_job(job, **started).run_id for _ in range(2))
+    with airdata.home.lake.lock(run_lock(live)):
+        deployed.tick("dead_runs", deployed.tick("dead_runs").cursor)
+    assert [deployed.instance.get_run_by_id(id).status.value for id in (dead, live)] == ["FAILURE", "STARTED"]

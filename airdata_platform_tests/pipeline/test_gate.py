@@ -1,0 +1,39 @@
+import gc
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from airdata_platform.pipeline.gate import TableWriter
+from airdata_platform.tables.account import Account
+from airdata_platform.tables.declaration import Column, Table, Type
+
+THINGS = Table("landing", "things", "Things.", (Column("id", Type.ID, "", required=True, minimum=0),), key=("id",))
+
+
+def ids(start, count):
+    return pa.table({"id": np.arange(start, start + count)})
+
+
+def test_a_checked_batch_is_freed_without_a_garbage_collection(tmp_path):
+    writer = TableWriter(THINGS, tmp_path / "things.parquet", 1)
+    writer.add(ids(0, 100_000))
+    gc.disable()
+    try:
+        before = pa.total_allocated_bytes()
+        for batch in range(1, 11):
+            writer.add(ids(batch * 100_000, 100_000))
+        assert pa.total_allocated_bytes() - before < 800_000
+    finally:
+        gc.enable()
+        writer.close()
+
+
+@pytest.mark.parametrize("repeated", [[], [0], [2_999_999], [17, 1_500_000]])
+def test_a_repeated_key_is_found_among_more_keys_than_are_kept_in_memory(tmp_path, repeated):
+    writer, account = TableWriter(THINGS, tmp_path / "things.parquet", 1), Account("day", "file", "hash", "things")
+    for batch in range(3):
+        writer.add(ids(batch * 1_000_000, 1_000_000), account)
+    writer.add(pa.table({"id": repeated}), account)
+    writer.close()
+    assert (writer.rows, account.kept, account.duplicate) == (3_000_000, 3_000_000, len(repeated))
