@@ -113,7 +113,18 @@ def build_and_publish(home: Home, dbt: Dbt) -> tuple[Results, str | None]:
                 model.relation for model in read_graph(home).models if {*model.tags} & {*registry.NAMES} <= loaded
             ]
             with progress.task("dbt"), home.warehouse.building(relations):
-                results = dbt.run(["build", "--select", *select, "--exclude", *exclude, "resource_type:unit_test"])
+                results = dbt.run(
+                    [
+                        "build",
+                        "--vars",
+                        "{only_changes: true}",
+                        "--select",
+                        *select,
+                        "--exclude",
+                        *exclude,
+                        "resource_type:unit_test",
+                    ]
+                )
         failed = [result for result in results if result.status in ("error", "fail")]
         with home.warehouse.writer() as session:
             if dirty:

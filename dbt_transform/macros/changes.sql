@@ -10,7 +10,7 @@
 
 {# True when airdata runs dbt. By hand, tests cover everything. #}
 {% macro is_routine() %}
-    {{ return(env_var('AIRDATA_DBT_ROUTINE', '') != '') }}
+    {{ return(var('only_changes', false)) }}
 {% endmacro %}
 
 {# Of several columns, any may have changed. #}

@@ -60,7 +60,7 @@ def models_version() -> str:
 def environment(home: Home) -> dict[str, str]:
     """The user's own DBT_ variables belong to their other projects."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    project = {"DBT_PROJECT_DIR": str(PROJECT), "DBT_PROFILES_DIR": str(PROJECT), "AIRDATA_DBT_ROUTINE": "1"}
+    project = {"DBT_PROJECT_DIR": str(PROJECT), "DBT_PROFILES_DIR": str(PROJECT)}
     return inherited | project | home.warehouse.dbt_environment()
 
 
