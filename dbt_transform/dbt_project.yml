@@ -9,7 +9,6 @@ flags:
 models:
   airdata:
     +materialized: table
-    +incremental_strategy: replace_changed
     +on_schema_change: sync_all_columns
     +copy_grants: true
     +pre-hook: "{{ room_to_hash() }}"
@@ -48,10 +47,8 @@ models:
         +enabled: "{{ (target.type == 'duckdb') | as_bool }}"
       bronze:
         +schema: bronze
-        +materialized: incremental
       silver:
         +schema: silver
-        +materialized: incremental
       gold:
         +schema: gold
         fact: {+dist: booking_id, +sort: [booking_id]}

@@ -5,8 +5,3 @@
     availability_365, number_of_reviews, number_of_reviews_ltm, first_review, last_review, rating, rating_accuracy,
     rating_cleanliness, rating_checkin, rating_communication, rating_location, rating_value, license, instant_bookable
 {%- endmacro %}
-
-{% macro changed_cities() -%}
-    select split_part(changes.partition_key, '|', 1) from {{ bookkeeping('changes') }} as changes
-    where changes.source = 'airbnb'
-{%- endmacro %}

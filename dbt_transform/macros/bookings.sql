@@ -13,26 +13,9 @@
     }[entity]) }}
 {% endmacro %}
 
-{# The keys in the deliveries since the last build. A listing counts too if a host that it ever had is in them. #}
-{% macro delivered_keys(key) -%}
-    {%- set entity = key.removesuffix('_id') ~ 's' -%}
-    select delivered.{{ key }} from {{ bookkeeping('bookings_' ~ entity) }} as delivered
-    where delivered.partition_id in (select changes.partition_id from {{ bookkeeping('changes') }} as changes)
-    {% if entity == 'listings' %}or delivered.host_id in ({{ delivered_keys('host_id') }}){% endif %}
-{%- endmacro %}
-
-{# Its rows are gone, so nothing says which keys it held, and all are redone. #}
-{% macro a_delivery_was_withdrawn() %}
-    {% set gone %}
-        select count(*) from {{ bookkeeping('changes') }}
-        where source = 'bookings' and partition_id not in (select partition_id from {{ bookkeeping('partitions') }})
-    {% endset %}
-    {{ return(execute and flags.WHICH in ('build', 'run', 'snapshot') and run_query(gone)[0][0] > 0) }}
-{% endmacro %}
-
 {# `nightly` or `total`, as chosen with --amount-is. #}
 {% macro amount_is() -%}
-    (select max(setting) from {{ bookkeeping('settings') }} where source = 'bookings' and name = 'amount_is')
+    (select max(setting) from {{ source('bookkeeping', 'settings') }} where source = 'bookings' and name = 'amount_is')
 {%- endmacro %}
 
 {# Each distinct row once, with the last place at which it was delivered. #}
@@ -40,7 +23,7 @@
     {%- set columns = sent_columns(entity) | join(', ') -%}
     select {{ columns }}, max(delivery * 10000000000 + row_in_delivery) as arrival
     from {{ source('staging', entity) }}
-    where {{ changed(sent_columns(entity)[0]) }}
+    where {{ in_scope('delivered_' ~ entity) }}
     group by {{ columns }}
 {%- endmacro %}
 
@@ -88,15 +71,10 @@
 {% macro newest_versions(entity, bronze) -%}
     {%- set key = sent_columns(entity)[0] -%}
     with versions as (
-        {{ winners(bronze, key, changed(key)) }}
+        {{ winners(bronze, key, in_scope('delivered_' ~ entity)) }}
     )
 
     select {{ refined(entity) }} from versions
-{%- endmacro %}
-
-{# Like `changed`, for a snapshot. dbt caches a new relation only after its hooks, so they see a first run as one. #}
-{% macro changed_in_snapshot(key) -%}
-    {{ among_changes(key) if execute and load_relation(this) else '1 = 1' }}
 {%- endmacro %}
 
 {#
@@ -108,7 +86,7 @@
     {%- set in_order = 'over (partition by ' ~ key ~ ' order by created_at)' -%}
     {%- set columns = adapter.get_columns_in_relation(this) | map(attribute='name') | join(', ') if execute -%}
     {% set statements %}
-        delete from {{ this }} where {{ changed_in_snapshot(key) }};
+        delete from {{ this }} where {{ in_snapshot_scope('delivered_' ~ entity) }};
         insert into {{ this }} ({{ columns }})
         select {{ columns }} from (
             select
@@ -117,10 +95,10 @@
                 created_at as dbt_updated_at,
                 created_at as dbt_valid_from,
                 coalesce(lead(created_at) {{ in_order }}, cast('9999-12-31' as timestamp)) as dbt_valid_to
-            from ({{ winners(bronze, key ~ ', created_at', changed_in_snapshot(key)) }}) as versions
+            from ({{ winners(bronze, key ~ ', created_at', in_snapshot_scope('delivered_' ~ entity)) }}) as versions
         ) as intervals
     {% endset %}
-    {{ return(snowflake_dml_explicit_transaction(statements) if target.type == 'snowflake' else statements) }}
+    {{ return(in_one_transaction(statements)) }}
 {% endmacro %}
 
 {# Cancelled bookings count towards the cancellation rate and nothing else. #}

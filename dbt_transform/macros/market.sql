@@ -8,7 +8,7 @@
     {%- set so_far = 'order by snapshot_date rows between unbounded preceding and current row' -%}
     with listings as (
         select * from {{ ref('int_listing_steps') }}
-        where {{ changed('city') }}
+        where {{ in_scope('changed_cities') }}
     ),
 
     present as (

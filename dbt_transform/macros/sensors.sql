@@ -79,14 +79,6 @@
     )))
 {%- endmacro %}
 
-{# A UTC day reaches into the local days on either side. The case is there since a warehouse may cast before it filters. #}
-{% macro changed_local_dates() -%}
-    select {{ add_days("cast(case when changes.source = 'sensors' then changes.partition_key end as date)", 'shifts.n') }}
-    from {{ bookkeeping('changes') }} as changes
-    cross join ({{ either_side() }}) as shifts
-    where changes.source = 'sensors'
-{%- endmacro %}
-
 {#
     Each row of `points` with the locations within 2 km that have an outdoor daily mean. Locations are filed under
     their own band of latitude and both neighbours, which makes the search an equi-join.

@@ -4,6 +4,6 @@
 
 -- depends_on: {{ ref('bronze_bookings') }}
 select * from {{ ref('silver_bookings') }}
-where {{ changed_in_snapshot('booking_id') }}
+where {{ in_snapshot_scope('delivered_bookings') }}
 
 {% endsnapshot %}

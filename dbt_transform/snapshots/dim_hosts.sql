@@ -4,6 +4,6 @@
 
 -- depends_on: {{ ref('bronze_hosts') }}
 select * from {{ ref('silver_hosts') }}
-where {{ changed_in_snapshot('host_id') }}
+where {{ in_snapshot_scope('delivered_hosts') }}
 
 {% endsnapshot %}

@@ -4,6 +4,6 @@
 
 -- depends_on: {{ ref('bronze_listings') }}
 select * from {{ ref('silver_listings') }}
-where {{ changed_in_snapshot('listing_id') }}
+where {{ in_snapshot_scope('delivered_listings') }}
 
 {% endsnapshot %}

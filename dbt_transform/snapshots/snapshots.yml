@@ -4,7 +4,7 @@ snapshots:
     data_tests:
       - grain:
           name: dim_bookings_grain
-          arguments: {columns: [booking_id, dbt_valid_to], changed: booking_id}
+          arguments: {columns: [booking_id, dbt_valid_to], scope: delivered_bookings}
     columns:
       - {name: booking_id, description: '{{ doc("booking_id") }}'}
       - name: listing_id
@@ -35,7 +35,7 @@ snapshots:
     data_tests:
       - grain:
           name: dim_hosts_grain
-          arguments: {columns: [host_id, dbt_valid_to], changed: host_id}
+          arguments: {columns: [host_id, dbt_valid_to], scope: delivered_hosts}
     columns:
       - name: host_id
         description: "The operator's id of the host."
@@ -63,7 +63,7 @@ snapshots:
     data_tests:
       - grain:
           name: dim_listings_grain
-          arguments: {columns: [listing_id, dbt_valid_to], changed: listing_id}
+          arguments: {columns: [listing_id, dbt_valid_to], scope: delivered_listings}
     columns:
       - name: listing_id
         description: "The operator's id of the listing."

@@ -1,8 +1,12 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 with listings as (
     select * from {{ ref('int_listings') }}
-    where {{ changed('city') }}
+    where {{ in_scope('changed_cities') }}
 ),
 
 seen as (
@@ -12,7 +16,7 @@ seen as (
         min(snapshot_date) as first_seen,
         max(snapshot_date) as last_seen
     from {{ source('airbnb', 'listings') }}
-    where {{ changed('city') }}
+    where {{ in_scope('changed_cities') }}
     group by city, listing_id
 )
 

@@ -1,4 +1,8 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 {% set tracked = ['host_id', 'neighbourhood', 'room_type', 'price', 'currency', 'minimum_nights', 'license'] %}
 {% set in_order = 'over (partition by city, listing_id order by snapshot_date)' %}
@@ -17,7 +21,7 @@ with snapshots as (
             partition by city order by snapshot_date rows between 1 following and unbounded following
         ) as next_complete
     from {{ ref('dim_snapshot') }}
-    where {{ changed('city') }}
+    where {{ in_scope('changed_cities') }}
 ),
 
 sightings as (

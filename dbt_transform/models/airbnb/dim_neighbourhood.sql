@@ -1,8 +1,12 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 with delivered as (
     select * from {{ source('airbnb', 'neighbourhoods') }}
-    where {{ changed('city') }}
+    where {{ in_scope('changed_cities') }}
 ),
 
 mentions as (
@@ -19,7 +23,7 @@ mentions as (
         neighbourhood_group,
         snapshot_date
     from {{ source('airbnb', 'listings') }}
-    where neighbourhood is not null and {{ changed('city') }}
+    where neighbourhood is not null and {{ in_scope('changed_cities') }}
 ),
 
 named as (

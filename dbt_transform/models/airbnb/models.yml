@@ -1,6 +1,9 @@
 models:
   - name: dim_snapshot
     description: One row per city and snapshot, with what its files can support.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     data_tests:
       - grain:
           name: dim_snapshot_grain
@@ -38,16 +41,19 @@ models:
   - name: dim_listing
     description: >-
       One row per listing in its city's newest snapshot. A listing in two overlapping places has a row in each.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     data_tests:
       - grain:
           name: dim_listing_grain
-          arguments: {columns: [city, listing_id], changed: city}
+          arguments: {columns: [city, listing_id], scope: changed_cities}
       - refers:
           name: dim_listing_has_host
-          arguments: {to: ref('dim_host'), columns: [host_id], changed: city}
+          arguments: {to: ref('dim_host'), columns: [host_id], scope: changed_cities}
       - refers:
           name: dim_listing_has_neighbourhood
-          arguments: {to: ref('dim_neighbourhood'), columns: [city, neighbourhood], changed: city}
+          arguments: {to: ref('dim_neighbourhood'), columns: [city, neighbourhood], scope: changed_cities}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
@@ -87,10 +93,13 @@ models:
 
   - name: dim_listing_ever
     description: One row per listing ever seen in a city, as it was last seen. Reviews join to this.
+    config:
+      meta:
+        partition_expr: {city: city}
     data_tests:
       - grain:
           name: dim_listing_ever_grain
-          arguments: {columns: [city, listing_id], changed: city}
+          arguments: {columns: [city, listing_id], scope: changed_cities}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: listing_id, description: '{{ doc("listing_id") }}'}
@@ -137,10 +146,13 @@ models:
     description: >-
       One row per version of a listing. A change in any column but the name opens a version, and absence from a
       complete snapshot closes one.
+    config:
+      meta:
+        partition_expr: {city: city}
     data_tests:
       - grain:
           name: dim_listing_history_grain
-          arguments: {columns: [city, listing_id, valid_from], changed: city}
+          arguments: {columns: [city, listing_id, valid_from], scope: changed_cities}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: listing_id, description: '{{ doc("listing_id") }}'}
@@ -188,10 +200,13 @@ models:
 
   - name: dim_neighbourhood
     description: "One row per neighbourhood that a city's boundaries, list or listings ever named."
+    config:
+      meta:
+        partition_expr: {city: city}
     data_tests:
       - grain:
           name: dim_neighbourhood_grain
-          arguments: {columns: [city, neighbourhood], changed: city}
+          arguments: {columns: [city, neighbourhood], scope: changed_cities}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
@@ -220,10 +235,13 @@ models:
 
   - name: fact_listing_snapshot
     description: "One row per listing and snapshot. Compare prices only within one `currency` and `price_basis`."
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     data_tests:
       - grain:
           name: fact_listing_snapshot_grain
-          arguments: {columns: [city, snapshot_date, listing_id], changed: city}
+          arguments: {columns: [city, snapshot_date, listing_id], scope: changed_cities}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
@@ -257,15 +275,17 @@ models:
     description: >-
       One row per listing and night, from the same snapshot as `dim_listing`. A city whose newest snapshot has no
       calendar has no rows.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     data_tests:
       - grain:
           name: fact_calendar_grain
-          arguments: {columns: [city, listing_id, date_time], changed: city}
-          config: {where: "date_time - snapshot_date = 30"}
+          arguments: {columns: [city, listing_id, date_time], scope: changed_newest_snapshots}
       - refers:
           name: fact_calendar_has_listing
-          arguments: {to: ref('dim_listing'), columns: [city, listing_id], changed: city}
-          config: {severity: warn, where: "date_time - snapshot_date = 30"}
+          arguments: {to: ref('dim_listing'), columns: [city, listing_id], scope: changed_newest_snapshots}
+          config: {severity: warn}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
@@ -286,6 +306,9 @@ models:
   - name: fact_calendar_history
     description: >-
       One row per listing, night and snapshot. Join it to `fact_listing_snapshot` on the snapshot too.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
@@ -306,6 +329,9 @@ models:
   - name: fact_review
     description: >-
       One row per review ever seen in a city, with its newest text. Reviews that vanished with their listing are kept.
+    config:
+      meta:
+        partition_expr: {city: city}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: review_id, description: '{{ doc("review_id") }}'}

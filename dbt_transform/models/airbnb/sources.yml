@@ -15,96 +15,142 @@ sources:
           - airbnb_listings
     columns:
     - name: city
+      data_type: varchar
       description: The city's slug, such as `new-york-city`.
     - name: snapshot_date
+      data_type: date
       description: The date under which the snapshot was published.
     - name: listing_id
+      data_type: bigint
       description: Airbnb's id of the listing.
     - name: name
+      data_type: varchar
       description: The listing's title. From 2023-05 to 2024-01 it is a generated summary.
     - name: host_id
+      data_type: bigint
       description: Airbnb's id of the host.
     - name: host_name
+      data_type: varchar
       description: The host's public name.
     - name: host_since
+      data_type: date
       description: When the host joined.
     - name: host_is_superhost
+      data_type: boolean
       description: Whether the host was a superhost.
     - name: host_response_rate_pct
+      data_type: double precision
       description: Enquiries answered.
     - name: host_acceptance_rate_pct
+      data_type: double precision
       description: Requests accepted.
     - name: neighbourhood
+      data_type: varchar
       description: The neighbourhood that Inside Airbnb assigns by position.
     - name: neighbourhood_group
+      data_type: varchar
       description: The borough or district, in cities that have them.
     - name: latitude
+      data_type: double precision
       description: Airbnb moves positions by up to 150 m.
     - name: longitude
+      data_type: double precision
       description: Airbnb moves positions by up to 150 m.
     - name: property_type
+      data_type: varchar
       description: Airbnb's kind of property; its vocabulary changed in 2020.
     - name: room_type
+      data_type: varchar
       description: '`Entire home/apt`, `Private room`, `Shared room` or `Hotel room`.'
     - name: accommodates
+      data_type: bigint
       description: Guests.
     - name: bathrooms
+      data_type: double precision
       description: Bathrooms, from their text where the number is missing.
     - name: bedrooms
+      data_type: bigint
       description: Bedrooms.
     - name: beds
+      data_type: bigint
       description: Beds.
     - name: amenities
+      data_type: varchar
       description: A JSON array of names.
     - name: price
+      data_type: decimal(18, 2)
       description: Per night. Null where 0, missing, or a quote for a stay over 31 nights.
     - name: published_price
+      data_type: decimal(18, 2)
       description: The price as it was sent.
     - name: quote_nights
+      data_type: bigint
       description: The length of the stay that was quoted.
     - name: minimum_nights
+      data_type: bigint
       description: The shortest stay allowed.
     - name: maximum_nights
+      data_type: bigint
       description: The longest stay allowed.
     - name: availability_365
+      data_type: bigint
       description: Nights open in the next year. Booked and blocked look alike.
     - name: number_of_reviews
+      data_type: bigint
       description: Reviews that the listing showed.
     - name: number_of_reviews_ltm
+      data_type: bigint
       description: Reviews in the last twelve months; counted from the reviews if not sent.
     - name: first_review
+      data_type: date
       description: Date of the first review.
     - name: last_review
+      data_type: date
       description: Date of the latest review.
     - name: rating
+      data_type: double precision
       description: Overall rating; null if unrated.
     - name: rating_accuracy
+      data_type: double precision
       description: Rating for accuracy; null if unrated.
     - name: rating_cleanliness
+      data_type: double precision
       description: Rating for cleanliness; null if unrated.
     - name: rating_checkin
+      data_type: double precision
       description: Rating for checkin; null if unrated.
     - name: rating_communication
+      data_type: double precision
       description: Rating for communication; null if unrated.
     - name: rating_location
+      data_type: double precision
       description: Rating for location; null if unrated.
     - name: rating_value
+      data_type: double precision
       description: Rating for value; null if unrated.
     - name: license
+      data_type: varchar
       description: The licence field, as the host typed it.
     - name: license_status
+      data_type: varchar
       description: 'By its wording: `blank`, `exempt`, `pending` or `given`. Null if the file has no such field.'
     - name: license_number
+      data_type: varchar
       description: The first number in it, in capitals, without spaces or punctuation.
     - name: instant_bookable
+      data_type: boolean
       description: Whether it books without the host's approval.
     - name: last_scraped
+      data_type: date
       description: When the listing was read, which may be weeks after the snapshot's date.
     - name: published_estimated_nights
+      data_type: bigint
       description: Inside Airbnb's own estimate, from 2025-03.
     - name: published_estimated_revenue
+      data_type: decimal(18, 2)
       description: Inside Airbnb's own estimate, from 2025-03.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: snapshots
     identifier: airbnb_snapshots
@@ -117,41 +163,59 @@ sources:
           - airbnb_snapshots
     columns:
     - name: city
+      data_type: varchar
       description: The city's slug, such as `new-york-city`.
     - name: snapshot_date
+      data_type: date
       description: The date under which the snapshot was published.
     - name: city_name
+      data_type: varchar
       description: The city's slug as a name, such as `New York City`.
     - name: listings
+      data_type: bigint
       description: Listings in the snapshot.
     - name: listings_form
+      data_type: varchar
       description: 'Which listings file was read: `detailed` or `summary`.'
     - name: latitude
+      data_type: double precision
       description: Median latitude of the listings.
     - name: longitude
+      data_type: double precision
       description: Median longitude of the listings.
     - name: country_code
+      data_type: varchar
       description: ISO 3166 code of the country that holds most listings.
     - name: currency
+      data_type: varchar
       description: ISO 4217 code of that country's currency on the snapshot's date.
     - name: price_basis
+      data_type: varchar
       description: '`list` (the host''s nightly price), `quote` (a stay''s quote per night) or `absent`. Prices on different
         bases cannot be compared.'
     - name: calendar_prices
+      data_type: varchar
       description: '`nightly`, `constant` (one price per listing) or `absent`; null without a calendar.'
     - name: calendar_nights
+      data_type: bigint
       description: Rows of its calendar; null without one.
     - name: calendar_orphans
+      data_type: bigint
       description: Calendar rows whose listing is not in the snapshot. They are kept.
     - name: reviews
+      data_type: bigint
       description: Rows of its detailed reviews; null without that file.
     - name: stay_nights
+      data_type: double precision
       description: The city's average stay, as the site gave it.
     - name: short_term_nights
+      data_type: bigint
       description: A minimum stay under this is short-term, as the site gave it.
     - name: requires_license
+      data_type: boolean
       description: Whether short-term lets need a licence, as the site gave it.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: calendar
     identifier: airbnb_calendar
@@ -164,20 +228,28 @@ sources:
           - airbnb_calendar
     columns:
     - name: snapshot_date
+      data_type: date
       description: The date under which the snapshot was published.
     - name: listing_id
+      data_type: bigint
       description: Airbnb's id of the listing.
     - name: date_time
+      data_type: date
       description: The night.
     - name: available
+      data_type: boolean
       description: Whether it could be booked. Booked and blocked look alike.
     - name: published_price
+      data_type: decimal(18, 2)
       description: The price as it was sent.
     - name: minimum_nights
+      data_type: bigint
       description: The shortest stay allowed.
     - name: maximum_nights
+      data_type: bigint
       description: The longest stay allowed.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: reviews
     identifier: airbnb_reviews
@@ -190,20 +262,28 @@ sources:
           - airbnb_reviews
     columns:
     - name: snapshot_date
+      data_type: date
       description: The date under which the snapshot was published.
     - name: review_id
+      data_type: bigint
       description: Airbnb's id of the review.
     - name: listing_id
+      data_type: bigint
       description: Airbnb's id of the listing.
     - name: date_time
+      data_type: date
       description: The day it was written.
     - name: reviewer_id
+      data_type: bigint
       description: Airbnb's id of the guest.
     - name: reviewer_name
+      data_type: varchar
       description: The guest's public name.
     - name: comments
+      data_type: varchar
       description: The review's text, whole.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: neighbourhoods
     identifier: airbnb_neighbourhoods
@@ -216,26 +296,37 @@ sources:
           - airbnb_neighbourhoods
     columns:
     - name: city
+      data_type: varchar
       description: The city's slug, such as `new-york-city`.
     - name: snapshot_date
+      data_type: date
       description: The date under which the snapshot was published.
     - name: neighbourhood
+      data_type: varchar
       description: The neighbourhood's name.
     - name: neighbourhood_group
+      data_type: varchar
       description: The borough or district, in cities that have them.
     - name: boundary
+      data_type: varchar
       description: A GeoJSON MultiPolygon in 2D; null where no boundary was delivered.
     - name: has_boundary
+      data_type: boolean
       description: Whether `boundary` is there.
     - name: west
+      data_type: double precision
       description: The boundary's least longitude.
     - name: south
+      data_type: double precision
       description: The boundary's least latitude.
     - name: east
+      data_type: double precision
       description: The boundary's greatest longitude.
     - name: north
+      data_type: double precision
       description: The boundary's greatest latitude.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: boundary_edges
     identifier: airbnb_boundary_edges
@@ -248,16 +339,23 @@ sources:
           - airbnb_boundary_edges
     columns:
     - name: snapshot_date
+      data_type: date
       description: The date under which the snapshot was published.
     - name: neighbourhood
+      data_type: varchar
       description: The neighbourhood's name.
     - name: from_longitude
+      data_type: double precision
       description: Of the south end.
     - name: from_latitude
+      data_type: double precision
       description: Of the south end.
     - name: to_longitude
+      data_type: double precision
       description: Of the north end.
     - name: to_latitude
+      data_type: double precision
       description: Of the north end.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.

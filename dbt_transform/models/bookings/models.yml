@@ -50,7 +50,7 @@ models:
     data_tests:
       - grain:
           name: silver_hosts_grain
-          arguments: {columns: [host_id], changed: host_id}
+          arguments: {columns: [host_id], scope: delivered_hosts}
     columns:
       - name: host_id
         description: "The operator's id of the host."
@@ -70,7 +70,7 @@ models:
     data_tests:
       - grain:
           name: silver_listings_grain
-          arguments: {columns: [listing_id], changed: listing_id}
+          arguments: {columns: [listing_id], scope: delivered_listings}
     columns:
       - name: listing_id
         description: "The operator's id of the listing."
@@ -98,7 +98,7 @@ models:
     data_tests:
       - grain:
           name: obt_grain
-          arguments: {columns: [booking_id], changed: booking_id}
+          arguments: {columns: [booking_id], scope: delivered_bookings}
     columns:
       - {name: booking_id, description: '{{ doc("booking_id") }}'}
       - name: listing_id
@@ -152,7 +152,7 @@ models:
     data_tests:
       - grain:
           name: fact_grain
-          arguments: {columns: [booking_id], changed: booking_id}
+          arguments: {columns: [booking_id], scope: delivered_bookings}
       - refers:
           name: fact_has_listing
           arguments: {to: ref('silver_listings'), columns: [listing_id]}

@@ -1,4 +1,4 @@
-{{ config(materialized='view', meta={'rows_of': 'sensors_concentration'}) }}
+{{ config(materialized='view') }}
 
 select
     sensor_id,

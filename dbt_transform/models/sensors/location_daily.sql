@@ -1,4 +1,8 @@
-{{ config(materialized='incremental', unique_key='local_date') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_local_dates'},
+) }}
 
 {% set measures = ['pm2_5', 'pm2_5_corrected', 'pm10', 'pm10_corrected'] %}
 
@@ -14,7 +18,7 @@ with sensor_hours as {{ 'not materialized' if target.type in ('duckdb', 'postgre
         {% endfor %}
         case when is_lower_bound then 1 else 0 end as saturated
     from {{ ref('fact_concentration') }}
-    where not is_indoor and local_date is not null and {{ changed('local_date') }}
+    where not is_indoor and local_date is not null and {{ in_scope('changed_local_dates') }}
 ),
 
 shared_locations as (

@@ -46,6 +46,9 @@ models:
 
   - name: dim_time
     description: One row per UTC hour of the days that are held.
+    config:
+      meta:
+        partition_expr: {day: hour_utc}
     data_tests:
       - grain:
           name: dim_time_grain
@@ -70,16 +73,19 @@ models:
     description: >-
       One row per particle sensor, location and hour. Indoor sensors are here too. These sensors are indicative and
       prove no legal breach.
+    config:
+      meta:
+        partition_expr: {day: hour_utc}
     data_tests:
       - refers:
           name: fact_concentration_has_location
-          arguments: {to: ref('dim_location'), columns: [location_key], changed: local_date}
+          arguments: {to: ref('dim_location'), columns: [location_key], scope: changed_local_dates}
       - refers:
           name: fact_concentration_has_time
-          arguments: {to: ref('dim_time'), columns: [time_id], changed: local_date}
+          arguments: {to: ref('dim_time'), columns: [time_id], scope: changed_local_dates}
       - refers:
           name: fact_concentration_has_sensor
-          arguments: {to: ref('dim_sensor'), columns: [sensor_id], changed: local_date}
+          arguments: {to: ref('dim_sensor'), columns: [sensor_id], scope: changed_local_dates}
     columns:
       - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
       - {name: location_key, description: '{{ doc("location_key") }}'}
@@ -114,10 +120,13 @@ models:
 
   - name: fact_temperature
     description: One row per climate sensor, location and hour.
+    config:
+      meta:
+        partition_expr: {day: hour_utc}
     data_tests:
       - refers:
           name: fact_temperature_has_location
-          arguments: {to: ref('dim_location'), columns: [location_key], changed: local_date}
+          arguments: {to: ref('dim_location'), columns: [location_key], scope: changed_local_dates}
     columns:
       - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
       - {name: location_key, description: '{{ doc("location_key") }}'}
@@ -138,6 +147,9 @@ models:
 
   - name: fact_sensor_day
     description: One row per sensor, location and UTC day.
+    config:
+      meta:
+        partition_expr: {day: day}
     columns:
       - {name: day, description: '{{ doc("day") }}'}
       - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
@@ -156,10 +168,13 @@ models:
 
   - name: location_daily
     description: One row per outdoor location and local day, from complete hours that are not stuck.
+    config:
+      meta:
+        partition_expr: {day: local_date}
     data_tests:
       - grain:
           name: location_daily_grain
-          arguments: {columns: [location_key, local_date], changed: local_date}
+          arguments: {columns: [location_key, local_date], scope: changed_local_dates}
     columns:
       - {name: location_key, description: '{{ doc("location_key") }}'}
       - name: local_date
@@ -191,6 +206,9 @@ models:
 
   - name: city_daily
     description: One row per city and local day. Each location whose day counts has the same weight.
+    config:
+      meta:
+        partition_expr: {day: local_date}
     columns:
       - name: city
         description: The settlement.

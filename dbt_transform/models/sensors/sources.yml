@@ -15,48 +15,70 @@ sources:
           - sensors_concentration
     columns:
     - name: sensor_id
+      data_type: bigint
       description: Sensor.Community's id of the sensor.
     - name: location_key
+      data_type: bigint
       description: Stands for a location id at one position.
     - name: time_id
+      data_type: bigint
       description: The UTC hour as a number, such as 2024062213.
     - name: hour_utc
+      data_type: timestamp
       description: The start of the hour, in UTC.
     - name: local_date
+      data_type: date
       description: The date at the location when the hour starts; null if the place is unknown.
     - name: is_indoor
+      data_type: boolean
       description: Whether the file's name marks the sensor as indoors.
     - name: readings
+      data_type: bigint
       description: Distinct readings in the hour, valid or not.
     - name: expected_readings
+      data_type: double precision
       description: Readings an hour at the sensor's median interval that day.
     - name: is_complete
+      data_type: boolean
       description: Whether each main quantity of the sensor has 75% of `expected_readings`.
     - name: pm10
+      data_type: double precision
       description: Mean PM10, the archive's P1, of the readings from 0 to under 1999.9.
     - name: pm2_5
+      data_type: double precision
       description: Mean PM2.5, the archive's P2, of the readings from 0 to under 999.9.
     - name: pm1
+      data_type: double precision
       description: Mean PM1, the archive's P0, of the readings from 0 to under 999.9.
     - name: pm10_readings
+      data_type: bigint
       description: Valid readings behind `pm10`.
     - name: pm2_5_readings
+      data_type: bigint
       description: Valid readings behind `pm2_5`.
     - name: pm1_readings
+      data_type: bigint
       description: Valid readings behind `pm1`.
     - name: pm10_saturated
+      data_type: bigint
       description: Readings at the PM10 ceiling, which `pm10` leaves out.
     - name: pm2_5_saturated
+      data_type: bigint
       description: Readings at the PM2.5 ceiling, which `pm2_5` leaves out.
     - name: pm10_stuck
+      data_type: boolean
       description: That day, 95% of at least 24 PM10 readings repeated the one before.
     - name: pm2_5_stuck
+      data_type: boolean
       description: That day, 95% of at least 24 PM2.5 readings repeated the one before.
     - name: humidity_pct
+      data_type: double precision
       description: Mean relative humidity.
     - name: is_comparable
+      data_type: boolean
       description: False for the PPD42NS, which measures other size bands.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: climate
     identifier: sensors_climate
@@ -69,38 +91,55 @@ sources:
           - sensors_climate
     columns:
     - name: sensor_id
+      data_type: bigint
       description: Sensor.Community's id of the sensor.
     - name: location_key
+      data_type: bigint
       description: Stands for a location id at one position.
     - name: time_id
+      data_type: bigint
       description: The UTC hour as a number, such as 2024062213.
     - name: hour_utc
+      data_type: timestamp
       description: The start of the hour, in UTC.
     - name: local_date
+      data_type: date
       description: The date at the location when the hour starts; null if the place is unknown.
     - name: is_indoor
+      data_type: boolean
       description: Whether the file's name marks the sensor as indoors.
     - name: readings
+      data_type: bigint
       description: Distinct readings in the hour, valid or not.
     - name: expected_readings
+      data_type: double precision
       description: Readings an hour at the sensor's median interval that day.
     - name: is_complete
+      data_type: boolean
       description: Whether each main quantity of the sensor has 75% of `expected_readings`.
     - name: temperature_c
+      data_type: double precision
       description: Mean temperature.
     - name: humidity_pct
+      data_type: double precision
       description: Mean relative humidity.
     - name: pressure_hpa
+      data_type: double precision
       description: Mean pressure at the sensor's height.
     - name: temperature_c_readings
+      data_type: bigint
       description: Valid readings behind `temperature_c`.
     - name: humidity_pct_readings
+      data_type: bigint
       description: Valid readings behind `humidity_pct`.
     - name: pressure_hpa_readings
+      data_type: bigint
       description: Valid readings behind `pressure_hpa`.
     - name: humidity_pct_stuck
+      data_type: boolean
       description: That day, 95% of at least 24 humidity readings repeated the one before, or were at most 1 or from 99.9.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: sightings
     identifier: sensors_sightings
@@ -113,20 +152,28 @@ sources:
           - sensors_sightings
     columns:
     - name: day
+      data_type: date
       description: The UTC day.
     - name: sensor_id
+      data_type: bigint
       description: Sensor.Community's id of the sensor.
     - name: location_key
+      data_type: bigint
       description: Stands for a location id at one position.
     - name: sensor_type
+      data_type: varchar
       description: The model, in capitals, such as `SDS011`.
     - name: is_indoor
+      data_type: boolean
       description: Whether the file's name marks the sensor as indoors.
     - name: last_hour_utc
+      data_type: timestamp
       description: The last hour with a reading there.
     - name: hours
+      data_type: bigint
       description: Hours with a reading.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.
   - name: locations
     identifier: sensors_locations
@@ -139,28 +186,41 @@ sources:
           - sensors_locations
     columns:
     - name: day
+      data_type: date
       description: The UTC day.
     - name: location_key
+      data_type: bigint
       description: Stands for a location id at one position.
     - name: location_id
+      data_type: bigint
       description: Sensor.Community's id of the station. It may be kept through a move.
     - name: latitude
+      data_type: double precision
       description: Null if blank or 0/0.
     - name: longitude
+      data_type: double precision
       description: Null if blank or 0/0.
     - name: city
+      data_type: varchar
       description: The settlement.
     - name: state
+      data_type: varchar
       description: The country's first-level region.
     - name: country
+      data_type: varchar
       description: The country's English name.
     - name: country_code
+      data_type: varchar
       description: ISO 3166 code of the country.
     - name: zipcode
+      data_type: varchar
       description: The postcode; only Nominatim gives one.
     - name: timezone
+      data_type: varchar
       description: The IANA time zone.
     - name: geocoded_by
+      data_type: varchar
       description: How it was placed.
     - name: partition_id
+      data_type: bigint
       description: The partition that holds the row.

@@ -1,8 +1,8 @@
-{# One row per combination of `columns`. With `changed`, a routine build scans only what its loads touched. #}
-{% test grain(model, columns, changed=none) %}
+{# Fails for each combination of `columns` that has more than one row. `scope` is one of macros/scopes.sql. #}
+{% test grain(model, columns, scope=none) %}
     select {{ columns | join(', ') }}
     from {{ model }}
-    {% if changed and is_routine() %}where {{ among_changes(changed) }}{% endif %}
+    where {{ scope_condition(scope) }}
     group by {{ columns | join(', ') }}
     having count(*) > 1
 {% endtest %}

@@ -1,10 +1,9 @@
-{# Each combination of `columns` that holds no null is in `to`. #}
-{% test refers(model, to, columns, changed=none) %}
+{# Fails for each combination of `columns` that holds no null and is missing from `to`. `scope` is as in `grain`. #}
+{% test refers(model, to, columns, scope=none) %}
     with keys as (
         select distinct {{ columns | join(', ') }}
         from {{ model }}
-        where {{ columns | join(' is not null and ') }} is not null
-        {% if changed and is_routine() %}and {{ among_changes(changed) }}{% endif %}
+        where {{ scope_condition(scope) }}{% for column in columns %} and {{ column }} is not null{% endfor %}
     )
 
     select keys.*

@@ -1,4 +1,8 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 with sightings as (
     select
@@ -14,7 +18,7 @@ with sightings as (
         sum(case when is_newest then 1 else 0 end) over (partition by city, host_id) as listings,
         row_number() over (partition by city, host_id order by snapshot_date desc, listing_id asc) as age
     from {{ ref('int_listings') }}
-    where host_id is not null and {{ changed('city') }}
+    where host_id is not null and {{ in_scope('changed_cities') }}
 )
 
 select

@@ -1,4 +1,8 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 with snapshots as (
     select * from {{ ref('int_snapshot_pairs') }}
@@ -22,7 +26,7 @@ listings as (
         count(license_number) over (partition by city, snapshot_date, license_number) > 1 as license_is_shared,
         min(snapshot_date) over (partition by city, listing_id) as first_seen
     from {{ ref('fact_listing_snapshot') }}
-    where {{ changed('city') }}
+    where {{ in_scope('changed_cities') }}
 )
 
 select

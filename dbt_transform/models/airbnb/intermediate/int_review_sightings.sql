@@ -1,4 +1,8 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 -- Keys alone: the text stays where it landed, so one more snapshot does not rewrite a city's reviews.
 select
@@ -11,5 +15,5 @@ select
 from {{ source('airbnb', 'reviews') }} as reviews
 inner join {{ source('airbnb', 'snapshots') }} as snapshots
     on reviews.partition_id = snapshots.partition_id and reviews.snapshot_date = snapshots.snapshot_date
-where {{ changed('snapshots.city') }}
+where {{ in_scope('changed_cities') }}
 group by snapshots.city, reviews.review_id

@@ -10,7 +10,7 @@ settings as (
         max(case when name = 'stay_nights' then setting end) as stay_nights,
         max(case when name = 'short_term_nights' then setting end) as short_term_nights,
         max(case when name = 'requires_license' then setting end) as requires_license
-    from {{ bookkeeping('settings') }}
+    from {{ source('bookkeeping', 'settings') }}
     where source = 'airbnb'
     group by scope
 ),

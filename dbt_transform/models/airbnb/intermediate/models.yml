@@ -13,13 +13,19 @@ models:
 
   - name: int_city_hosts
     description: One row per city and host, as last seen there.
+    config:
+      meta:
+        partition_expr: {city: city}
 
   - name: int_review_sightings
     description: One row per city and review, with the first and last snapshot that held it.
+    config:
+      meta:
+        partition_expr: {city: city}
     data_tests:
       - grain:
           name: int_review_sightings_grain
-          arguments: {columns: [city, review_id], changed: city}
+          arguments: {columns: [city, review_id], scope: changed_cities}
 
   - name: int_snapshot_pairs
     description: Each snapshot with the earlier ones that it is compared with.
@@ -27,3 +33,6 @@ models:
   - name: int_listing_steps
     description: >-
       One row per listing and snapshot, and one more where it has just left, with what the marts count.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}

@@ -1,3 +1,7 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
 {{ market([]) }}

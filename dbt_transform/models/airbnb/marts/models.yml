@@ -1,6 +1,9 @@
 models:
   - name: city_market
     description: One row per city and snapshot.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
@@ -77,10 +80,13 @@ models:
 
   - name: neighbourhood_market
     description: One row per neighbourhood and snapshot.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
     data_tests:
       - grain:
           name: neighbourhood_market_grain
-          arguments: {columns: [city, neighbourhood, snapshot_date], changed: city}
+          arguments: {columns: [city, neighbourhood, snapshot_date], scope: changed_cities}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
@@ -160,6 +166,9 @@ models:
     description: >-
       One row per neighbourhood and month in which reviews were written. Years before the first snapshot count only
       listings that survived to it.
+    config:
+      meta:
+        partition_expr: {city: city}
     columns:
       - {name: city, description: '{{ doc("city") }}'}
       - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}

@@ -1,6 +1,20 @@
-{{ config(materialized='incremental', unique_key='city') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
 
-with latest as (
+with reviews as (
+    select * from {{ ref('int_review_sightings') }}
+    where {{ in_scope('changed_cities') }}
+),
+
+listings as (
+    select * from {{ ref('dim_listing_ever') }}
+),
+
+-- A review has vanished if it is missing from this snapshot.
+latest as (
     select
         city,
         max(snapshot_date) as snapshot_date
@@ -15,9 +29,7 @@ select
     cast(date_trunc('month', reviews.date_time) as date) as month,
     count(*) as reviews,
     {{ count_where('reviews.last_seen < latest.snapshot_date') }} as vanished
-from {{ ref('int_review_sightings') }} as reviews
+from reviews
 left join latest on reviews.city = latest.city
-left join {{ ref('dim_listing_ever') }} as listings
-    on reviews.city = listings.city and reviews.listing_id = listings.listing_id
-where {{ changed('reviews.city') }}
+left join listings on reviews.city = listings.city and reviews.listing_id = listings.listing_id
 group by reviews.city, listings.neighbourhood, cast(date_trunc('month', reviews.date_time) as date)

@@ -1,3 +1,7 @@
-{{ config(unique_key='booking_id') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'delivered_bookings'},
+) }}
 
 {{ distinct_versions('bookings') }}

@@ -1,3 +1,7 @@
-{{ config(unique_key='listing_id') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'delivered_listings'},
+) }}
 
 {{ distinct_versions('listings') }}

@@ -1,11 +1,15 @@
-{{ config(materialized='incremental', unique_key=['booking_id', 'listing_id']) }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': ['delivered_bookings', 'delivered_listings']},
+) }}
 
 with bookings as (
     select
         *,
         cast(booking_date as timestamp) as booked_at
     from {{ ref('silver_bookings') }}
-    where {{ changed(['booking_id', 'listing_id']) }}
+    where {{ in_scope(['delivered_bookings', 'delivered_listings']) }}
 ),
 
 -- A first version also stands for all time before it.

@@ -1,4 +1,21 @@
-{{ config(materialized='incremental', unique_key=['booking_id', 'listing_id']) }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': ['delivered_bookings', 'delivered_listings']},
+) }}
+
+with bookings as (
+    select * from {{ ref('silver_bookings') }}
+    where {{ in_scope(['delivered_bookings', 'delivered_listings']) }}
+),
+
+listings as (
+    select * from {{ ref('silver_listings') }}
+),
+
+hosts as (
+    select * from {{ ref('silver_hosts') }}
+)
 
 select
     bookings.booking_id,
@@ -30,7 +47,6 @@ select
     hosts.response_rate,
     hosts.response_rate_quality,
     hosts.created_at as host_created_at
-from {{ ref('silver_bookings') }} as bookings
-left join {{ ref('silver_listings') }} as listings on bookings.listing_id = listings.listing_id
-left join {{ ref('silver_hosts') }} as hosts on listings.host_id = hosts.host_id
-where {{ changed(['bookings.booking_id', 'bookings.listing_id']) }}
+from bookings
+left join listings on bookings.listing_id = listings.listing_id
+left join hosts on listings.host_id = hosts.host_id

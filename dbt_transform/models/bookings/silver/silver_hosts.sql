@@ -1,3 +1,7 @@
-{{ config(unique_key='host_id') }}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'delivered_hosts'},
+) }}
 
 {{ newest_versions('hosts', ref('bronze_hosts')) }}

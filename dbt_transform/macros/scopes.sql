@@ -1,0 +1,151 @@
+{#
+    A scope is the set of rows that the loads since the last build can have changed. Each load lists its partition in
+    the table `changes`, and airdata empties that table after a successful build.
+
+    scope                       needs the columns       true for
+    changed_cities              city                    Inside Airbnb cities with a changed partition
+    changed_newest_snapshots    city, snapshot_date     snapshots that changed or became the newest of their city
+    changed_older_snapshots     city, snapshot_date     the other snapshots that changed
+    changed_days                day                     changed UTC days of the sensors
+    changed_local_dates         local_date              local days that overlap one of those
+    delivered_bookings          booking_id              the operator's bookings in a new delivery
+    delivered_hosts             host_id                 the operator's hosts in a new delivery
+    delivered_listings          listing_id              the operator's listings in one, or with a host in one
+#}
+
+{#
+    SQL condition: true for the rows in a scope, or in any of a list of scopes. Unless dbt runs with
+    `--vars '{only_changes: true}'`, it is true for every row. Parsing ignores the var, so that dbt always sees the
+    sources that the condition reads.
+#}
+{% macro scope_condition(scope) -%}
+    {%- if scope is none or (execute and not var('only_changes', false)) -%}
+        1 = 1
+    {%- elif scope is not string -%}
+        ({% for name in scope %}{{ named_scope(name) }}{{ ' or ' if not loop.last }}{% endfor %})
+    {%- else -%}
+        ({{ named_scope(scope) }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro named_scope(name) -%}
+    {%- if name == 'changed_cities' -%}
+        city in ({{ changed_cities() }})
+    {%- elif name == 'changed_newest_snapshots' -%}
+        {{ among_snapshots(changed_newest_snapshots()) }}
+    {%- elif name == 'changed_older_snapshots' -%}
+        {{ among_snapshots(changed_older_snapshots()) }}
+    {%- elif name == 'changed_days' -%}
+        day in ({{ changed_days() }})
+    {%- elif name == 'changed_local_dates' -%}
+        local_date in ({{ changed_local_dates() }})
+    {%- elif name not in ('delivered_bookings', 'delivered_hosts', 'delivered_listings') -%}
+        {{ exceptions.raise_compiler_error('There is no scope ' ~ name ~ '. macros/scopes.sql lists them.') }}
+    {%- elif a_delivery_was_withdrawn() -%}
+        1 = 1
+    {%- elif name == 'delivered_bookings' -%}
+        booking_id in ({{ delivered_bookings() }})
+    {%- elif name == 'delivered_hosts' -%}
+        host_id in ({{ delivered_hosts() }})
+    {%- else -%}
+        listing_id in ({{ delivered_listings() }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro changed_partition_ids() -%}
+    select changes.partition_id from {{ source('bookkeeping', 'changes') }} as changes
+{%- endmacro %}
+
+
+{# Inside Airbnb. A partition's key is `city|month`. #}
+
+{% macro changed_cities() -%}
+    select split_part(changes.partition_key, '|', 1) from {{ source('bookkeeping', 'changes') }} as changes
+    where changes.source = 'airbnb'
+{%- endmacro %}
+
+{% macro newest_snapshot_dates() -%}
+    select city, max(snapshot_date) as snapshot_date from {{ source('airbnb', 'snapshots') }} group by city
+{%- endmacro %}
+
+{# A change in a later month than the newest snapshot's is the withdrawal that made it the newest. #}
+{% macro changed_newest_snapshots() -%}
+    select distinct snapshots.city, snapshots.snapshot_date
+    from {{ source('airbnb', 'snapshots') }} as snapshots
+    inner join ({{ newest_snapshot_dates() }}) as newest
+        on snapshots.city = newest.city and snapshots.snapshot_date = newest.snapshot_date
+    inner join {{ source('bookkeeping', 'partitions') }} as loaded on snapshots.partition_id = loaded.partition_id
+    inner join {{ source('bookkeeping', 'changes') }} as changes
+        on snapshots.city = split_part(changes.partition_key, '|', 1) and loaded.partition_key <= changes.partition_key
+    where changes.source = 'airbnb'
+{%- endmacro %}
+
+{% macro changed_older_snapshots() -%}
+    select snapshots.city, snapshots.snapshot_date
+    from {{ source('airbnb', 'snapshots') }} as snapshots
+    inner join ({{ newest_snapshot_dates() }}) as newest
+        on snapshots.city = newest.city and snapshots.snapshot_date < newest.snapshot_date
+    where snapshots.partition_id in ({{ changed_partition_ids() }})
+{%- endmacro %}
+
+{#
+    SQL condition: true for the (city, snapshot_date) pairs that a query returns. They are written out as constants,
+    which lets a warehouse skip the calendars of other snapshots unread.
+#}
+{% macro among_snapshots(query) -%}
+    {%- set snapshots = run_query(query).rows if execute else [] -%}
+    {%- if snapshots | length == 0 -%}
+        1 = 0
+    {%- else -%}
+        snapshot_date in ({% for _, day in snapshots %}cast('{{ day }}' as date){{ ', ' if not loop.last }}{% endfor %})
+        and ({% for city, day in snapshots -%}
+            (city = '{{ dbt.escape_single_quotes(city) }}' and snapshot_date = cast('{{ day }}' as date))
+            {{- ' or ' if not loop.last }}
+        {%- endfor %})
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# Sensor.Community. A partition's key is a UTC day. #}
+
+{# The case repeats the filter because a warehouse may cast before it filters. #}
+{% macro changed_days() -%}
+    select cast(case when changes.source = 'sensors' then changes.partition_key end as date) as day
+    from {{ source('bookkeeping', 'changes') }} as changes
+    where changes.source = 'sensors'
+{%- endmacro %}
+
+{% macro changed_local_dates() -%}
+    select {{ add_days('changed.day', 'shifts.n') }}
+    from ({{ changed_days() }}) as changed
+    cross join ({{ either_side() }}) as shifts
+{%- endmacro %}
+
+
+{# Bookings. A partition is a delivery. #}
+
+{% macro delivered_bookings() -%}
+    select delivered.booking_id from {{ source('staging', 'bookings') }} as delivered
+    where delivered.partition_id in ({{ changed_partition_ids() }})
+{%- endmacro %}
+
+{% macro delivered_hosts() -%}
+    select delivered.host_id from {{ source('staging', 'hosts') }} as delivered
+    where delivered.partition_id in ({{ changed_partition_ids() }})
+{%- endmacro %}
+
+{% macro delivered_listings() -%}
+    select delivered.listing_id from {{ source('staging', 'listings') }} as delivered
+    where delivered.partition_id in ({{ changed_partition_ids() }}) or delivered.host_id in ({{ delivered_hosts() }})
+{%- endmacro %}
+
+{# Whether a changed delivery is no longer loaded. Its rows are gone, so nothing says which keys it held. #}
+{% macro a_delivery_was_withdrawn() %}
+    {% set withdrawn %}
+        select count(*) from {{ source('bookkeeping', 'changes') }}
+        where
+            source = 'bookings'
+            and partition_id not in (select partition_id from {{ source('bookkeeping', 'partitions') }})
+    {% endset %}
+    {{ return(execute and run_query(withdrawn)[0][0] > 0) }}
+{% endmacro %}
