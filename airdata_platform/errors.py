@@ -2,7 +2,14 @@
 
 
 class AirdataError(Exception):
-    """Its text names the cause and the next step."""
+    """A failure whose text names the cause and the next step.
+
+    `in_ui` is the text for a run that was started in Dagster, where a command-line option is no next step.
+    """
+
+    def __init__(self, message: str, *, in_ui: str | None = None) -> None:
+        super().__init__(message)
+        self.in_ui = in_ui or message
 
 
 class PassingFault(AirdataError):
@@ -13,15 +20,20 @@ class BadInput(AirdataError):
     """Data that will be just as wrong next time.
 
     `delivery` is the number of the raw delivery at fault. The pipeline marks that one as refused, so that it holds
-    up nothing else in its partition.
+    up nothing else in its partition. `table` names the table that the faulty file was meant for, if that is known.
     """
 
-    def __init__(self, message: str, delivery: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(
+        self, message: str, delivery: int | None = None, *, table: str | None = None, in_ui: str | None = None
+    ) -> None:
+        super().__init__(message, in_ui=in_ui)
         self.delivery = delivery
+        self.table = table
 
 
-def explain(error: AirdataError | OSError) -> str:
+def explain(error: AirdataError | OSError, *, in_ui: bool = False) -> str:
+    """The message to show for `error`."""
     if isinstance(error, AirdataError):
-        return str(error)
-    return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        return error.in_ui if in_ui else str(error)
+    cause = error.strerror or str(error)
+    return f"{cause}: {error.filename}." if error.filename else f"{cause}."

@@ -1,95 +1,89 @@
-"""The one folder that holds all state, and the back ends that its settings choose."""
+"""The one folder that holds all state, and the lake and warehouse that its settings choose."""
 
 import json
 import os
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.lake.base import Lake
+from airdata_platform.lake.choice import open_lake
+from airdata_platform.lake.scratch import scratch_folder
 from airdata_platform.settings import Section, Settings, read_file
-from airdata_platform.sources import registry
-from airdata_platform.warehouse.base import Warehouse, open_warehouse
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.base import Lake
+from airdata_platform.warehouse.base import Warehouse
+from airdata_platform.warehouse.choice import open_warehouse
 
 FORMAT = 1
 S = TypeVar("S", bound=Section)
 
 
 class Home:
-    def __init__(self, path: Path | str | None = None) -> None:
+    """`overrides` are settings that win over the file and the environment."""
+
+    def __init__(self, path: Path | str | None = None, overrides: Mapping[str, Any] | None = None) -> None:
         self.path = Path(path or os.environ.get("AIRDATA_HOME") or "~/airdata").expanduser().resolve()
+        self._overrides = overrides or {}
         self._marker = self.path / "format.json"
         if self.path.is_file():
             raise AirdataError(f"{self.path} is a file. A home is a folder: choose another with --home.")
         try:
             marker = json.loads(self._marker.read_bytes()) if self._marker.exists() else {"format": FORMAT}
-            found = int(marker["format"])
+            self.format = int(marker["format"])
         except (ValueError, KeyError, TypeError):
             raise AirdataError(f"{self._marker} is not airdata's. Choose another folder with --home.") from None
-        if found > FORMAT:
-            raise AirdataError(f"{self.path} has format {found}, and this release reads {FORMAT}. Upgrade airdata.")
+        if self.format > FORMAT:
+            raise AirdataError(
+                f"{self.path} has format {self.format}, and this release reads {FORMAT}. Upgrade airdata."
+            )
         self.is_demo = bool(marker.get("demo"))
 
     def create(self, *, demo: bool = False) -> None:
+        """Make the folder and record its format. Called before anything is written to it."""
         self.path.mkdir(parents=True, exist_ok=True)
         if not self._marker.exists():
             self.is_demo = demo
-            draft = self.path / f".format.{os.getpid()}"
-            draft.write_text(json.dumps({"format": FORMAT, "demo": demo}))
-            draft.replace(self._marker)
+        elif self.format == FORMAT:
+            return
+        draft = self.path / f".format.{os.getpid()}"
+        draft.write_text(json.dumps({"format": FORMAT, "demo": self.is_demo}))
+        draft.replace(self._marker)
+        self.format = FORMAT
 
     @cached_property
     def _file(self) -> dict[str, Any]:
         return read_file(self.path / "airdata.toml")
 
+    @property
+    def section_names(self) -> set[str]:
+        """The tables of `airdata.toml`. Each belongs to a source."""
+        return {name for name, value in self._file.items() if isinstance(value, dict)}
+
     @cached_property
     def settings(self) -> Settings:
-        settings = Settings.read({name: value for name, value in self._file.items() if name not in registry.NAMES})
-        # Generated rows must never reach a user's lake or warehouse, whatever the environment says.
-        return Settings.model_construct() if self.is_demo else settings
+        settings = Settings.read({name: value for name, value in self._file.items() if name not in self.section_names})
+        if self.is_demo:
+            # Generated rows must never reach a user's lake or warehouse, whatever the environment says.
+            settings = Settings.model_construct()
+        return settings.model_copy(update=self._overrides)
 
     def section(self, name: str, model: type[S]) -> S:
+        """A source's own settings."""
         values = self._file.get(name, {})
         if not isinstance(values, dict):
             raise AirdataError(f"In airdata.toml, {name} must be a table: [{name}].")
         return model.read(values, name)
 
     @cached_property
-    def lake(self) -> "Lake":
-        from airdata_platform.lake.base import open_lake
-
+    def lake(self) -> Lake:
         return open_lake(self.settings, self.path, self.scratch)
 
     @cached_property
     def warehouse(self) -> Warehouse:
         return open_warehouse(self.settings, self.path, lambda: self.lake)
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """A local folder for work in hand. Those of killed processes are swept when the next one is made."""
-        from filelock import FileLock, Timeout
-
-        root = self.path / "scratch"
-        root.mkdir(parents=True, exist_ok=True)
-        with FileLock(root / "sweep.lock"):
-            for left in filter(Path.is_dir, root.iterdir()):
-                try:
-                    with FileLock(left / ".owner", timeout=0):
-                        shutil.rmtree(left, ignore_errors=True)
-                except (Timeout, FileNotFoundError):
-                    continue
-            folder = Path(tempfile.mkdtemp(dir=root))
-            owner = FileLock(folder / ".owner")
-            owner.acquire()
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-            owner.release()
+    def scratch(self) -> AbstractContextManager[Path]:
+        """A local folder for work in progress, removed when the block ends."""
+        return scratch_folder(self.path / "scratch")

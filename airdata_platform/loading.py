@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from traceback import format_exception
 
@@ -17,7 +17,7 @@ from airdata_platform.pipeline.dbt.process import Dbt
 from airdata_platform.pipeline.move import adopt_home_lake
 from airdata_platform.pipeline.steps import pending
 from airdata_platform.sources import registry
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.sources.interface import Load, Request, Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import NothingLoaded
 
@@ -37,7 +37,7 @@ def _naming_a_full_disk(home: Home) -> Iterator[None]:
 
 
 def _run(
-    home: Home, source: Source, partitions: Sequence[str], requests: Mapping[str, Request], force: bool = False
+    home: Home, source: Source, partitions: Sequence[str], requests: Sequence[Request], force: bool = False
 ) -> list[Problem]:
     home.create()
     with Dbt(home) as dbt:
@@ -83,9 +83,9 @@ def _summarise(home: Home, source: Source, partitions: Sequence[str]) -> None:
         progress.say("  ops.loads has every file's account, and ops.rejects every rejected row.")
 
 
-def load(home: Home, source: Source, partitions: Sequence[str], requests: Mapping[str, Request], then: str) -> None:
-    """`requests` names the partitions that may have something to fetch; `then` is a command to suggest."""
-    todo = sorted({*requests, *pending(home, source, partitions)})
+def run_load(home: Home, source: Source, load: Load) -> None:
+    partitions, requests, then = load.partitions, load.requests, load.next_command
+    todo = sorted({*(request.partition for request in requests), *pending(home, source, partitions)})
     if not todo and is_outdated(home):
         todo = list(partitions[:1])
     if not todo:
@@ -111,7 +111,7 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
     touched = [raw.partition for raw in raws if any(each.state == "withdrawn" for each in raw.deliveries())]
     if not (todo := pending(home, source, touched)) and not named:
         raise AirdataError(f"Nothing held is named {' '.join(what)}. `airdata status` lists what is.")
-    _raise_for(_run(home, source, todo, {}) if todo else [])
+    _raise_for(_run(home, source, todo, []) if todo else [])
     progress.say(f"Withdrew {' '.join(what)}. Its raw files are kept; load it again to bring it back.")
 
 
@@ -122,6 +122,6 @@ def rebuild(home: Home) -> None:
         raise AirdataError(f"There are no raw files in {home.lake.address('raw')}.")
     problems = []
     for source, partitions in held.items():
-        problems += _run(home, source, partitions, {}, force=True)
+        problems += _run(home, source, partitions, [], force=True)
     _raise_for(problems)
     progress.say(f"Rebuilt {sum(map(len, held.values())):,} partitions in {home.warehouse.location}.")

@@ -3,28 +3,14 @@
 A query's parameters are the `:names` in its SQL. Each is declared once, by a source, as a `Parameter`.
 """
 
-import difflib
 import itertools
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
-from pathlib import Path
-from typing import Any
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.sources import registry
+from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import QueryError, Result, Session, placeholders
-
-Values = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    resolve: Callable[[Session, str | None, Values], Any]
-    """Takes what was typed, if anything, and the values of the parameters declared before this one."""
 
 
 @dataclass(frozen=True)
@@ -61,49 +47,5 @@ class NamedQuery:
 
 
 def named_queries() -> dict[str, NamedQuery]:
-    paths = sorted(Path(registry.__file__).parent.glob("*/queries/*.sql"))
+    paths = sorted(registry.FOLDER.glob("*/queries/*.sql"))
     return {path.stem: NamedQuery(path.stem, path.parents[1].name, path.read_text("utf-8")) for path in paths}
-
-
-def _folded(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
-
-
-def among(typed: Iterable[str], known: Iterable[str]) -> list[str]:
-    """The known names that any of the typed ones may mean."""
-    wanted = set(map(_folded, typed))
-    return [name for name in known if _folded(name) in wanted]
-
-
-def choose(what: str, typed: str, known: Iterable[str]) -> str:
-    """The known name that was meant, whatever its case, accents or punctuation."""
-    names = sorted(set(known))
-    if typed in names:
-        return typed
-    folded, wanted = {_folded(name): name for name in names}, _folded(typed)
-    if wanted in folded:
-        return folded[wanted]
-    within = [name for name in folded if wanted and wanted in name]
-    nearest = dict.fromkeys([*within, *difflib.get_close_matches(wanted, folded, 5, 0)])
-    hint = f"Nearest: {', '.join(folded[name] for name in list(nearest)[:5])}." if names else "There are none yet."
-    raise AirdataError(f"There is no {what} {typed!r}. {hint}")
-
-
-def column(session: Session, sql: str, values: Values | None = None) -> list[Any]:
-    return [row[0] for row in session.rows(sql, values) if row[0] is not None]
-
-
-def as_date(what: str, text: str) -> date:
-    try:
-        return date(*map(int, re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text.strip()).groups()))  # type: ignore[union-attr]
-    except (ValueError, AttributeError):
-        raise AirdataError(f"{what} must be a date such as 2024-06-22, not {text!r}.") from None
-
-
-def as_number(what: str, text: str, low: float, high: float) -> float:
-    try:
-        if low <= float(text) <= high:
-            return float(text)
-    except ValueError:
-        pass
-    raise AirdataError(f"{what} must be a number from {low:g} to {high:g}, not {text!r}.")

@@ -8,6 +8,7 @@ from airdata_platform.answers.report.page import write_report
 from airdata_platform.cli.output import print_table
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.loading import run_load
 from airdata_platform.sources import registry
 
 
@@ -17,9 +18,9 @@ def run_demo(parent: Home) -> None:
         raise AirdataError(f"{home.path} exists and is not a demo. Choose another place with --home.")
     home.create(demo=True)
     progress.say(f"All data in this demo is generated. It stays in {home.path}.")
-    samples = [registry.part(name, "sample") for name in registry.NAMES]
+    samples = [registry.module(name, "sample") for name in registry.NAMES]
     for name, sample in zip(registry.NAMES, samples, strict=True):
-        sample.generate_and_load(home, home.path / "generated" / name)
+        sample.generate_and_load(home, home.path / "generated" / name, run_load)
     queries = named_queries()
     with home.warehouse.reader() as session:
         for name, given in (question for sample in samples for question in sample.QUESTIONS):

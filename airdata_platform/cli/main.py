@@ -10,10 +10,11 @@ from typing import Annotated
 import typer
 
 from airdata_platform import __version__
-from airdata_platform.cli.options import HomeOption, open_home
 from airdata_platform.cli.query import query
+from airdata_platform.cli.terminal import CommandLine
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.sources import registry
+from airdata_platform.sources.terminal import HomeOption
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 load = typer.Typer(no_args_is_help=True, help="Load a source and publish the warehouse.")
@@ -32,10 +33,12 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def airdata(
+    context: typer.Context,
     home: HomeOption = None,
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
 ) -> None:
     """Inside Airbnb, Sensor.Community and your bookings in one warehouse."""
+    context.obj = CommandLine(home)
 
 
 @app.command()
@@ -43,7 +46,7 @@ def demo(context: typer.Context, home: HomeOption = None) -> None:
     """Run the pipeline on a generated sample, offline, in HOME/demo."""
     from airdata_platform.cli.demo import run_demo
 
-    run_demo(open_home(context, home))
+    run_demo(context.obj.open_home(home))
 
 
 app.command()(query)
@@ -59,7 +62,7 @@ def report(
     """Write one HTML file with maps and trends, which opens offline."""
     from airdata_platform.answers.report.page import write_report
 
-    print(write_report(open_home(context, home), out, city or []))
+    print(write_report(context.obj.open_home(home), out, city or []))
 
 
 @app.command()
@@ -73,7 +76,7 @@ def export(
     """Write every public table, the boundaries and a datapackage.json."""
     from airdata_platform.answers.export import write_export
 
-    print(write_export(open_home(context, home), out, form.value, with_review_text=with_review_text))
+    print(write_export(context.obj.open_home(home), out, form.value, with_review_text=with_review_text))
 
 
 @app.command()
@@ -81,7 +84,7 @@ def status(context: typer.Context, home: HomeOption = None) -> None:
     """Show what is held, what went wrong, and what to run next."""
     from airdata_platform.cli.status import status_lines
 
-    for line in status_lines(open_home(context, home)):
+    for line in status_lines(context.obj.open_home(home)):
         print(line)
 
 
@@ -94,9 +97,9 @@ def withdraw(
 ) -> None:
     """Take a snapshot, a day or a delivery out of the warehouse. Its raw files are kept."""
     from airdata_platform import loading
-    from airdata_platform.answers.queries import choose
+    from airdata_platform.reading.typed import choose
 
-    loading.withdraw(open_home(context, home), registry.get(choose("source", source, registry.NAMES)), what)
+    loading.withdraw(context.obj.open_home(home), registry.get(choose("source", source, registry.NAMES)), what)
 
 
 @app.command()
@@ -104,7 +107,7 @@ def rebuild(context: typer.Context, home: HomeOption = None) -> None:
     """Make the warehouse again from the raw files, offline."""
     from airdata_platform import loading
 
-    loading.rebuild(open_home(context, home))
+    loading.rebuild(context.obj.open_home(home))
 
 
 @app.command()
@@ -112,12 +115,12 @@ def ui(context: typer.Context, port: int = 3000, home: HomeOption = None) -> Non
     """Start Dagster's UI, schedules and sensors, on loopback."""
     from airdata_platform.cli.ui import serve
 
-    serve(open_home(context, home), port)
+    serve(context.obj.open_home(home), port)
 
 
 app.add_typer(load, name="load")
 for _name in registry.NAMES:
-    registry.part(_name, "commands").register(app, load)
+    registry.module(_name, "commands").register(app, load)
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from airdata_platform.cli.options import HomeOption, open_home
 from airdata_platform.errors import AirdataError
+from airdata_platform.sources.terminal import HomeOption
 
 
 class Format(StrEnum):
@@ -24,8 +24,9 @@ def query(
     home: HomeOption = None,
 ) -> None:
     """Run SQL or a named query, read-only."""
-    from airdata_platform.answers.queries import choose, named_queries
+    from airdata_platform.answers.queries import named_queries
     from airdata_platform.cli.output import print_csv, print_json, print_table
+    from airdata_platform.reading.typed import choose
     from airdata_platform.warehouse.base import NothingLoaded, Result
 
     show = {Format.table: print_table, Format.csv: print_csv, Format.json: print_json}[output]
@@ -38,7 +39,7 @@ def query(
         raise AirdataError(f"--param takes name=value, not {malformed[0]!r}.")
     given = {name.strip().lower(): value for name, _, value in (pair.partition("=") for pair in param or ())}
     chosen = named[choose("named query", text, named)] if re.fullmatch(r"[\w-]*", text) else None
-    place = open_home(context, home)
+    place = context.obj.open_home(home)
     try:
         with place.warehouse.reader() as session:
             show(chosen.run(session, given) if chosen else session.execute(text, given))

@@ -11,7 +11,7 @@ from airdata_platform.pipeline.build import is_outdated, read_results
 from airdata_platform.pipeline.commit import held_hashes
 from airdata_platform.pipeline.steps import pending
 from airdata_platform.sources import registry
-from airdata_platform.sources.registry import Source
+from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import NothingLoaded, QueryError, Session
 

@@ -1,41 +1,27 @@
 """One source's assets and job, and the definitions of them all."""
 
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
 
 import dagster as dg
 
+from airdata_platform.defs.automations import poll_definition, schedule_definition
+from airdata_platform.defs.inbox import inbox_sensor
 from airdata_platform.defs.io_managers import LakeIOManager, WarehouseIOManager
+from airdata_platform.defs.keys import job_name
 from airdata_platform.defs.load_assets import landed_assets, raw_asset, staged_assets
 from airdata_platform.defs.model_assets import model_assets
+from airdata_platform.defs.partitions import partitions_def
 from airdata_platform.defs.watch import LOCKED_TAG, dead_runs_sensor, failure_webhook_sensor, run_lock
 from airdata_platform.defs.work import Work
 from airdata_platform.home import Home
 from airdata_platform.pipeline.dbt.process import Dbt
 from airdata_platform.sources import registry
-from airdata_platform.sources.registry import Source
+from airdata_platform.sources.automation import Poll, Schedule
+from airdata_platform.sources.interface import Loader
 
 
-def job_name(source: Source) -> str:
-    return f"load_{source.name}"
-
-
-def add_partitions(
-    instance: dg.DagsterInstance, partitions: dg.PartitionsDefinition | None, keys: Iterable[str]
-) -> None:
-    """Make the dynamic parts of these keys known, such as a city that is loaded for the first time."""
-    if isinstance(partitions, dg.MultiPartitionsDefinition):
-        parts = [key.split("|") for key in keys]
-        for position, dimension in enumerate(partitions.partitions_defs):
-            if isinstance(dimension.partitions_def, dg.DynamicPartitionsDefinition):
-                values = sorted({part[position] for part in parts})
-                instance.add_dynamic_partitions(str(dimension.partitions_def.name), values)
-
-
-def source_definitions(
-    home: Home, source: Source, partitions: dg.PartitionsDefinition | None, stale_after: timedelta | None = None
-) -> dg.Definitions:
-    """The UI shows the source's models as stale when no run has materialised them for `stale_after`."""
+def source_definitions(home: Home, source: Loader) -> dg.Definitions:
+    partitions, stale_after = partitions_def(source.partitioning), source.stale_after
     landed = landed_assets(home, source, partitions)
     assets = [
         raw_asset(home, source, partitions),
@@ -49,7 +35,9 @@ def source_definitions(
     job = dg.define_asset_job(
         job_name(source), assets, description=f"{source.title}, from its files to the published warehouse."
     )
-    return dg.Definitions(assets, jobs=[job])
+    schedules = [schedule_definition(home.path, source, a) for a in source.automations if isinstance(a, Schedule)]
+    sensors = [poll_definition(home.path, source, a) for a in source.automations if isinstance(a, Poll)]
+    return dg.Definitions(assets, jobs=[job], schedules=schedules, sensors=[*sensors, inbox_sensor(home, source)])
 
 
 def definitions(home: Home, names: Iterable[str] = registry.NAMES, dbt: Dbt | None = None) -> dg.Definitions:
@@ -77,4 +65,4 @@ def definitions(home: Home, names: Iterable[str] = registry.NAMES, dbt: Dbt | No
         # Start-up outweighs most steps, so runs go in parallel and a run's steps do not.
         executor=dg.in_process_executor,
     )
-    return dg.Definitions.merge(shared, *(registry.part(name, "assets").definitions(home) for name in names))
+    return dg.Definitions.merge(shared, *(source_definitions(home, registry.loader(name)) for name in names))

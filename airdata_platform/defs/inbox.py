@@ -2,18 +2,19 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import dagster as dg
 
-from airdata_platform.defs.graph import add_partitions, job_name
+from airdata_platform.defs.keys import job_name
+from airdata_platform.defs.partitions import add_partitions
 from airdata_platform.defs.work import run_request
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.lake.problems import Problem, clear_problem, record_problem
 from airdata_platform.lake.raw import hash_of
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.sources.interface import Loader, Request
 
 _UNFINISHED = (".part", ".partial", ".crdownload", ".tmp", ".filepart")
 
@@ -30,20 +31,15 @@ def _signature(files: Sequence[Path], settle_seconds: float) -> int | None:
     return hash_of(sorted((Path(path).name, state.st_size, state.st_mtime_ns) for path, state in states.items()))
 
 
-def inbox_sensor(
-    home: Home,
-    source: Source,
-    partitions: dg.PartitionsDefinition | None,
-    unit_of: Callable[[Path], str | None],
-    requests_for: Callable[[Path, str], Mapping[str, Request]],
-) -> dg.SensorDefinition:
-    """`unit_of` takes a path within the inbox and names the files that load together; None leaves the file out."""
+def inbox_sensor(home: Home, source: Loader) -> dg.SensorDefinition:
+    rules = source.inbox
+    assert rules
     inbox = home.path / "inbox" / source.name
 
     def units() -> Iterable[tuple[str, list[Path]]]:
         found: dict[str, list[Path]] = {}
         for path in sorted(inbox.rglob("[!.~]*")):
-            if path.is_file() and (unit := unit_of(path.relative_to(inbox))):
+            if path.is_file() and (unit := rules.unit_of(path.relative_to(inbox))):
                 found.setdefault(unit, []).append(path)
         return found.items()
 
@@ -56,21 +52,21 @@ def inbox_sensor(
     )
     def watch(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         handled = json.loads(context.cursor or "{}")
-        requests: list[tuple[str, Request]] = []
+        requests: list[Request] = []
         for unit, files in units():
             signature, name = _signature(files, home.settings.inbox_settle_seconds), f"inbox|{hash_of(unit)}"
             if signature in (None, handled.get(unit)):
                 continue
             handled[unit] = signature
             try:
-                requests += requests_for(inbox, unit).items()
+                requests += rules.requests_for(home, inbox, unit)
                 clear_problem(home.lake, source.name, name)
             except (AirdataError, OSError) as error:
                 context.log.warning(explain(error))
                 record_problem(home.lake, source.name, Problem(name, "", explain(error), rest_can_land=False))
-        add_partitions(context.instance, partitions, [key for key, _ in requests])
+        add_partitions(context.instance, source.partitioning, [request.partition for request in requests])
         return dg.SensorResult(
-            [run_request(key, request, partitioned=partitions is not None) for key, request in requests],
+            [run_request(request, partitioned=source.partitioning is not None) for request in requests],
             cursor=json.dumps(handled),
         )
 

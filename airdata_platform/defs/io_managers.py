@@ -10,7 +10,7 @@ from airdata_platform.lake.raw import raw_partitions
 from airdata_platform.lake.staged import read_staged
 from airdata_platform.pipeline.steps import Committer, open_for_writing, stage_partition
 from airdata_platform.sources import registry
-from airdata_platform.tables.contract import arrow_schema
+from airdata_platform.tables.arrow import arrow_schema
 from airdata_platform.tables.ledger import ACCOUNTS
 
 

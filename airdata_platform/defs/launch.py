@@ -1,18 +1,21 @@
 """Run a source's job in this process, for any number of partitions."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import asdict
 
 import dagster as dg
 
-from airdata_platform.defs.graph import add_partitions, definitions, job_name
+from airdata_platform.defs.graph import definitions
 from airdata_platform.defs.instance import open_instance
+from airdata_platform.defs.keys import job_name
+from airdata_platform.defs.partitions import add_partitions
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.problems import Problem, read_problems
 from airdata_platform.pipeline.dbt.process import Dbt
 from airdata_platform.pipeline.steps import pending
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.sources.interface import Request, Source
 
 
 def _cause(result: dg.ExecuteInProcessResult) -> str:
@@ -34,7 +37,7 @@ def launch(
     source: Source,
     dbt: Dbt,
     partitions: Sequence[str],
-    requests: Mapping[str, Request],
+    requests: Sequence[Request],
     *,
     force: bool = False,
 ) -> list[Problem]:
@@ -42,9 +45,13 @@ def launch(
     problems: list[Problem] = []
     with open_instance(home) as instance:
         job = definitions(home, [source.name], dbt).resolve_job_def(job_name(source))
-        add_partitions(instance, job.partitions_def, partitions)
+        add_partitions(instance, source.partitioning, partitions)
         while partitions:
-            work = {"partitions": list(partitions), "requests": json.dumps(requests), "force": force}
+            work = {
+                "partitions": list(partitions),
+                "requests": json.dumps([asdict(request) for request in requests]),
+                "force": force,
+            }
             result = job.execute_in_process(
                 run_config={
                     "resources": {"work": {"config": work | {"attended": True}}},
@@ -63,5 +70,5 @@ def launch(
             problems += found
             salvaged = pending(home, source, [problem.partition for problem in found if problem.rest_can_land])
             dropped = {problem.partition for problem in found}.difference(salvaged)
-            partitions, requests = [key for key in partitions if key not in dropped], {}
+            partitions, requests = [key for key in partitions if key not in dropped], []
     return problems

@@ -7,32 +7,20 @@ from typing import Any
 import dagster as dg
 
 from airdata_platform.defs.events import Outcome, Reporter
+from airdata_platform.defs.keys import landed_key, raw_key, staged_key
 from airdata_platform.defs.work import Alive, Batch, Work, fail
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.lake.problems import clear_problem
 from airdata_platform.lake.raw import RawPartition, raw_partitions
 from airdata_platform.pipeline.steps import pending
-from airdata_platform.sources.registry import Source
+from airdata_platform.sources.interface import Loader
 from airdata_platform.tables.declaration import Table
 from airdata_platform.tables.ledger import LOADS, REJECTS
 from airdata_platform.warehouse.base import SQL_TYPES
 
 
-def raw_key(source: Source) -> dg.AssetKey:
-    return dg.AssetKey(["raw", source.name])
-
-
-def staged_key(source: Source, table: Table) -> dg.AssetKey:
-    return dg.AssetKey(["staged", source.name, table.name])
-
-
-def landed_key(source: Source, table: Table) -> dg.AssetKey:
-    """An asset has one partition scheme, so each source has its own for its share of an `ops` table."""
-    return dg.AssetKey([table.schema, table.name, *([] if table in source.tables else [source.name])])
-
-
-def batch_of(context: dg.AssetExecutionContext, home: Home, source: Source, work: Work) -> Batch:
+def batch_of(context: dg.AssetExecutionContext, home: Home, source: Loader, work: Work) -> Batch:
     partitions = work.partitions
     if partitions is None:
         if context.has_partition_key:
@@ -59,7 +47,7 @@ def _spec(key: dg.AssetKey, table: Table, deps: Sequence[dg.AssetKey], kind: str
     return dg.AssetSpec(key, deps=deps, description=table.description, metadata=metadata, kinds={kind})
 
 
-def raw_asset(home: Home, source: Source, partitions: dg.PartitionsDefinition | None) -> dg.AssetsDefinition:
+def raw_asset(home: Home, source: Loader, partitions: dg.PartitionsDefinition | None) -> dg.AssetsDefinition:
     @dg.multi_asset(
         name=f"{source.name}_raw",
         specs=[dg.AssetSpec(raw_key(source), description=f"{source.title}: files as delivered. {source.credit}")],
@@ -68,19 +56,23 @@ def raw_asset(home: Home, source: Source, partitions: dg.PartitionsDefinition | 
     )
     def fetch(context: dg.AssetExecutionContext, work: Work, alive: Alive) -> Iterator[Any]:
         home.create()
-        batch, requests = batch_of(context, home, source, work), work.requested()
+        batch, sent = batch_of(context, home, source, work), work.requested()
+        requests = None if sent is None else [source.request_type(**each) for each in sent]
         if requests is None and not context.has_partition_key:
             try:
-                requests = dict(source.arrivals(home))
+                requests = list(source.arrivals(home, source.options_type()))
             except (AirdataError, OSError) as error:
                 raise fail(home, work, [error], explain(error)) from None
-            batch.partitions = list(requests)
+            batch.partitions = [request.partition for request in requests]
 
         def fetch_one(partition: str) -> dict[str, Any]:
             raw, remark = RawPartition(home.lake, source.name, partition), None
             with raw.lock():
-                if requests is None or partition in requests:
-                    remark = source.fetch(home, raw, None if requests is None else requests[partition])
+                if requests is None:
+                    remark = source.fetch_configured(home, raw, by_hand=True)
+                    clear_problem(home.lake, source.name, partition)
+                elif own := [request for request in requests if request.partition == partition]:
+                    remark = source.fetch_requested(home, raw, own)
                     clear_problem(home.lake, source.name, partition)
                 files = [file for delivery in raw.active() for file in delivery.files]
             counts = {"files": len(files), "bytes": sum(file.size for file in files)}
@@ -97,7 +89,7 @@ def raw_asset(home: Home, source: Source, partitions: dg.PartitionsDefinition | 
 
 def _stored_assets(
     home: Home,
-    source: Source,
+    source: Loader,
     partitions: dg.PartitionsDefinition | None,
     step: str,
     io_manager: str,
@@ -128,7 +120,7 @@ def _stored_assets(
     return store
 
 
-def staged_assets(home: Home, source: Source, partitions: dg.PartitionsDefinition | None) -> dg.AssetsDefinition:
+def staged_assets(home: Home, source: Loader, partitions: dg.PartitionsDefinition | None) -> dg.AssetsDefinition:
     specs = {
         table: _spec(staged_key(source, table), table, [raw_key(source)], "parquet")
         for table in (*source.tables, LOADS, REJECTS)
@@ -137,7 +129,7 @@ def staged_assets(home: Home, source: Source, partitions: dg.PartitionsDefinitio
     return _stored_assets(home, source, partitions, "staged", "lake", specs, check)
 
 
-def landed_assets(home: Home, source: Source, partitions: dg.PartitionsDefinition | None) -> dg.AssetsDefinition:
+def landed_assets(home: Home, source: Loader, partitions: dg.PartitionsDefinition | None) -> dg.AssetsDefinition:
     specs = {
         table: _spec(landed_key(source, table), table, [staged_key(source, table)], "table")
         for table in (*source.tables, LOADS, REJECTS)

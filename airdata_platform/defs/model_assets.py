@@ -17,7 +17,7 @@ from airdata_platform.pipeline.build import Results, build_and_publish
 from airdata_platform.pipeline.dbt.process import Dbt
 from airdata_platform.pipeline.dbt.project import Model, read_graph
 from airdata_platform.sources import registry
-from airdata_platform.sources.registry import Source
+from airdata_platform.sources.interface import Loader
 
 
 def _in_build_order(models: Sequence[Model]) -> dict[dg.AssetKey, Model]:
@@ -57,7 +57,7 @@ def _outcome(batch: Batch, partition: str | None, models: Mapping[dg.AssetKey, M
 
 
 def model_assets(
-    home: Home, source: Source, partitions: dg.PartitionsDefinition | None, landed: dg.AssetsDefinition
+    home: Home, source: Loader, partitions: dg.PartitionsDefinition | None, landed: dg.AssetsDefinition
 ) -> dg.AssetsDefinition:
     graph = read_graph(home)
     # A model that needs several sources goes with the last of them by name.

@@ -7,7 +7,7 @@ others and then fails; the CLI repeats the run without the failed ones.
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import dagster as dg
@@ -18,7 +18,7 @@ from airdata_platform.errors import AirdataError, BadInput, PassingFault, explai
 from airdata_platform.home import Home
 from airdata_platform.lake.problems import Problem, record_problem
 from airdata_platform.lake.staged import Staged
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.sources.interface import Loader, Request
 
 RETRIES = 3
 
@@ -37,12 +37,13 @@ class Work(dg.ConfigurableResource):
     attended: bool = False
     """Someone is waiting at a terminal, so faults are not retried."""
 
-    def requested(self) -> dict[str, Request] | None:
+    def requested(self) -> list[dict[str, Any]] | None:
         return None if self.requests is None else json.loads(self.requests)
 
 
-def run_request(partition: str, request: Request, *, partitioned: bool) -> dg.RunRequest:
-    work = {"partitions": [partition], "requests": json.dumps({partition: request})}
+def run_request(request: Request, *, partitioned: bool) -> dg.RunRequest:
+    partition = request.partition
+    work = {"partitions": [partition], "requests": json.dumps([asdict(request)])}
     return dg.RunRequest(
         partition_key=partition if partitioned else None, run_config={"resources": {"work": {"config": work}}}
     )
@@ -62,7 +63,7 @@ class Batch:
     """The value that a step hands to its IO manager, which fills `done`."""
 
     home: Home
-    source: Source
+    source: Loader
     work: Work
     report: Reporter
     partitions: Sequence[str]

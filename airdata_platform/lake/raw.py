@@ -3,15 +3,16 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Literal
 
-from airdata_platform.errors import AirdataError
+from airdata_platform.errors import AirdataError, BadInput
 from airdata_platform.lake.base import Lake, read_json, write_json
+from airdata_platform.tables.declaration import Table
 
 State = Literal["active", "withdrawn", "refused"]
 NOTHING = 0
@@ -41,6 +42,17 @@ class Delivery:
     reason: str | None = None
     admitted: bool = False
     """It has passed the checks against other partitions, which a rebuild in another order must not ask again."""
+
+
+@contextmanager
+def blaming(delivery: Delivery, table: Table | None = None) -> Iterator[None]:
+    """Mark bad input found in this block as the fault of `delivery`, in a file that was meant for `table`."""
+    try:
+        yield
+    except BadInput as error:
+        error.delivery = error.delivery or delivery.number
+        error.table = error.table or (table.name if table else None)
+        raise
 
 
 def sha256_of(path: Path) -> str:

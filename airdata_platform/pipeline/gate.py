@@ -11,7 +11,8 @@ from airdata_platform.errors import BadInput
 from airdata_platform.lake.staged import partition_id
 from airdata_platform.pipeline.keys import KeyHashes, first_of_each_key
 from airdata_platform.tables.account import Account
-from airdata_platform.tables.contract import arrow_schema, validate
+from airdata_platform.tables.arrow import arrow_schema
+from airdata_platform.tables.contract import validate
 from airdata_platform.tables.declaration import PARTITION_ID, Table
 from airdata_platform.tables.ledger import LOADS, REJECTS
 

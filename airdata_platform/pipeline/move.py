@@ -4,7 +4,8 @@ import shutil
 
 from airdata_platform import progress
 from airdata_platform.home import Home
-from airdata_platform.lake.base import FolderLake, read_json, write_json
+from airdata_platform.lake.base import read_json, write_json
+from airdata_platform.lake.folder import FolderLake
 
 _UNFINISHED = "moving.json"
 _MADE_AGAIN = ("staged", "locks", "problems")

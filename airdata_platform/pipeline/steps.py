@@ -8,13 +8,13 @@ from airdata_platform.home import Home
 from airdata_platform.lake.raw import NOTHING, Delivery, RawPartition, load_hash
 from airdata_platform.lake.staged import Staged, lock_staged, read_staged, write_staged
 from airdata_platform.pipeline.commit import check_landed, held_hashes, published_hashes, replace_partition
+from airdata_platform.pipeline.source import Declared, Stager
 from airdata_platform.sources import registry
-from airdata_platform.sources.registry import Source
 from airdata_platform.tables import ledger
 from airdata_platform.warehouse.base import Session
 
 
-def pending(home: Home, source: Source, partitions: Iterable[str]) -> list[str]:
+def pending(home: Home, source: Declared, partitions: Iterable[str]) -> list[str]:
     """Those whose raw files say something other than the published warehouse."""
     published = published_hashes(home.warehouse, source.name)
     return [
@@ -23,16 +23,6 @@ def pending(home: Home, source: Source, partitions: Iterable[str]) -> list[str]:
         if (deliveries := RawPartition(home.lake, source.name, partition).deliveries())
         and load_hash(deliveries, source.version) != published.get(partition, NOTHING)
     ]
-
-
-@contextmanager
-def blaming(delivery: Delivery) -> Iterator[None]:
-    """Bad input found inside is this delivery's fault."""
-    try:
-        yield
-    except BadInput as error:
-        error.delivery = error.delivery or delivery.number
-        raise
 
 
 @contextmanager
@@ -50,7 +40,7 @@ def _refusing(raw: RawPartition) -> Iterator[None]:
         raise
 
 
-def _up_to_date(home: Home, source: Source, raw: RawPartition, *, force: bool) -> Staged:
+def _up_to_date(home: Home, source: Stager, raw: RawPartition, *, force: bool) -> Staged:
     deliveries = raw.active()
     wanted = load_hash(deliveries, source.version)
     held = read_staged(home.lake, source.name, raw.partition)
@@ -70,7 +60,7 @@ def _up_to_date(home: Home, source: Source, raw: RawPartition, *, force: bool) -
     return staged
 
 
-def stage_partition(home: Home, source: Source, partition: str, *, force: bool = False) -> Staged:
+def stage_partition(home: Home, source: Stager, partition: str, *, force: bool = False) -> Staged:
     with lock_staged(home.lake, source.name, partition):
         return _up_to_date(home, source, RawPartition(home.lake, source.name, partition), force=force)
 
@@ -86,7 +76,7 @@ def open_for_writing(home: Home) -> Iterator[Session]:
 class Committer:
     """Commits any number of one source's partitions over one session."""
 
-    def __init__(self, home: Home, source: Source, session: Session) -> None:
+    def __init__(self, home: Home, source: Stager, session: Session) -> None:
         self._home, self._source, self._session = home, source, session
         self._columns: Mapping[tuple[str, str], list[str]] = session.columns()
         self._held = held_hashes(session, source.name)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airdata_platform.reading.values import Ambiguous, Spelling
-from airdata_platform.tables.contract import ARROW_TYPES
+from airdata_platform.tables.arrow import ARROW_TYPES
 from airdata_platform.tables.declaration import Column, Type
 
 # Arrow's own cast is trusted with these spellings alone. It would read 0x10, nan, and 1.234 whatever the file's mark.

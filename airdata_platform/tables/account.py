@@ -25,6 +25,8 @@ class Account:
     nulled: int = 0
     rejects: list[Reject] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warning: str | None = None
+    """Set when the file gave no rows although the rest of its partition loads. The table's check then warns."""
 
     def reject(self, line: int, reason: str, record: str) -> None:
         self.rejects.append(Reject(line, reason.replace("\0", ""), record[:RECORD_CHARACTERS].replace("\0", "")))

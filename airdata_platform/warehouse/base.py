@@ -4,11 +4,9 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from airdata_platform.errors import AirdataError, PassingFault
-from airdata_platform.settings import Settings
 from airdata_platform.tables.declaration import Column, Table, Type
 
 if TYPE_CHECKING:
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from dagster import InputContext
 
-    from airdata_platform.lake.base import Lake
     from airdata_platform.lake.staged import Staged
 
 PUBLIC_SCHEMAS = ("airbnb", "air", "gold", "ops")
@@ -90,6 +87,10 @@ class Session(ABC):
     def rows(self, sql: str, params: Mapping[str, Any] | None = None) -> list[tuple[Any, ...]]:
         return list(self.execute(sql, params).rows)
 
+    def column(self, sql: str, params: Mapping[str, Any] | None = None) -> list[Any]:
+        """The values of the answer's first column, without nulls."""
+        return [row[0] for row in self.rows(sql, params) if row[0] is not None]
+
     def records(self, sql: str, params: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         result = self.execute(sql, params)
         return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
@@ -100,10 +101,9 @@ class Session(ABC):
         result = self.execute(f"select * from {self.prefix}{schema}.{table}")
         return pd.DataFrame(result.rows, columns=result.columns, dtype=object).convert_dtypes()
 
+    @abstractmethod
     def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
-        from airdata_platform.warehouse.batches import batches_of_rows
-
-        return batches_of_rows(self, relation, columns)
+        """Stream these columns of a table or view as Arrow batches."""
 
     def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
         """For bookkeeping only: data goes through `copy`."""
@@ -190,32 +190,3 @@ class Warehouse(ABC):
     @abstractmethod
     def dbt_identity(self) -> tuple[str, ...]:
         """Whatever of that environment shapes dbt's parse: the adapter, the database's name, the prefix."""
-
-
-def open_warehouse(settings: Settings, home: Path, lake: Callable[[], "Lake"]) -> Warehouse:
-    if not settings.warehouse:
-        from airdata_platform.warehouse.duckdb import DuckDBWarehouse
-
-        return DuckDBWarehouse(settings, home)
-    from airdata_platform.extras import require
-    from airdata_platform.warehouse.address import Address
-
-    password = settings.warehouse_password and settings.warehouse_password.get_secret_value()
-    address = Address.parse(settings.warehouse.get_secret_value(), password or None)
-    match address.scheme:
-        case "postgresql" | "postgres":
-            require("AIRDATA_WAREHOUSE", "postgres", "dbt.adapters.postgres")
-            from airdata_platform.warehouse.postgres import PostgresWarehouse
-
-            return PostgresWarehouse(settings, address, lake)
-        case "redshift":
-            require("AIRDATA_WAREHOUSE", "redshift", "dbt.adapters.redshift", "dagster_aws")
-            from airdata_platform.warehouse.redshift import RedshiftWarehouse
-
-            return RedshiftWarehouse(settings, address, lake)
-        case "snowflake":
-            require("AIRDATA_WAREHOUSE", "snowflake", "dbt.adapters.snowflake")
-            from airdata_platform.warehouse.snowflake import SnowflakeWarehouse
-
-            return SnowflakeWarehouse(settings, address, lake)
-    raise AirdataError("AIRDATA_WAREHOUSE must start with postgresql://, redshift:// or snowflake://.")

@@ -3,17 +3,17 @@
 import io
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import psycopg2
+import pyarrow.parquet as pq
+from pyarrow import csv
 
 from airdata_platform.lake.raw import hash_of
+from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import PARTITION_ID, Table
 from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
 from airdata_platform.warehouse.server import ServerSession, ServerWarehouse
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.staged import Staged
 
 _COPY_ROWS = 65_536
 
@@ -28,10 +28,7 @@ class PostgresSession(PsycopgSession):
         for columns in filter(None, [(PARTITION_ID.name,) if table.partitioned else (), table.key, *table.lookups]):
             self.execute(f"create index on {self.name(table)} ({', '.join(columns)})")
 
-    def copy(self, table: Table, staged: "Staged") -> None:
-        import pyarrow.parquet as pq
-        from pyarrow import csv
-
+    def copy(self, table: Table, staged: Staged) -> None:
         with staged.local(table) as path, pq.ParquetFile(path) as file, self.cursor() as cursor:
             statement = f"copy {self.name(table)} ({', '.join(file.schema_arrow.names)}) from stdin (format csv)"
             for batch in file.iter_batches(_COPY_ROWS):

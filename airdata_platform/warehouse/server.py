@@ -2,11 +2,14 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
+
+import pyarrow as pa
 
 from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.lake.base import Lake
 from airdata_platform.settings import Settings
 from airdata_platform.tables.declaration import Column, Table, Type
 from airdata_platform.tables.ledger import LOADS
@@ -21,9 +24,7 @@ from airdata_platform.warehouse.base import (
     bind,
     used_params,
 )
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.base import Lake
+from airdata_platform.warehouse.batches import batches_of_rows
 
 OWNED = Table(
     "landing",
@@ -93,6 +94,9 @@ class ServerSession(Session):
             yield
             self.warehouse.lake().confirm_locks()
 
+    def batches(self, relation: str, columns: Sequence[str]) -> pa.RecordBatchReader:
+        return batches_of_rows(self, relation, columns)
+
     def create(self, table: Table) -> None:
         columns = ", ".join(f"{column.name} {self.column_type(column)}" for column in table.stored)
         self.execute(f"create table {self.name(table)} ({columns}) {self.layout(table)}")
@@ -143,7 +147,7 @@ class ServerWarehouse(Warehouse):
     options: ClassVar[tuple[str, ...]]
     """What its URL may have after the `?`."""
 
-    def __init__(self, settings: Settings, address: Address, lake: Callable[[], "Lake"]) -> None:
+    def __init__(self, settings: Settings, address: Address, lake: Callable[[], Lake]) -> None:
         address.allow(self.options)
         self.settings, self.address, self.lake = settings, address, lake
         self.location = str(address)

@@ -3,19 +3,17 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import snowflake.connector
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from snowflake.connector import errors
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import Column, Table, Type
 from airdata_platform.warehouse.base import QueryError, Result
 from airdata_platform.warehouse.server import ServerSession, ServerWarehouse, connection_lost, login_refused
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.staged import Staged
 
 
 def _cause(error: errors.Error) -> str:
@@ -46,7 +44,7 @@ class SnowflakeSession(ServerSession):
         # What a plain TIMESTAMP means depends on the account.
         return "timestamp_ntz" if column.type is Type.TIMESTAMP else super().column_type(column)
 
-    def copy(self, table: Table, staged: "Staged") -> None:
+    def copy(self, table: Table, staged: Staged) -> None:
         stage, file = f"@{self.prefix}{table.schema}.%{table.name}", f"{staged.id}.parquet"
         # As a stream, because PUT would take a path for a pattern.
         with staged.local(table) as path, path.open("rb") as stream:

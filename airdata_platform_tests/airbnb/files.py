@@ -8,9 +8,9 @@ from pathlib import Path
 
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.airbnb.fetch import deliver
+from airdata_platform.sources.airbnb.loader import LOADER
 from airdata_platform.sources.airbnb.names import partition_of
 from airdata_platform.sources.airbnb.plan import Plan
-from airdata_platform.sources.airbnb.source import SOURCE
 
 
 def listing(id, **changes):
@@ -81,7 +81,7 @@ def stage(airdata, folder, city="boston"):
     [offer] = Plan(airdata.home, str(folder)).offers([city])
     partition = partition_of(city, offer.date)
     deliver(airdata.home, RawPartition(airdata.home.lake, "airbnb", partition), [offer])
-    return {name.removeprefix("airbnb_"): rows for name, rows in airdata.staged(SOURCE, partition).items()}
+    return {name.removeprefix("airbnb_"): rows for name, rows in airdata.staged(LOADER, partition).items()}
 
 
 def serve_site(server, snapshots, data_host=None):

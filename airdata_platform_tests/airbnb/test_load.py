@@ -1,13 +1,13 @@
 import dagster as dg
 
 from airdata_platform.defs.instance import open_instance
+from airdata_platform.defs.partitions import partitions_def
 from airdata_platform.sources.airbnb.plan import Plan
+from airdata_platform.sources.airbnb.source import SOURCE
 from airdata_platform_tests.airbnb.files import listing, night, packed, snapshot
 
 
 def test_a_bad_snapshot_fails_alone_and_shows_as_failed(airdata, tmp_path):
-    from airdata_platform.sources.airbnb.assets import PARTITIONS
-
     cut = packed([night(n, "2021-01-10") for n in range(999)])[:-30]
     snapshot(tmp_path / "in" / "2021-01-10", listings=[listing(1)], calendar=cut)
     snapshot(tmp_path / "in" / "2021-04-10", listings=[listing(2)])
@@ -22,7 +22,7 @@ def test_a_bad_snapshot_fails_alone_and_shows_as_failed(airdata, tmp_path):
     keys = [f"boston|2021-{month}" for month in ("01", "04", "07", "10")]
     staged, fact = dg.AssetKey(["staged", "airbnb", "airbnb_listings"]), dg.AssetKey(["airbnb", "fact_calendar"])
     with open_instance(airdata.home) as instance:
-        states = instance.get_status_by_partition(staged, keys, PARTITIONS)
+        states = instance.get_status_by_partition(staged, keys, partitions_def(SOURCE.partitioning))
         assert [states[key].value for key in keys] == ["FAILED", "MATERIALIZED", "MATERIALIZED", "FAILED"]
         assert instance.get_materialized_partitions(fact) == set(keys[1:3])
         check = dg.AssetCheckKey(staged, "data_availability")

@@ -2,7 +2,7 @@
 
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.bookings.fetch import deliver, next_partition
-from airdata_platform.sources.bookings.source import SOURCE
+from airdata_platform.sources.bookings.loader import LOADER
 from airdata_platform_tests.airbnb.files import as_csv
 
 
@@ -34,4 +34,4 @@ def stage(airdata, origin):
     home = airdata.home
     partition = next_partition(home)
     deliver(home, RawPartition(home.lake, "bookings", partition), str(origin))
-    return {name.removeprefix("bookings_"): rows for name, rows in airdata.staged(SOURCE, partition).items()}
+    return {name.removeprefix("bookings_"): rows for name, rows in airdata.staged(LOADER, partition).items()}

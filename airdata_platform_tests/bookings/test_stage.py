@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from airdata_platform.errors import AirdataError, BadInput
-from airdata_platform.sources.bookings.amount import growth
+from airdata_platform.sources.bookings.admit import growth
 from airdata_platform_tests.airbnb.files import as_csv
 from airdata_platform_tests.bookings.files import booking, delivery, host, stage
 from airdata_platform_tests.driver import Airdata

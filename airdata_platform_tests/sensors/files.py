@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.sensors.fetch import DayFetch
 from airdata_platform.sources.sensors.folders import Tree
+from airdata_platform.sources.sensors.loader import LOADER
 from airdata_platform.sources.sensors.selection import Selection
-from airdata_platform.sources.sensors.source import SOURCE
 
 DAY = "2023-06-01"
 ABERDEEN, STUTTGART = "57.150;-2.108", "48.778;9.180"
@@ -41,7 +41,7 @@ def stage(airdata, folder, day=DAY):
     DayFetch(airdata.home, raw, str(folder), Selection()).run(
         Tree(folder).listing(date.fromisoformat(day)), attended=True
     )
-    return {name.removeprefix("sensors_"): rows for name, rows in airdata.staged(SOURCE, day).items()}
+    return {name.removeprefix("sensors_"): rows for name, rows in airdata.staged(LOADER, day).items()}
 
 
 def serve_day(server, files, day=DAY, closed=True):

@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from airdata_platform import loading
 from airdata_platform.errors import PassingFault
 from airdata_platform.lake.raw import RawPartition
-from airdata_platform.sources.sensors import load, nominatim
+from airdata_platform.sources.sensors import nominatim
 from airdata_platform.sources.sensors.archive import Archive
 from airdata_platform.sources.sensors.bundles import held_files
 from airdata_platform.sources.sensors.fetch import DayFetch
@@ -99,7 +100,7 @@ def test_runs_together_keep_to_eight_requests(airdata, server):
 
 def test_a_large_range_says_its_size_before_it_fetches(airdata, server, monkeypatch):
     serve_day(server, world(DAY, 400))
-    monkeypatch.setattr(load.loading, "load", lambda *_: None)
+    monkeypatch.setattr(loading, "run_load", lambda *_: None)
     said = airdata.run("load", "sensors", "--from", server.url, "--start", DAY, "--end", "2023-06-30").err
     assert "about 12,000 files" in said and not server.asked(".gz")
 

@@ -11,9 +11,9 @@ import dagster as dg
 from airdata_platform.defs.io_managers import LakeIOManager, WarehouseIOManager
 from airdata_platform.defs.load_assets import landed_assets, staged_assets
 from airdata_platform.defs.work import Work
-from airdata_platform.lake.raw import RawPartition
-from airdata_platform.pipeline.steps import blaming
+from airdata_platform.lake.raw import RawPartition, blaming
 from airdata_platform.sources import registry
+from airdata_platform.sources.interface import Loader
 from airdata_platform.tables.declaration import Column, Table, Type
 
 WIDGETS = Table(
@@ -53,9 +53,9 @@ AWKWARD = [
 ]
 
 
-class Widgets(registry.Source):
+class Widgets(Loader):
     name, title, credit, version, tables = "widgets", "Widgets", "", 1, (WIDGETS, TWINS)
-    fetch = named = coverage = None
+    fetch_requested = named = coverage = None
 
     def stage(self, raw, deliveries, stage):
         [file] = deliveries[-1].files

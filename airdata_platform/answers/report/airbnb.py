@@ -7,7 +7,6 @@ import altair as alt
 import shapely
 from shapely.geometry import shape
 
-from airdata_platform.answers.queries import among, column
 from airdata_platform.answers.report.parts import (
     BLUE,
     CITIES_SHOWN,
@@ -22,6 +21,7 @@ from airdata_platform.answers.report.parts import (
     shapes,
     words,
 )
+from airdata_platform.reading.typed import among
 from airdata_platform.sources.airbnb.source import SOURCE
 from airdata_platform.warehouse.base import Session
 
@@ -229,7 +229,7 @@ def _figures(now: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def sections(session: Session, tables: Collection[str], asked: Sequence[str]) -> Iterator[Section]:
-    cities = column(session, "select city from dim_snapshot where is_newest order by listings desc, city")
+    cities = session.column("select city from dim_snapshot where is_newest order by listings desc, city")
     for city in sorted(among(asked, cities) if asked else cities[:CITIES_SHOWN]):
         history = session.records("select * from city_market where city = :city order by snapshot_date", {"city": city})
         now = history[-1]

@@ -10,14 +10,15 @@ import altair as alt
 import jinja2
 import vl_convert
 
-from airdata_platform.answers.queries import choose, column
 from airdata_platform.answers.report import airbnb, bookings, sensors
 from airdata_platform.answers.report.parts import PALETTE, Chart, Grid, Section, words
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.pipeline.build import read_results
 from airdata_platform.pipeline.commit import held_hashes
+from airdata_platform.reading.typed import choose
 from airdata_platform.sources import registry
+from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
@@ -54,7 +55,7 @@ def _spec(part: Chart) -> dict[str, Any]:
     return {"height": max(heights)} | spec | {"width": "container", "config": _STYLE}
 
 
-def _quality(home: Home, session: Session, held: Sequence[registry.Source]) -> Section:
+def _quality(home: Home, session: Session, held: Sequence[Source]) -> Section:
     files = session.rows(
         "select source, count(*), sum(rows_read), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), "
         f"sum(values_nulled) from {session.name(LOADS)} group by source order by source"
@@ -90,7 +91,7 @@ def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[S
     known = [
         name
         for table in tables & {"dim_snapshot", "dim_location"}
-        for name in column(session, f"select distinct city from {table}")
+        for name in session.column(f"select distinct city from {table}")
     ]
     for city in cities:
         choose("city", city, known)

@@ -7,7 +7,6 @@ from typing import Any
 
 import altair as alt
 
-from airdata_platform.answers.queries import among
 from airdata_platform.answers.report.parts import (
     BLUE,
     CITIES_SHOWN,
@@ -23,6 +22,7 @@ from airdata_platform.answers.report.parts import (
     shapes,
     words,
 )
+from airdata_platform.reading.typed import among
 from airdata_platform.sources.sensors.source import SOURCE
 from airdata_platform.warehouse.base import Session
 

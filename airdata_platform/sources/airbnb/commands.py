@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from airdata_platform.cli.options import HomeOption, home_to_load, open_home
 from airdata_platform.errors import AirdataError
+from airdata_platform.sources.terminal import HomeOption, Terminal
 
 
 def load_airbnb(
@@ -23,16 +23,17 @@ def load_airbnb(
     home: HomeOption = None,
 ) -> None:
     """Load Inside Airbnb snapshots: by default each city's newest."""
-    from airdata_platform.answers.queries import as_date
+    from airdata_platform.reading.typed import as_date
     from airdata_platform.sources.airbnb.load import load_offers
     from airdata_platform.sources.airbnb.names import check_date, month_range
     from airdata_platform.sources.airbnb.plan import Plan
 
-    place = home_to_load(context, home)
+    terminal: Terminal = context.obj
+    place = terminal.home_to_load(home)
     plan = Plan(
         place, origin, month_range(month) if month else None, check_date(as_date("--date", date)) if date else None
     )
-    load_offers(place, plan.offers(cities))
+    load_offers(place, plan.offers(cities), terminal.run_load)
 
 
 def cities(
@@ -44,13 +45,13 @@ def cities(
     """List the places and dates that Inside Airbnb offers."""
     from slugify import slugify
 
-    from airdata_platform.cli.output import print_table
     from airdata_platform.reading.http import Client, is_url
     from airdata_platform.sources.airbnb.settings import airbnb_settings
     from airdata_platform.sources.airbnb.site import read_index
     from airdata_platform.warehouse.base import Result
 
-    place = open_home(context, home)
+    terminal: Terminal = context.obj
+    place = terminal.open_home(home)
     site = origin or airbnb_settings(place).site
     if not is_url(site):
         raise AirdataError("The site's address must start with http:// or https://.")
@@ -62,7 +63,7 @@ def cities(
             rows.append((slug, where, " ".join(str(entry.date) for entry in entries)))
     if not rows:
         raise AirdataError(f"No listed place matches {text!r}. `airdata cities` lists them all.")
-    print_table(Result(["city", "place", "dates"], iter(rows)))
+    terminal.print_table(Result(["city", "place", "dates"], iter(rows)))
 
 
 def register(app: typer.Typer, load: typer.Typer) -> None:

@@ -3,19 +3,20 @@
 import hashlib
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Self
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError, PassingFault, explain
 from airdata_platform.home import Home
 from airdata_platform.lake.base import slot
 from airdata_platform.lake.raw import Delivery, RawPartition, sha256_of
-
-if TYPE_CHECKING:
-    from airdata_platform.sources.airbnb.site import Listed
+from airdata_platform.reading.http import Absent, Client
+from airdata_platform.sources.airbnb.names import partition_of
+from airdata_platform.sources.airbnb.site import Listed
+from airdata_platform.sources.interface import Request
 
 DOWNLOADS_AT_ONCE = 2
 _LISTINGS = ("data/listings.csv.gz", "visualisations/listings.csv")
@@ -25,6 +26,16 @@ _OTHERS = (
     "visualisations/neighbourhoods.csv",
     "visualisations/neighbourhoods.geojson",
 )
+
+
+@dataclass(frozen=True)
+class SnapshotRequest(Request):
+    """An `Offer` as run config."""
+
+    date: str
+    files: list[str] = field(default_factory=list)
+    folder: str = ""
+    facts: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,15 +49,17 @@ class Offer:
     facts: str = ""
 
     @classmethod
-    def listed(cls, entry: "Listed") -> Self:
+    def listed(cls, entry: Listed) -> Self:
         return cls(entry.slug, entry.date, folder=f"{entry.root}/{entry.date}", facts=entry.facts)
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"date": str(self.date)}
+    def to_request(self) -> SnapshotRequest:
+        partition = partition_of(self.city, self.date)
+        return SnapshotRequest(partition, str(self.date), list(self.files), self.folder, self.facts)
 
     @classmethod
-    def from_json(cls, found: dict[str, Any]) -> Self:
-        return cls(**found | {"date": date.fromisoformat(found["date"]), "files": tuple(found["files"])})
+    def requested(cls, request: SnapshotRequest) -> Self:
+        city = request.partition.partition("|")[0]
+        return cls(city, date.fromisoformat(request.date), tuple(request.files), request.folder, request.facts)
 
     def earlier(self, deliveries: Sequence[Delivery]) -> list[Delivery]:
         """Deliveries of this snapshot; for an address, only those that came from it."""
@@ -73,8 +86,6 @@ def _copy(home: Home, raw: RawPartition, offer: Offer) -> None:
 
 def _download(home: Home, raw: RawPartition, offer: Offer) -> None:
     """Files wait in the home's `downloads` until all are there, so that a second try fetches only the rest."""
-    from airdata_platform.reading.http import Absent, Client
-
     client, got = Client(home.settings), {}
     waiting = home.path / "downloads" / raw.partition.replace("|", "_") / str(offer.date)
     waiting.mkdir(parents=True, exist_ok=True)

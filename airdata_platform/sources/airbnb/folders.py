@@ -3,12 +3,17 @@
 from datetime import date
 from pathlib import Path
 
+import pyarrow.compute as pc
 from slugify import slugify
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError, BadInput
+from airdata_platform.reading.rows import RowReader
 from airdata_platform.reading.streams import is_litter, on_disk
+from airdata_platform.sources.airbnb.kinds import Kind, identify
 from airdata_platform.sources.airbnb.names import date_in
+from airdata_platform.tables.account import Account
+from airdata_platform.tables.declaration import Column, Type
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", ".geojson", ".xlsx")
 _OWN_NAMES = ("listings", "calendar", "reviews", "neighbourhoods")
@@ -26,8 +31,6 @@ def _is_data(path: Path) -> bool:
         return False
     if path.name.lower().startswith(_OWN_NAMES) and path.suffix.lower() != ".xlsx":
         return True
-    from airdata_platform.sources.airbnb.kinds import identify
-
     try:
         identify(path.name, on_disk(path))
     except BadInput as error:
@@ -70,13 +73,6 @@ def own_date(snapshot: Path, files: list[Path]) -> date:
 
 
 def _date_from_data(snapshot: Path, files: list[Path]) -> date:
-    import pyarrow.compute as pc
-
-    from airdata_platform.reading.rows import RowReader
-    from airdata_platform.sources.airbnb.kinds import Kind, identify
-    from airdata_platform.tables.account import Account
-    from airdata_platform.tables.declaration import Column, Type
-
     found = dict(identify(path.name, on_disk(path)) for path in files)
     clues = (
         (Kind.DETAILED, "last_scraped", "min"),

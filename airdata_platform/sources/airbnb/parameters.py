@@ -2,13 +2,14 @@
 
 from datetime import date
 
-from airdata_platform.answers.queries import Parameter, Values, as_date, as_number, choose, column
 from airdata_platform.errors import AirdataError
+from airdata_platform.reading.typed import as_date, as_number, choose
+from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import Session
 
 
 def _city(session: Session, typed: str | None, _: Values) -> str:
-    cities: list[str] = column(session, "select distinct city from dim_snapshot order by city")
+    cities: list[str] = session.column("select distinct city from dim_snapshot order by city")
     if typed is None and len(cities) == 1:
         return cities[0]
     if typed is None:
@@ -18,11 +19,11 @@ def _city(session: Session, typed: str | None, _: Values) -> str:
 
 def _neighbourhood(session: Session, typed: str | None, values: Values) -> str | None:
     sql = "select neighbourhood from dim_neighbourhood where city = :city"
-    return choose(f"neighbourhood in {values['city']} named", typed, column(session, sql, values)) if typed else None
+    return choose(f"neighbourhood in {values['city']} named", typed, session.column(sql, values)) if typed else None
 
 
 def _snapshot(session: Session, typed: str | None, values: Values) -> date:
-    days: list[date] = column(session, "select snapshot_date from dim_snapshot where city = :city order by 1", values)
+    days: list[date] = session.column("select snapshot_date from dim_snapshot where city = :city order by 1", values)
     in_month = [day for day in days if f"{day:%Y-%m}" == typed]
     day = in_month[-1] if in_month else as_date("snapshot", typed) if typed else days[-1]
     if day not in days:

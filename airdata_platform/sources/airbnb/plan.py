@@ -5,22 +5,20 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from slugify import slugify
 
 from airdata_platform import progress
-from airdata_platform.answers.queries import choose
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.reading.http import Client, is_url
+from airdata_platform.reading.typed import choose
 from airdata_platform.sources.airbnb import folders
 from airdata_platform.sources.airbnb.fetch import Offer
 from airdata_platform.sources.airbnb.names import check_date, city_slug, date_in
 from airdata_platform.sources.airbnb.settings import DEFAULT_ROOTS, airbnb_settings
-
-if TYPE_CHECKING:
-    from airdata_platform.sources.airbnb.site import Listed
+from airdata_platform.sources.airbnb.site import Listed, NoIndex, encoded, read_index
 
 
 @dataclass
@@ -64,17 +62,11 @@ class Plan:
         return [Offer(city, day, files=tuple(map(str, files))) for day, files in found]
 
     @cached_property
-    def _index(self) -> list["Listed"]:
-        from airdata_platform.reading.http import Client
-        from airdata_platform.sources.airbnb.site import read_index
-
+    def _index(self) -> list[Listed]:
         site = self.origin or airbnb_settings(self.home).site
         return read_index(Client(self.home.settings), site, mirror=self.origin is not None)
 
     def _remote(self, city: str) -> list[Offer]:
-        from airdata_platform.reading.http import is_url
-        from airdata_platform.sources.airbnb.site import NoIndex, encoded
-
         if self.origin and not is_url(self.origin):
             raise AirdataError("--from takes a folder, or an address that starts with http:// or https://.")
         mirror = encoded(self.origin) if self.origin else ""

@@ -15,6 +15,7 @@ from typing import Any
 from airdata_platform.home import Home
 from airdata_platform.sources.airbnb.load import load_offers
 from airdata_platform.sources.airbnb.plan import Plan
+from airdata_platform.sources.interface import RunLoad
 
 CITY = "sample-city"
 CENTRE = (48.78, 9.18)
@@ -177,6 +178,6 @@ def generate(folder: Path, listings: int = 500) -> None:
         (snapshot / "neighbourhoods.geojson").write_text(json.dumps(_boundaries()))
 
 
-def generate_and_load(home: Home, folder: Path) -> None:
+def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
     generate(folder)
-    load_offers(home, Plan(home, str(folder)).offers([CITY]))
+    load_offers(home, Plan(home, str(folder)).offers([CITY]), run)

@@ -1,23 +1,21 @@
 """Inside Airbnb as a source. A partition is `city|month`, and a delivery's subject is a snapshot's date."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
 from itertools import groupby
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from airdata_platform.answers.queries import as_date
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.reading.typed import as_date
+from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_slug, partition_of
 from airdata_platform.sources.airbnb.parameters import PARAMETERS
 from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.tables import TABLES
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.sources.interface import Source
+from airdata_platform.sources.partitioning import CityMonths
 from airdata_platform.warehouse.base import Session
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.raw import Delivery, RawPartition
-    from airdata_platform.lake.staged import Staged
-    from airdata_platform.pipeline.gate import Stage
 
 _QUARTER_AND_A_HALF_DAYS = 140
 
@@ -31,50 +29,17 @@ class Airbnb(Source):
     version = 1
     tables = TABLES
     parameters = PARAMETERS
-
-    def fetch(self, home: Home, raw: "RawPartition", request: Request | None) -> str | None:
-        from airdata_platform.sources.airbnb.fetch import Offer, deliver
-
-        if request is not None:
-            deliver(home, raw, [Offer.from_json(offer) for offer in request["offers"]])
-            return None
-        if home.is_demo:
-            return "The demo fetches nothing."
-        from airdata_platform.sources.airbnb.index_cache import daily_index
-        from airdata_platform.sources.airbnb.names import partition_of
-
-        # Nobody asked for these by name, so what the user withdrew stays out.
-        deliveries = raw.deliveries()
-        settled = {each.subject for each in deliveries if each.state != "refused" or raw.active()}
-        listed = [entry for entry in daily_index(home) if partition_of(entry.slug, entry.date) == raw.partition]
-        deliver(home, raw, [Offer.listed(entry) for entry in listed if str(entry.date) not in settled])
-        if raw.active():
-            return None
-        return "Its snapshot was withdrawn." if listed else "Inside Airbnb lists no snapshot in this month."
-
-    def stage(self, raw: "RawPartition", deliveries: Sequence["Delivery"], stage: "Stage") -> None:
-        from airdata_platform.sources.airbnb.stage import stage_month
-
-        stage_month(raw, deliveries, stage)
-
-    def admit(self, staged: "Staged", deliveries: Sequence["Delivery"], session: Session) -> None:
-        from airdata_platform.sources.airbnb.admit import check_city
-
-        check_city(staged, deliveries, session)
+    partitioning = CityMonths(FIRST_MONTH)
+    stale_after = timedelta(days=35)
 
     def model_settings(self, home: Home) -> Iterable[tuple[str, str, str]]:
-        from airdata_platform.sources.airbnb.names import city_slug
-
         return [
             (city_slug(city), name, str(value).lower())
             for city, rules in airbnb_settings(home).rules.items()
             for name, value in rules.model_dump(exclude_none=True).items()
         ]
 
-    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence["Delivery"]]:
-        from airdata_platform.lake.raw import RawPartition
-        from airdata_platform.sources.airbnb.names import city_slug, partition_of
-
+    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         *city, last = " ".join(what).replace("/", " ").replace("|", " ").split() or [""]
         if not city:
             raise AirdataError("Name a city and a snapshot: `airdata withdraw airbnb boston 2024-06-22`.")

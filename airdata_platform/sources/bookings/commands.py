@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from airdata_platform.cli.options import HomeOption, home_to_load
+from airdata_platform.sources.terminal import HomeOption, Terminal
 
 
 class AmountIs(StrEnum):
@@ -27,7 +27,8 @@ def load_bookings(
     """Load an operator's bookings, hosts and listings. Without --from, a server's `staging` tables are read."""
     from airdata_platform.sources.bookings.load import load_delivery
 
-    load_delivery(home_to_load(context, home), origin, amount_is and amount_is.value)
+    terminal: Terminal = context.obj
+    load_delivery(terminal.home_to_load(home), origin, amount_is and amount_is.value, terminal.run_load)
 
 
 def register(app: typer.Typer, load: typer.Typer) -> None:

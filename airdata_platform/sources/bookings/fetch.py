@@ -1,6 +1,7 @@
 """Find what is new in an operator's files or tables, and keep it in raw as a numbered delivery."""
 
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 from airdata_platform import progress
@@ -9,11 +10,19 @@ from airdata_platform.home import Home
 from airdata_platform.lake.base import read_json, write_json
 from airdata_platform.lake.raw import RawFile, RawPartition, raw_partitions, sha256_of
 from airdata_platform.reading.streams import is_litter
+from airdata_platform.sources.bookings.files import open_file
 from airdata_platform.sources.bookings.tables import BY_NAME
 from airdata_platform.sources.bookings.upstream import is_duckdb, new_versions
+from airdata_platform.sources.interface import Request
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", ".parquet", ".xlsx")
 _COUNTER = "raw/bookings/last-number.json"
+
+
+@dataclass(frozen=True)
+class DeliveryRequest(Request):
+    origin: str | None = None
+    """A file or a folder. Without one, the `staging` tables of the server are read."""
 
 
 def next_partition(home: Home) -> str:
@@ -35,8 +44,6 @@ def _is_data(path: Path, scratch: Path) -> bool:
         return False
     if path.name.lower().startswith(tuple(BY_NAME)) and path.suffix.lower() != ".xlsx":
         return True
-    from airdata_platform.sources.bookings.files import open_file
-
     try:
         open_file(path.name, path, scratch)
     except BadInput as error:
@@ -78,7 +85,7 @@ def deliver(home: Home, raw: RawPartition, origin: str | None) -> None:
             raw.deliver(str(int(raw.partition)), files)
 
 
-def requests_for(home: Home, origin: str | None) -> dict[str, dict[str, str | None]]:
-    """Empty if nothing is new."""
+def requests_for(home: Home, origin: str | None) -> list[DeliveryRequest]:
+    """A request for the next delivery, or none if nothing is new."""
     with home.scratch() as folder:
-        return {next_partition(home): {"origin": origin}} if find_new(home, origin, folder) else {}
+        return [DeliveryRequest(next_partition(home), origin)] if find_new(home, origin, folder) else []

@@ -9,6 +9,7 @@ from pathlib import Path
 from airdata_platform.home import Home
 from airdata_platform.sources.bookings.load import load_delivery
 from airdata_platform.sources.bookings.tables import BY_NAME, sent_columns
+from airdata_platform.sources.interface import RunLoad
 
 QUESTIONS: tuple[tuple[str, dict[str, str]], ...] = (("revenue-by-host", {}), ("price-then-and-now", {}))
 _FIRST = date(2023, 1, 1)
@@ -49,6 +50,6 @@ def generate(folder: Path, bookings: int = 600) -> None:
     _write(folder, "bookings", rows)
 
 
-def generate_and_load(home: Home, folder: Path) -> None:
+def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
     generate(folder)
-    load_delivery(home, str(folder), None)
+    load_delivery(home, str(folder), None, run)

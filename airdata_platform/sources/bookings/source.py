@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.sources.bookings.amount import chosen
 from airdata_platform.sources.bookings.settings import booking_settings
 from airdata_platform.sources.bookings.tables import BY_NAME
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.raw import Delivery, RawPartition
-    from airdata_platform.lake.staged import Staged
-    from airdata_platform.pipeline.gate import Stage
 
 _DELIVERIES_SHOWN = 15
 
@@ -34,37 +30,10 @@ class Bookings(Source):
     version = 1
     tables = tuple(BY_NAME.values())
 
-    def fetch(self, home: Home, raw: "RawPartition", request: Request | None) -> str | None:
-        from airdata_platform.sources.bookings.fetch import deliver
-
-        if request is not None and not raw.deliveries():
-            deliver(home, raw, request["origin"])
-        return None
-
-    def arrivals(self, home: Home) -> Mapping[str, Request]:
-        from airdata_platform.sources.bookings.fetch import requests_for
-
-        origin = configured_origin(home)
-        return requests_for(home, origin) if not home.is_demo and (origin or home.settings.warehouse) else {}
-
-    def stage(self, raw: "RawPartition", deliveries: Sequence["Delivery"], stage: "Stage") -> None:
-        from airdata_platform.sources.bookings.stage import stage_delivery
-
-        stage_delivery(raw, deliveries, stage)
-
-    def admit(self, staged: "Staged", deliveries: Sequence["Delivery"], session: Session) -> None:
-        from airdata_platform.sources.bookings.amount import check_amounts
-
-        check_amounts(staged, deliveries, session)
-
     def model_settings(self, home: Home) -> Iterable[tuple[str, str, str]]:
-        from airdata_platform.sources.bookings.amount import chosen
-
         return [("", "amount_is", chosen(home.lake) or "nightly")]
 
-    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence["Delivery"]]:
-        from airdata_platform.lake.raw import RawPartition
-
+    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         if not all(word.isdecimal() and len(word) < 10 for word in what):
             raise AirdataError("Name a delivery by its number, as `airdata status` lists it.")
         raws = (RawPartition(home.lake, self.name, f"{int(word):06}") for word in what)

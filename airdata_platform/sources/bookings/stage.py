@@ -7,9 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airdata_platform.errors import BadInput
-from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.lake.raw import Delivery, RawPartition, blaming
 from airdata_platform.pipeline.gate import Stage
-from airdata_platform.pipeline.steps import blaming
 from airdata_platform.reading.header import CsvFile
 from airdata_platform.reading.rows import RowReader
 from airdata_platform.sources.bookings.files import open_file

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from airdata_platform.cli.options import HomeOption, home_to_load
+from airdata_platform.sources.terminal import HomeOption, Terminal
 
 
 def load_sensors(
@@ -22,7 +22,7 @@ def load_sensors(
     home: HomeOption = None,
 ) -> None:
     """Load days of Sensor.Community's archive. Filters cut the download, and must all hold."""
-    from airdata_platform.answers.queries import as_date
+    from airdata_platform.reading.typed import as_date
     from airdata_platform.sources.sensors.load import load_days
     from airdata_platform.sources.sensors.names import check_day
     from airdata_platform.sources.sensors.selection import Selection
@@ -30,7 +30,8 @@ def load_sensors(
     first = check_day(as_date("--start", start)) if start else None
     last = check_day(as_date("--end", end)) if end else None
     selection = Selection.typed(sensor or (), kind or (), country, city, near)
-    load_days(home_to_load(context, home), first, last, selection, origin)
+    terminal: Terminal = context.obj
+    load_days(terminal.home_to_load(home), first, last, selection, origin, terminal.run_load)
 
 
 def register(app: typer.Typer, load: typer.Typer) -> None:

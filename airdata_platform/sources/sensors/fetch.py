@@ -5,26 +5,44 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date
 from threading import Thread
-from typing import TYPE_CHECKING
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError, BadInput, PassingFault
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.interface import Request
 from airdata_platform.sources.sensors import nominatim
+from airdata_platform.sources.sensors.archive import Archive
 from airdata_platform.sources.sensors.bundles import Bundler, content_check, held_files
 from airdata_platform.sources.sensors.memory import Positions, day_state
 from airdata_platform.sources.sensors.names import MAX_FILE_BYTES, MAX_FILES_PER_DAY, first_position, parse_name
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.sources.sensors.settings import sensor_settings
 
-if TYPE_CHECKING:
-    from airdata_platform.sources.sensors.archive import Archive
-
 Listing = Mapping[str, str]
 """Each file's address by its name."""
+
+
+@dataclass(frozen=True)
+class DayRequest(Request):
+    """The files of one day that pass the filters of a `Selection`."""
+
+    origin: str
+    """A folder, or the address of an archive."""
+    listing: str = ""
+    """A file that holds the day's listing, if a command has made one. It is too large for run config."""
+    ids: list[int] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    country: str | None = None
+    cities: list[str] = field(default_factory=list)
+    near: list[float] = field(default_factory=list)
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.ids, self.types, self.country, self.cities, self.near)
 
 
 def _read(path: str) -> bytes:
@@ -87,7 +105,7 @@ class DayFetch:
         unsure = positions.to_probe(sensors, recheck=not self._state.rechecked)
         return bool(unsure) or any(self._selection.takes_position(positions[sensor]) for sensor in sensors)
 
-    def _new_in_archive(self, archive: "Archive", listing: Listing) -> Iterator[tuple[str, str, bytes]]:
+    def _new_in_archive(self, archive: Archive, listing: Listing) -> Iterator[tuple[str, str, bytes]]:
         names = {url: name for name, url in self._candidates(listing).items()}
         sensors = {url: parse_name(name).sensor for url, name in names.items()}
         positions = Positions(self._home.lake, date.fromisoformat(self._raw.partition))
@@ -119,8 +137,6 @@ class DayFetch:
 
     def run(self, listing: Listing, *, attended: bool) -> None:
         if self._remote:
-            from airdata_platform.sources.sensors.archive import Archive
-
             files = self._new_in_archive(Archive(self._home, self._origin), listing)
         else:
             Thread(target=_read_ahead, args=[self._candidates(listing).values()], daemon=True).start()

@@ -6,11 +6,14 @@ from dataclasses import asdict
 from datetime import date, timedelta
 from pathlib import Path
 
-from airdata_platform import loading, progress
+from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition
-from airdata_platform.sources.sensors.fetch import DayFetch, Listing
+from airdata_platform.reading.http import is_url
+from airdata_platform.sources.interface import Load, RunLoad
+from airdata_platform.sources.sensors.archive import Archive
+from airdata_platform.sources.sensors.fetch import DayFetch, DayRequest, Listing
 from airdata_platform.sources.sensors.folders import Tree
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.sources.sensors.settings import sensor_settings
@@ -33,13 +36,12 @@ def _say_size(files: int, day: str) -> None:
     )
 
 
-def load_days(home: Home, start: date | None, end: date | None, selection: Selection, origin: str | None) -> None:
+def load_days(
+    home: Home, start: date | None, end: date | None, selection: Selection, origin: str | None, run: RunLoad
+) -> None:
     origin = origin or sensor_settings(home).archive
     listing_of: Callable[[date], Listing | None]
     if remote := "://" in origin:
-        from airdata_platform.reading.http import is_url
-        from airdata_platform.sources.sensors.archive import Archive
-
         if not is_url(origin):
             raise AirdataError("--from takes a folder, or an address that starts with http:// or https://.")
         if not start:
@@ -51,7 +53,7 @@ def load_days(home: Home, start: date | None, end: date | None, selection: Selec
         days = _range(start, end) if start else [day for day in tree.days() if not end or day <= str(end)]
         listing_of = tree.listing
     home.create()
-    requests, gaps, unlisted, warned = {}, [], [], bool(str(selection)) or not remote
+    requests, gaps, unlisted, warned = [], [], [], bool(str(selection)) or not remote
     with home.scratch() as folder:
         with progress.task("Listing", len(days), "days") as advance:
             for day in days:
@@ -71,15 +73,14 @@ def load_days(home: Home, start: date | None, end: date | None, selection: Selec
                     if not warned and (files := len(listing) * len(days)) >= LARGE_FILES:
                         _say_size(files, day)
                         warned = True
-                    # A listing is megabytes, too much for a run's config.
                     (folder / day).write_text(json.dumps(listing))
-                    requests[day] = {"origin": origin, "selection": asdict(selection), "listing": str(folder / day)}
+                    requests.append(DayRequest(day, origin, str(folder / day), **asdict(selection)))
                 advance(1)
         if gaps:
             progress.say(f"Gap: {origin} has no files for {runs_of(gaps)}. The same command tries again.")
         try:
             if len(gaps) + len(unlisted) < len(days) or requests:
-                loading.load(home, SOURCE, days, requests, "airdata query locations-per-city")
+                run(home, SOURCE, Load(days, requests, "airdata query locations-per-city"))
         except AirdataError as error:
             raise AirdataError("\n".join([str(error), *unlisted])) from None
     if unlisted:

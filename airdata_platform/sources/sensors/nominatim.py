@@ -11,6 +11,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.base import read_json, write_json
 from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.reading.http import Client
 from airdata_platform.sources.sensors.names import Position
 
 PLACES = "places.json"
@@ -51,8 +52,6 @@ def names_in(answer: Any) -> dict[str, str]:
 
 
 def _ask(home: Home, url: str, position: Position, pause: float) -> Any:
-    from airdata_platform.reading.http import Client
-
     cached = f"cache/sensors/nominatim/{key_of(position)}.json"
     if (answer := read_json(home.lake, cached)) is not None:
         return answer

@@ -2,8 +2,9 @@
 
 from datetime import date
 
-from airdata_platform.answers.queries import Parameter, Values, as_date, as_number, choose, column
 from airdata_platform.errors import AirdataError
+from airdata_platform.reading.typed import as_date, as_number, choose
+from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import Session
 
 
@@ -20,16 +21,16 @@ def _country(session: Session, typed: str | None, _: Values) -> str | None:
 
 
 def _city(session: Session, typed: str | None, _: Values) -> str:
-    return choose("city", _needed("city", typed), column(session, "select distinct city from dim_location"))
+    return choose("city", _needed("city", typed), session.column("select distinct city from dim_location"))
 
 
 def _day(session: Session, typed: str | None, values: Values) -> date:
     sql = "select max(day) from fact_sensor_day inner join dim_location using (location_key) where city = :city"
-    return as_date("day", typed) if typed else column(session, sql, values)[0]
+    return as_date("day", typed) if typed else session.column(sql, values)[0]
 
 
 def _location(session: Session, typed: str | None, _: Values) -> int:
-    known = map(str, column(session, "select distinct location_id from dim_location"))
+    known = map(str, session.column("select distinct location_id from dim_location"))
     return int(choose("location", _needed("location", typed), known))
 
 

@@ -22,7 +22,7 @@ from airdata_platform.reading.rows import RowReader
 from airdata_platform.reading.streams import DAMAGE, unpacked
 from airdata_platform.sources.sensors.names import MAX_FILE_BYTES, FileName
 from airdata_platform.tables.account import Account
-from airdata_platform.tables.contract import ARROW_TYPES
+from airdata_platform.tables.arrow import ARROW_TYPES
 from airdata_platform.tables.declaration import Column, Type
 
 PARTICLES = {"p1": "pm10", "p2": "pm2_5", "p0": "pm1"}
@@ -71,6 +71,7 @@ def unpack(name: str, data: bytes) -> bytes:
 def set_aside(account: Account, error: BadInput) -> None:
     """The file counts as one rejected record, since its rows cannot be counted."""
     account.read, account.nulled, account.rejects, account.notes = 1, 0, [], [f"set aside: {error}"]
+    account.warning = f"Set aside: {error}"
     account.reject(1, f"the whole file is set aside: {error}", "")
 
 

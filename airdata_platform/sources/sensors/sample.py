@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from airdata_platform.home import Home
+from airdata_platform.sources.interface import RunLoad
 from airdata_platform.sources.sensors.load import load_days
 from airdata_platform.sources.sensors.selection import Selection
 
@@ -57,6 +58,6 @@ def generate(folder: Path, days: int = 10, stations: int = 12) -> None:
                 (folder / str(day) / name).write_bytes(gzip.compress("".join(lines).encode(), 1, mtime=0))
 
 
-def generate_and_load(home: Home, folder: Path) -> None:
+def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
     generate(folder)
-    load_days(home, None, None, Selection(), str(folder))
+    load_days(home, None, None, Selection(), str(folder), run)

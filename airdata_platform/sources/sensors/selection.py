@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from airdata_platform.answers.queries import as_number
 from airdata_platform.errors import AirdataError
+from airdata_platform.reading.geography import km_between
+from airdata_platform.reading.typed import as_number
+from airdata_platform.sources.sensors.gazetteer import city_names, country_code, place_at
 from airdata_platform.sources.sensors.names import FileName, Position
 
 
@@ -23,8 +25,6 @@ class Selection:
     ) -> Self:
         code, cities, circle = None, [], []
         if country or city:
-            from airdata_platform.sources.sensors.gazetteer import city_names, country_code
-
             code, cities = country_code(country) if country else None, city_names(city) if city else []
         if near:
             if len(parts := near.split(",")) != 3:
@@ -43,9 +43,6 @@ class Selection:
     def takes_position(self, position: Position | None) -> bool:
         if not self.by_place or position is None:
             return not self.by_place
-        from airdata_platform.reading.geography import km_between
-        from airdata_platform.sources.sensors.gazetteer import place_at
-
         if self.near and km_between(*position, self.near[0], self.near[1]) > self.near[2]:
             return False
         if not (self.country or self.cities):

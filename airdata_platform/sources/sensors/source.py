@@ -1,26 +1,22 @@
 """Sensor.Community as a source. A partition is a UTC day, and a delivery is a bundle of its files."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import groupby
-from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from airdata_platform.answers.queries import as_date
 from airdata_platform.home import Home
-from airdata_platform.sources.registry import Request, Source
+from airdata_platform.lake.raw import Delivery, RawPartition, raw_partitions
+from airdata_platform.reading.typed import as_date
+from airdata_platform.sources.interface import Source
+from airdata_platform.sources.partitioning import Days
+from airdata_platform.sources.sensors.memory import DayState, day_states
+from airdata_platform.sources.sensors.names import FIRST_DAY
 from airdata_platform.sources.sensors.parameters import PARAMETERS
-from airdata_platform.sources.sensors.settings import sensor_settings
 from airdata_platform.sources.sensors.tables import TABLES
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.raw import Delivery, RawPartition
-    from airdata_platform.pipeline.gate import Stage
 
 _RUNS_SHOWN = 6
 
@@ -48,43 +44,10 @@ class Sensors(Source):
     version = 1
     tables = TABLES
     parameters = PARAMETERS
+    partitioning = Days(FIRST_DAY)
+    stale_after = timedelta(hours=30)
 
-    def fetch(self, home: Home, raw: "RawPartition", request: Request | None) -> str | None:
-        from airdata_platform.sources.sensors.archive import Archive
-        from airdata_platform.sources.sensors.fetch import DayFetch
-        from airdata_platform.sources.sensors.folders import Tree
-        from airdata_platform.sources.sensors.selection import Selection
-
-        if request is not None:
-            origin, selection = request["origin"], Selection(**request["selection"])
-        elif home.is_demo:
-            return "The demo fetches nothing."
-        elif raw.deliveries() and not raw.active():
-            return "The day was withdrawn."
-        else:
-            settings = sensor_settings(home)
-            origin = settings.archive
-            selection = Selection.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
-        fetch, kept = DayFetch(home, raw, origin, selection), Path((request or {}).get("listing", ""))
-        if kept.is_file():
-            listing = json.loads(kept.read_bytes())
-        else:
-            files = Archive(home, origin) if "://" in origin else Tree(Path(origin))
-            listing = files.listing(date.fromisoformat(raw.partition))
-            fetch.note_listing(listing)
-        if not listing:
-            return "A gap: the archive has no files for this day. Materialise it again to retry."
-        fetch.run(listing, attended=kept.is_file())
-        return f"Filtered: {selection}." if str(selection) else None
-
-    def stage(self, raw: "RawPartition", deliveries: Sequence["Delivery"], stage: "Stage") -> None:
-        from airdata_platform.sources.sensors.stage import stage_day
-
-        stage_day(raw, deliveries, stage)
-
-    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence["Delivery"]]:
-        from airdata_platform.lake.raw import RawPartition, raw_partitions
-
+    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         days = set()
         for word in what:
             first, _, last = word.partition(":")
@@ -93,8 +56,6 @@ class Sensors(Source):
         return {day: held for day in days if (held := RawPartition(home.lake, self.name, day).active())}
 
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
-        from airdata_platform.sources.sensors.memory import DayState, day_states
-
         held = {}
         if session:
             rows = session.rows(

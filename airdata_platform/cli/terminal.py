@@ -1,0 +1,40 @@
+"""The `Terminal` that every command gets. It imports what it needs when it is called, to keep `--help` quick."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.sources import registry
+
+if TYPE_CHECKING:
+    from airdata_platform.home import Home
+    from airdata_platform.sources.interface import Load, Source
+    from airdata_platform.warehouse.base import Result
+
+
+class CommandLine:
+    def __init__(self, home: Path | None) -> None:
+        self._home = home
+
+    def open_home(self, path: Path | None) -> "Home":
+        from airdata_platform.home import Home
+
+        home = Home(path or self._home)
+        registry.check_sections(home)
+        return home
+
+    def home_to_load(self, path: Path | None) -> "Home":
+        home = self.open_home(path)
+        if home.is_demo:
+            raise AirdataError(f"{home.path} holds the generated demo. Load real data into another home.")
+        return home
+
+    def run_load(self, home: "Home", source: "Source", load: "Load") -> None:
+        from airdata_platform.loading import run_load
+
+        run_load(home, source, load)
+
+    def print_table(self, result: "Result") -> None:
+        from airdata_platform.cli.output import print_table
+
+        print_table(result)

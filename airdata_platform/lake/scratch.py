@@ -1,0 +1,35 @@
+"""Local folders for work in progress."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+
+def _sweep(root: Path) -> None:
+    """Remove the folders of killed processes, which are those whose lock is free."""
+    for folder in filter(Path.is_dir, root.iterdir()):
+        try:
+            with FileLock(folder / ".owner", timeout=0):
+                shutil.rmtree(folder, ignore_errors=True)
+        except (Timeout, FileNotFoundError):
+            continue
+
+
+@contextmanager
+def scratch_folder(root: Path) -> Iterator[Path]:
+    """A new folder below `root`, removed when the block ends."""
+    root.mkdir(parents=True, exist_ok=True)
+    with FileLock(root / "sweep.lock"):
+        _sweep(root)
+        folder = Path(tempfile.mkdtemp(dir=root))
+        owner = FileLock(folder / ".owner")
+        owner.acquire()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        owner.release()

@@ -1,0 +1,81 @@
+"""What starts Inside Airbnb's runs unattended."""
+
+from datetime import date, timedelta
+from pathlib import Path
+
+from airdata_platform.home import Home
+from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.sources.airbnb.fetch import SnapshotRequest
+from airdata_platform.sources.airbnb.index_cache import daily_index
+from airdata_platform.sources.airbnb.load import requests_for
+from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_slug, partition_of
+from airdata_platform.sources.airbnb.plan import Plan
+from airdata_platform.sources.airbnb.settings import DEFAULT_ROOTS, airbnb_settings
+from airdata_platform.sources.airbnb.source import SOURCE
+from airdata_platform.sources.automation import Inbox, Poll, Schedule
+
+
+def _configured_cities(home: Home) -> list[str]:
+    return sorted({city_slug(city) for city in airbnb_settings(home).cities})
+
+
+def _known_cities(home: Home) -> list[str]:
+    """A partition of each city that the UI should offer."""
+    cities = [*DEFAULT_ROOTS, *_configured_cities(home)]
+    return [f"{city}|{FIRST_MONTH}" for city in cities] + raw_partitions(home.lake, SOURCE.name)
+
+
+def _last_months(home: Home, today: date) -> list[str]:
+    last_month = today.replace(day=1) - timedelta(days=1)
+    month_before = last_month.replace(day=1) - timedelta(days=1)
+    cities = _configured_cities(home)
+    earlier = [partition_of(city, month_before) for city in cities]
+    still_empty = [key for key in earlier if not RawPartition(home.lake, SOURCE.name, key).deliveries()]
+    return [partition_of(city, last_month) for city in cities] + still_empty
+
+
+def _new_snapshots(home: Home) -> list[str]:
+    cities = _configured_cities(home)
+    newest = {entry.slug: entry.date for entry in daily_index(home) if entry.slug in cities}
+    partitions = []
+    for city, day in newest.items():
+        raw = RawPartition(home.lake, SOURCE.name, partition_of(city, day))
+        if str(day) not in {delivery.subject for delivery in raw.deliveries()}:
+            partitions.append(raw.partition)
+    return partitions
+
+
+def _snapshot_folder(path: Path) -> str | None:
+    """CITY/DATE, or CITY for files that lie in the city's folder directly."""
+    folders = path.parts[:-1]
+    is_dated = len(folders) > 1 and folders[1] not in ("data", "visualisations")
+    return "/".join(folders[: 2 if is_dated else 1]) or None
+
+
+def _dropped(home: Home, inbox: Path, unit: str) -> list[SnapshotRequest]:
+    city = unit.partition("/")[0]
+    return requests_for(home.lake, Plan(home, str(inbox / unit)).offers([city]))
+
+
+AUTOMATIONS = (
+    Schedule(
+        "airbnb_monthly",
+        "Loads last month for each city in the settings, and the month before if that is still empty.",
+        "0 5 10 * *",
+        _last_months,
+    ),
+    Poll(
+        "airbnb_new_snapshot",
+        "Asks the site once a day, and loads the newest snapshot of each city in the settings.",
+        24 * 60 * 60,
+        _new_snapshots,
+    ),
+    Poll(
+        "airbnb_cities",
+        "Offers the default cities, those in the settings and those in the lake as partitions. Contacts nobody.",
+        60,
+        _known_cities,
+        loads=False,
+    ),
+)
+INBOX = Inbox("A snapshot's files belong in inbox/airbnb/CITY/DATE/.", _snapshot_folder, _dropped)

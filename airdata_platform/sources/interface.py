@@ -1,0 +1,126 @@
+"""What the platform asks of a source.
+
+A source is a package in `sources/` with these modules:
+
+    source.py    SOURCE, a `Source`. Quick commands import it, so it imports no data library.
+    loader.py    LOADER, a `Loader`: the same source, with the code that fetches and stages.
+    commands.py  `register`, which adds its commands.
+    sample.py    `generate_and_load` and `QUESTIONS`, for the demo.
+    queries/     its named queries.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
+from airdata_platform.pipeline.source import Declared, Stager
+from airdata_platform.sources.partitioning import Partitioning
+from airdata_platform.warehouse.base import Session
+
+if TYPE_CHECKING:
+    from airdata_platform.sources.automation import Inbox, Poll, Schedule
+
+Values = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A parameter of named queries."""
+
+    name: str
+    resolve: Callable[[Session, str | None, Values], Any]
+    """Takes what was typed, if anything, and the values of the parameters declared before this one."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """Something to fetch into one partition.
+
+    Each source adds fields of its own. They become Dagster's run config, so they are text, numbers and lists of those.
+    """
+
+    partition: str
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """What a user can choose for one run in Dagster's launchpad. A source adds fields, each with a default."""
+
+
+@dataclass(frozen=True)
+class Load:
+    """What one command asks for."""
+
+    partitions: Sequence[str]
+    """Those that the command names. The ones that are published already are left alone."""
+    requests: Sequence[Request]
+    next_command: str
+    """Suggested when the load has succeeded."""
+
+
+class Gap(AirdataError):
+    """The publisher has no files for a partition that should have some. A later run may find them."""
+
+
+class Source(Declared, ABC):
+    dbt_source: str
+    """The name under which dbt models read its landing tables."""
+    title: str
+    credit: str
+    schema: str
+    """The schema of its public tables."""
+    licenses: Mapping[str, str] = {}
+    """The address of each licence, by its SPDX name."""
+    parameters: Sequence[Parameter] = ()
+    """The parameters that its named queries take."""
+    partitioning: Partitioning | None = None
+    """None if Dagster sees no partitions. The lake and the warehouse have them all the same."""
+    stale_after: timedelta | None = None
+    """The UI warns when no run has built its models for this long."""
+
+    @abstractmethod
+    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
+        """The active deliveries, by partition, that the words of `airdata withdraw` name."""
+
+    @abstractmethod
+    def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
+        """Lines for `airdata status`: what is loaded, and the gaps. There is no session if nothing is loaded."""
+
+
+class Loader(Source, Stager):
+    request_type: type[Request] = Request
+    options_type: type[RunOptions] = RunOptions
+    automations: Sequence["Schedule | Poll"] = ()
+    inbox: "Inbox | None" = None
+
+    @abstractmethod
+    def fetch_requested(self, home: Home, raw: RawPartition, requests: Sequence[Any]) -> str | None:
+        """Deliver to `raw` what a command or the inbox asked for. Returns a remark, such as why there is nothing."""
+
+    def fetch_configured(self, home: Home, raw: RawPartition, *, by_hand: bool) -> str | None:
+        """Deliver whatever is new at the place that the settings name. Returns a remark, or raises `Gap`.
+
+        `by_hand` is true for a run that someone launched in the UI, and false for a schedule's or a sensor's.
+        """
+        return None
+
+    def arrivals(self, home: Home, options: Any) -> Sequence[Request]:
+        """For a source with no Dagster partitions: what a run from the UI is to fetch. `options` are its own."""
+        return ()
+
+    def resolve(self, home: Home, key: str) -> str:
+        """The partition that a key from the UI stands for, since users type part of some keys themselves."""
+        return key
+
+    def delivered_files(self, raw: RawPartition) -> Sequence[RawFile]:
+        """The partition's active files as their publisher named them, for the catalog."""
+        return [file for delivery in raw.active() for file in delivery.files]
+
+
+RunLoad = Callable[[Home, Source, Load], None]
+"""Carries out a load, and raises `AirdataError` if a partition failed."""

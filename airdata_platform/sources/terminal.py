@@ -1,0 +1,28 @@
+"""What a source's commands get from the command line. It is Typer's `context.obj`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Protocol
+
+import typer
+
+if TYPE_CHECKING:
+    from airdata_platform.home import Home
+    from airdata_platform.sources.interface import Load, Source
+    from airdata_platform.warehouse.base import Result
+
+HomeOption = Annotated[
+    Path | None, typer.Option("--home", help="The folder that holds all state. Default: AIRDATA_HOME, or ~/airdata.")
+]
+
+
+class Terminal(Protocol):
+    def open_home(self, path: Path | None) -> "Home":
+        """The home that `--home` names, whether it stood before or after the command's name."""
+
+    def home_to_load(self, path: Path | None) -> "Home":
+        """The same, but never the demo's."""
+
+    def run_load(self, home: "Home", source: "Source", load: "Load") -> None:
+        """Carry out a load, and say what came of it."""
+
+    def print_table(self, result: "Result") -> None: ...
