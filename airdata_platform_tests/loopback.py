@@ -5,12 +5,25 @@ import re
 import threading
 import time
 from collections import defaultdict
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 
+@dataclass
+class Verbatim:
+    """An answer byte for byte: `at_once`, and then `slowly`, in pieces of `step` bytes with a pause after each."""
+
+    at_once: bytes
+    slowly: bytes = b""
+    step: int = 1
+    pause: float = 0.05
+
+
 class Server(ThreadingHTTPServer):
-    """`faults[path]` lists what its next requests meet: a status, "stall", "cut", "drop" or ("redirect", path)."""
+    """`faults[path]` lists what its next requests meet: a status, "stall", "cut", "drop", ("redirect", path), or a
+    `Verbatim` answer.
+    """
 
     request_queue_size = 128
 
@@ -66,12 +79,20 @@ class _Handler(BaseHTTPRequestHandler):
         body = server.files.get(path, server.files.get(path.partition("?")[0]))
         if fault == "drop":
             self.close_connection = True
+        elif isinstance(fault, Verbatim):
+            self._send_verbatim(fault)
         elif isinstance(fault, tuple):
             self._head(301, Location=fault[1])
         elif isinstance(fault, int) or body is None:
             self._head(fault if isinstance(fault, int) else server.missing, Retry_After=0)
         else:
             self._send(body, fault)
+
+    def _send_verbatim(self, answer):
+        self.wfile.write(answer.at_once)
+        for start in range(0, len(answer.slowly), answer.step):
+            self.wfile.write(answer.slowly[start : start + answer.step])
+            time.sleep(answer.pause)
 
     def _send(self, body, fault):
         tag, size = f'"{hashlib.sha256(body).hexdigest()[:12]}"', len(body)

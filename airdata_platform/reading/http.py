@@ -1,8 +1,13 @@
-"""A patient HTTP client: it names the product, backs off, and resumes a body that was cut short."""
+"""A patient HTTP client: it names the product, backs off, resumes a body that was cut short, and leaves a trickle."""
 
+import http.client
+import io
 import json
+import socket
+import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -18,6 +23,8 @@ from airdata_platform.settings import Settings
 ATTEMPTS = 5
 MAX_BYTES = 4 << 30
 CHUNK = 1 << 16
+LEAST_BYTES_PER_SECOND = 100
+"""Eight downloads that share a dial-up line get eight times as much each."""
 T = TypeVar("T")
 
 
@@ -26,15 +33,100 @@ class Absent(AirdataError):
 
 
 class _Interrupted(Exception):
-    pass
+    """A download that must start again."""
 
 
 def is_url(text: str) -> bool:
+    """Whether `text` is an HTTP address. Raises for one that is malformed or may hold a secret."""
     if not text.lower().startswith(("http://", "https://")):
         return False
-    if "@" in urlsplit(text).netloc or urlsplit(text).query:
+    try:
+        address = urlsplit(text)
+    except ValueError as error:
+        raise AirdataError(f"The address is malformed: {error}.") from None
+    if "@" in address.netloc or address.query:
         raise AirdataError("An address is kept with the raw files, so it may hold no password or query. Use ~/.netrc.")
     return True
+
+
+class _PacedStream(io.RawIOBase):
+    """A socket's bytes. It times out once they are `timeout` seconds behind the least rate.
+
+    The socket's own timeout starts again with every byte, so it never ends a trickle.
+    """
+
+    def __init__(self, stream: Any, timeout: float) -> None:
+        self._stream = stream
+        self._timeout = timeout
+        self._seconds_behind: float | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return int(self._stream.fileno())
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+    def readinto(self, buffer: Any) -> int:
+        started = time.monotonic()
+        count: int = self._stream.readinto1(buffer)
+        if self._seconds_behind is None:
+            # The wait for the first byte is the server's time to think.
+            self._seconds_behind = 0
+            return count
+        lost = time.monotonic() - started - count / LEAST_BYTES_PER_SECOND
+        self._seconds_behind = max(0, self._seconds_behind + lost)
+        if self._seconds_behind > self._timeout:
+            raise TimeoutError(f"under {LEAST_BYTES_PER_SECOND} bytes a second")
+        return count
+
+
+class _PacedResponse(http.client.HTTPResponse):
+    """A response whose headers and body must both keep up the least rate."""
+
+    def __init__(self, sock: socket.socket, *arguments: Any, **options: Any) -> None:
+        super().__init__(sock, *arguments, **options)
+        self.fp = io.BufferedReader(_PacedStream(self.fp, sock.gettimeout() or float("inf")))
+
+    def begin(self) -> None:
+        super().begin()
+        # A proxy may repeat the length, as in `100, 100`. http.client would then wait for the server to hang up.
+        lengths = {length.strip() for length in self.headers.get("Content-Length", "").split(",")}
+        if self.length is None and not self.chunked and len(lengths) == 1:
+            length = lengths.pop()
+            self.length = int(length) if length.isdecimal() and len(length) < 20 else None
+
+
+@cache
+def _paced(connection_class: type) -> type:
+    """The same kind of connection (plain, TLS or proxied), with paced responses."""
+    if getattr(connection_class, "response_class", None) is _PacedResponse:
+        return connection_class
+    return type(connection_class.__name__, (connection_class,), {"response_class": _PacedResponse})
+
+
+class _PacedAdapter(requests.adapters.HTTPAdapter):
+    def get_connection_with_tls_context(self, *arguments: Any, **options: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*arguments, **options)
+        pool.ConnectionCls = _paced(pool.ConnectionCls)
+        return pool
+
+
+def _check_download_size(url: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise BadInput(f"{url} is larger than the limit of {MAX_BYTES >> 30} GiB.")
+
+
+def _version_of(response: requests.Response) -> str:
+    """What tells that the server's file is still the same, or "" if its download cannot be resumed."""
+    # Offsets count encoded bytes, so they do not fit a body that was decoded on the way.
+    if "Content-Encoding" in response.headers:
+        return ""
+    version = response.headers.get("ETag") or response.headers.get("Last-Modified", "")
+    return version if version.isascii() and version.isprintable() else ""
 
 
 class Client:
@@ -50,7 +142,7 @@ class Client:
             status_forcelist=(408, 429, 500, 502, 503, 504),
             retry_after_max=120,
         )
-        adapter = requests.adapters.HTTPAdapter(max_retries=retry)
+        adapter = _PacedAdapter(max_retries=retry)
         self._session.mount("http://", adapter)
         self._session.mount("https://", adapter)
 
@@ -73,38 +165,41 @@ class Client:
 
     def download(self, url: str, target: Path, advance: Callable[[float], None] = lambda _: None) -> None:
         """Stream to `target`. The bytes of an earlier try are kept if the server's file is still the same."""
-        part, version = (target.with_name(f"{target.name}.{suffix}") for suffix in ("part", "version"))
+        part = target.with_name(f"{target.name}.part")
+        version = target.with_name(f"{target.name}.version")
 
         def attempt() -> None:
-            headers = {"Accept-Encoding": "identity"}
+            headers, offset = {"Accept-Encoding": "identity"}, 0
             if part.exists() and version.exists() and version.read_text():
-                headers |= {"Range": f"bytes={part.stat().st_size}-", "If-Range": version.read_text()}
+                offset = part.stat().st_size
+                headers |= {"Range": f"bytes={offset}-", "If-Range": version.read_text()}
             with closing(self._open(url, headers)) as response:
-                if response.status_code == 416:
-                    part.unlink()
-                    raise _Interrupted("the server refused to resume")
-                if int(response.headers.get("Content-Length", 0)) > MAX_BYTES:
-                    raise BadInput(f"{url} is larger than the limit of {MAX_BYTES >> 30} GiB.")
-                with part.open("ab" if response.status_code == 206 else "wb") as out:
-                    # Offsets count encoded bytes, so a body that was decoded on the way cannot be resumed.
-                    validator = response.headers.get("ETag") or response.headers.get("Last-Modified", "")
-                    version.write_text("" if "Content-Encoding" in response.headers else validator)
+                resumed = response.status_code == 206
+                continues = response.headers.get("Content-Range", "").startswith(f"bytes {offset}-")
+                if response.status_code == 416 or (resumed and not continues):
+                    part.unlink(missing_ok=True)
+                    raise _Interrupted("the server did not resume where it was asked to")
+                _check_download_size(url, response.raw.length_remaining or 0)
+                with part.open("ab" if resumed and offset else "wb") as out:
+                    version.write_text(_version_of(response))
                     for chunk in response.iter_content(CHUNK):
                         out.write(chunk)
                         advance(len(chunk))
-                        if out.tell() > MAX_BYTES:
-                            raise BadInput(f"{url} is larger than the limit of {MAX_BYTES >> 30} GiB.")
+                        _check_download_size(url, out.tell())
             part.replace(target)
             version.unlink()
 
         self._patiently(url, attempt)
 
     def _open(self, url: str, headers: Mapping[str, str]) -> requests.Response:
+        """The response, once its headers have arrived."""
         try:
             response = self._session.get(url, headers=headers, stream=True, timeout=self._timeout)
-        except requests.RequestException as error:
+        except (requests.RequestException, ValueError, OverflowError) as error:
+            # The last two come from headers that cannot be parsed, such as a malformed `Location`.
             cause = getattr(error.args[0], "reason", error) if error.args else error
-            raise PassingFault(f"{url} did not answer ({cause}). Run the same command later.") from None
+            fault = f"{url} did not answer ({cause})."
+            raise PassingFault(f"{fault} Run the same command later.", in_ui=f"{fault} Try again later.") from None
         if response.ok or response.status_code == 416:
             return response
         response.close()
@@ -112,15 +207,16 @@ class Client:
         raise kind(f"{url} answered {response.status_code} {response.reason}.")
 
     def _patiently(self, url: str, attempt: Callable[[], T]) -> T:
-        """urllib3 retries until the headers arrive; this covers the body."""
-        cut = (requests.RequestException, _Interrupted)
+        """Repeat `attempt` while its body breaks off. Until the headers arrive, urllib3 does the retrying."""
+        cut_off = (requests.RequestException, urllib3.exceptions.HTTPError, _Interrupted)
         retrying = Retrying(
-            retry=retry_if_exception_type(cut),
+            retry=retry_if_exception_type(cut_off),
             stop=stop_after_attempt(self._attempts),
             wait=wait_exponential(self._backoff),
             reraise=True,
         )
         try:
             return retrying(attempt)
-        except cut:
-            raise PassingFault(f"{url} broke off {self._attempts} times. Run the same command to resume.") from None
+        except cut_off:
+            fault = f"{url} broke off {self._attempts} times, or sent under {LEAST_BYTES_PER_SECOND} bytes a second."
+            raise PassingFault(f"{fault} Run the same command to resume.", in_ui=f"{fault} Try again later.") from None
