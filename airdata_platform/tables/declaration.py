@@ -1,6 +1,7 @@
 """A table is declared once. Its Arrow schema, Pandera contract, DDL, dbt source and dictionary entry follow."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import Enum
 
 
@@ -26,8 +27,8 @@ class Column:
     description: str
     unit: str | None = None
     required: bool = False
-    minimum: float | None = None
-    maximum: float | None = None
+    minimum: float | date | None = None
+    maximum: float | date | None = None
     allowed: tuple[str, ...] = ()
 
 
