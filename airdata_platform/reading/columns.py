@@ -12,8 +12,9 @@ from airdata_platform.reading.values import Ambiguous, Spelling
 from airdata_platform.tables.arrow import ARROW_TYPES
 from airdata_platform.tables.declaration import Column, Type
 
+TEXT_TYPES = (Type.TEXT, Type.DOCUMENT)
 # Arrow's own cast is trusted with these spellings alone. It would read 0x10, nan, and 1.234 whatever the file's mark.
-_PLAIN = {
+_PLAIN_SPELLINGS = {
     Type.ID: r"^\d+$",
     Type.INTEGER: r"^\d+$",
     Type.FLOAT: r"^-?\d{1,15}(\.(\d{1,2}|\d{4,}))?$",
@@ -21,12 +22,12 @@ _PLAIN = {
     Type.DATE: r"^[12]\d{3}-\d\d-\d\d$",
     Type.TIMESTAMP: r"^[12]\d{3}-\d\d-\d\d([ T][\d:]+(\.\d{1,6})?)?$",
 }
-_REMEMBERED = 200_000
+_MAX_CACHED_VALUES = 200_000
 _UNREADABLE = object()
 
 
 class Refused(Exception):
-    """One cell that spoils the file."""
+    """One cell that spoils the whole file."""
 
     def __init__(self, text: str, cause: str) -> None:
         super().__init__(cause)
@@ -45,50 +46,58 @@ def map_distinct(values: pa.Array | pa.ChunkedArray, function: Callable[[Any], A
     return pa.array(map(function, encoded.dictionary.to_pylist()), result).take(encoded.indices)
 
 
-def _plain_text(text: pa.Array) -> pa.Array:
-    """Without NUL, which no server warehouse stores, and with null for exactly `NaN`, which pandas writes for it."""
-    if (data := text.buffers()[2]) and not np.frombuffer(data, np.uint8).all():
+def _clean_text(text: pa.Array) -> pa.Array:
+    """Remove NUL, which no server warehouse stores, and read exactly `NaN` as the null that pandas meant by it."""
+    data = text.buffers()[2]
+    if data and not np.frombuffer(data, np.uint8).all():
         text = pc.replace_substring(text, "\0", "")
     missing = pc.equal(text, "NaN")
     return pc.if_else(missing, None, text) if missing.true_count else text
 
 
 class ColumnReader:
+    """Reads one column of one file, a batch at a time. A value outside the declared bounds is unreadable."""
+
     def __init__(self, column: Column, spelling: Spelling) -> None:
         self._column, self._spelling = column, spelling
         self._type = ARROW_TYPES[column.type]
-        self._seen: dict[str, Any] = {}
+        self._cache: dict[str, Any] = {}
 
     def read(self, text: pa.Array) -> Typed:
-        if self._column.type in (Type.TEXT, Type.DOCUMENT):
-            return Typed(_plain_text(text), None)
+        if self._column.type in TEXT_TYPES:
+            return Typed(_clean_text(text), None)
         encoded = text if pa.types.is_dictionary(text.type) else pc.dictionary_encode(text)
-        values, unreadable = self._distinct(encoded.dictionary)
-        for bound, beyond in ((self._column.minimum, pc.less), (self._column.maximum, pc.greater)):
+        values, unreadable = self._parse_distinct(encoded.dictionary)
+        for bound, is_beyond in ((self._column.minimum, pc.less), (self._column.maximum, pc.greater)):
             if bound is not None:
-                outside = beyond(values.cast(pa.float64(), safe=False), bound).fill_null(False)
-                values, unreadable = pc.if_else(outside, None, values), pc.or_(unreadable, outside)
+                comparable = values if self._column.type is Type.DATE else values.cast(pa.float64(), safe=False)
+                outside = is_beyond(comparable, bound).fill_null(False)
+                values = pc.if_else(outside, None, values)
+                unreadable = pc.or_(unreadable, outside)
         marks = unreadable.take(encoded.indices).fill_null(False) if unreadable.true_count else None
         return Typed(values.take(encoded.indices), marks)
 
-    def _distinct(self, texts: pa.Array) -> tuple[pa.Array, pa.Array]:
-        values, odd = pa.nulls(len(texts), self._type), pa.repeat(True, len(texts))
+    def _parse_distinct(self, texts: pa.Array) -> tuple[pa.Array, pa.Array]:
+        """The value of each text, and which texts are unreadable. Arrow casts the plain ones and Python the rest."""
+        values = pa.nulls(len(texts), self._type)
+        unusual = pa.repeat(True, len(texts))
         if self._column.type is Type.TIMESTAMP:
             texts = pc.replace_substring_regex(texts, r"(:\d\d(\.\d+)?)(Z| UTC|\+00(:?00)?)$", r"\1")
-        if pattern := _PLAIN.get(self._column.type):
+        if pattern := _PLAIN_SPELLINGS.get(self._column.type):
             plain = pc.match_substring_regex(texts, pattern)
             with suppress(pa.ArrowInvalid):
-                values, odd = pc.if_else(plain, texts, None).cast(self._type), pc.invert(plain)
-        if not odd.true_count:
-            return values, odd
-        parsed = [self._parse(text) for text in texts.filter(odd).to_pylist()]
-        good = pa.array([None if value is _UNREADABLE else value for value in parsed], self._type)
-        bad = pa.array([value is _UNREADABLE for value in parsed])
-        return pc.replace_with_mask(values, odd, good), pc.replace_with_mask(odd, odd, bad)
+                values = pc.if_else(plain, texts, None).cast(self._type)
+                unusual = pc.invert(plain)
+        if not unusual.true_count:
+            return values, unusual
+        parsed = [self._parse(text) for text in texts.filter(unusual).to_pylist()]
+        readable = pa.array([None if value is _UNREADABLE else value for value in parsed], self._type)
+        unreadable = pa.array([value is _UNREADABLE for value in parsed])
+        return pc.replace_with_mask(values, unusual, readable), pc.replace_with_mask(unusual, unusual, unreadable)
 
     def _parse(self, text: str) -> Any:
-        if text in self._seen:
-            return self._seen[text]
+        if text in self._cache:
+            return self._cache[text]
         if "\n" in text.strip():
             raise Refused(text, "a quote is never closed, so later rows ran into this value")
         try:
@@ -97,6 +106,6 @@ class ColumnReader:
             value = _UNREADABLE
         except Ambiguous as error:
             raise Refused(text, str(error)) from None
-        if len(self._seen) < _REMEMBERED:
-            self._seen[text] = value
+        if len(self._cache) < _MAX_CACHED_VALUES:
+            self._cache[text] = value
         return value

@@ -11,7 +11,7 @@ from functools import partial
 from typing import IO
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.streams import Opener, not_utf8, unpacked
+from airdata_platform.reading.streams import Opener, unpacked
 
 MAX_RECORD_BYTES = 1 << 20
 _SEPARATORS = ",;\t|"
@@ -20,12 +20,19 @@ _LINES_SEARCHED = 50
 csv.field_size_limit(4 * MAX_RECORD_BYTES)
 
 
+class UnknownHeader(BadInput):
+    """The file can be read, but is some other table or text."""
+
+
 def normal_name(cell: str) -> str:
+    """A column's name in lower case, with `_` between its words."""
     return re.sub(r"[\s-]+", "_", cell.strip().strip('"').strip().lower())
 
 
 @dataclass(frozen=True)
 class CsvFile:
+    """A CSV file whose header has been found. `header` has the normal names."""
+
     name: str
     opener: Opener
     separator: str
@@ -35,6 +42,7 @@ class CsvFile:
 
     @contextmanager
     def body(self) -> Iterator[IO[bytes]]:
+        """The bytes after the header."""
         with unpacked(self.name, self.opener) as stream:
             stream.read(self.body_offset)
             yield stream
@@ -45,7 +53,7 @@ class CsvFile:
         return not last or last[0].endswith((b"\n", b"\r"))
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
-        """Each record with the line it starts on. Slow: for finding the place of a fault."""
+        """Each record with the line it starts on. It is slow, and meant for finding the place of a fault."""
         with self.body() as stream:
             reader = csv.reader(io.TextIOWrapper(stream, "utf-8", newline=""), delimiter=self.separator)
             line = self.header_line + 1
@@ -65,29 +73,54 @@ def too_long(name: str, line: int) -> BadInput:
     )
 
 
-def open_csv(name: str, opener: Opener, known: Collection[str]) -> CsvFile:
-    """The header is the early line that holds most of the `known` column names, and at least two."""
-    with unpacked(name, opener) as stream:
-        start = stream.read(1 << 16)
+def _check_is_text(name: str, start: bytes) -> None:
+    """Raise `BadInput` if the first bytes show something that often stands in a data file's place."""
     if not start.strip():
         raise BadInput(f"{name} is empty.")
     if b"\0" in start[:200]:
-        raise not_utf8(name)
+        line = start.count(b"\n", 0, start.index(b"\0")) + 1
+        raise BadInput(
+            f"{name} has a NUL byte in line {line}, so it is damaged or was saved as UTF-16. "
+            "Get the file again, or save it as CSV UTF-8."
+        )
     if start.lstrip().startswith(b"<"):
         raise BadInput(f"{name} is a web page, not data. The download may have been refused: get the file again.")
-    best, best_score, offset = None, 0, 0
+    if start.startswith(b"version https://git-lfs"):
+        raise BadInput(f"{name} is a Git LFS pointer, not the file itself. Run `git lfs pull` in its repository.")
+
+
+def _possible_headers(name: str, opener: Opener, start: bytes) -> Iterator[CsvFile]:
+    """The file as it would be with each early line as its header, and each separator."""
+    offset = 0
     for number, line in enumerate(start.splitlines(keepends=True)[:_LINES_SEARCHED], 1):
         offset += len(line)
         text = line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
         for separator in _SEPARATORS:
-            header = tuple(map(normal_name, next(csv.reader([text], delimiter=separator), [])))
-            if (score := len(set(header).intersection(known))) > best_score:
-                best, best_score = CsvFile(name, opener, separator, header, number, offset), score
-    if best is None or best_score < 2:
-        first = start.splitlines()[0].decode("utf-8-sig", errors="replace")
-        if len(set(map(normal_name, re.split(f"[{_SEPARATORS}]", first))).intersection(known)) > 1:
-            raise BadInput(f"{name} has each row in one quoted cell. Split it into columns, or get the file again.")
-        raise BadInput(f"{name} has no header that airdata knows. It starts with {first[:80]!r}.")
-    if repeated := sorted({column for column in best.header if column in known and best.header.count(column) > 1}):
-        raise BadInput(f"{name} has the column {repeated[0]} twice. Remove one.")
-    return best
+            cells = next(csv.reader([text], delimiter=separator), [])
+            yield CsvFile(name, opener, separator, tuple(map(normal_name, cells)), number, offset)
+
+
+def _no_header(name: str, start: bytes, known: Collection[str]) -> BadInput:
+    first_line = start.splitlines()[0].decode("utf-8-sig", errors="replace")
+    names = set(map(normal_name, re.split(f"[{_SEPARATORS}]", first_line)))
+    if len(names.intersection(known)) > 1:
+        return BadInput(f"{name} has each row in one quoted cell. Split it into columns, or get the file again.")
+    return UnknownHeader(f"{name} has no header that airdata knows. It starts with {first_line[:80]!r}.")
+
+
+def open_csv(name: str, opener: Opener, known: Collection[str]) -> CsvFile:
+    """Find the header: the early line that holds most of the `known` column names, and at least two."""
+
+    def known_columns(file: CsvFile) -> int:
+        return len(set(file.header).intersection(known))
+
+    with unpacked(name, opener) as stream:
+        start = stream.read(1 << 16)
+    _check_is_text(name, start)
+    file = max(_possible_headers(name, opener, start), key=known_columns)
+    if known_columns(file) < 2:
+        raise _no_header(name, start, known)
+    repeated = [column for column in file.header if column in known and file.header.count(column) > 1]
+    if repeated:
+        raise BadInput(f"{name} has the column {min(repeated)} twice. Remove one.")
+    return file

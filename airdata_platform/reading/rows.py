@@ -1,101 +1,56 @@
 """Stream a CSV file as typed batches, with every record kept or rejected on its account."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.columns import ColumnReader, Refused
-from airdata_platform.reading.header import MAX_RECORD_BYTES, CsvFile, too_long
+from airdata_platform.reading.batches import Texts, text_batches
+from airdata_platform.reading.columns import TEXT_TYPES, ColumnReader, Refused, Typed
+from airdata_platform.reading.header import CsvFile
 from airdata_platform.reading.values import Spelling
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Column, Type
 
-_HOPELESS_REJECTS = 1_000_000
-_BATCH_BYTES = 24 << 20
-_TEXT = (Type.TEXT, Type.DOCUMENT)
-
-Texts = dict[str, pa.Array]
-
-
-def text_batches(
-    file: CsvFile, names: Collection[str], ragged: Callable[[], None] = lambda: None, encoded: Collection[str] = ()
-) -> Iterator[Texts]:
-    """The named columns as text, null where empty. `ragged` is told of each record with the wrong number of cells."""
-
-    def skip(row: arrow_csv.InvalidRow) -> str:
-        if row.text.strip(f'{file.separator}" \t\x1a'):
-            ragged()
-        return "skip"
-
-    position = {name: str(file.header.index(name)) for name in names}
-    types = {
-        position[name]: pa.dictionary(pa.int32(), pa.string()) if name in encoded else pa.string() for name in names
-    }
-    options = {
-        "read_options": arrow_csv.ReadOptions(
-            column_names=[str(index) for index in range(len(file.header))], block_size=2 * MAX_RECORD_BYTES
-        ),
-        "parse_options": arrow_csv.ParseOptions(
-            delimiter=file.separator, newlines_in_values=True, invalid_row_handler=skip
-        ),
-        "convert_options": arrow_csv.ConvertOptions(
-            column_types=types,
-            include_columns=list(types),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
-    }
-
-    def joined(blocks: list[pa.RecordBatch]) -> Texts:
-        table = pa.Table.from_batches(blocks)
-        return {name: table[position[name]].combine_chunks() for name in names}
-
-    with file.body() as stream:
-        if not stream.peek(1):  # type: ignore[attr-defined]
-            return
-        blocks: list[pa.RecordBatch] = []
-        try:
-            with arrow_csv.open_csv(stream, **options) as reader:
-                for block in reader:
-                    blocks.append(block)
-                    if sum(held.nbytes for held in blocks) > _BATCH_BYTES or len(blocks) == 16:
-                        yield joined(blocks)
-                        blocks = []
-        except pa.ArrowInvalid as error:
-            if "Empty CSV" in str(error):
-                return
-            for line, cells in file.records():
-                if sum(len(cell.encode()) for cell in cells) > MAX_RECORD_BYTES:
-                    raise too_long(file.name, line) from None
-            raise BadInput(f"{file.name} cannot be read as CSV: {str(error)[:200]}") from None
-        if blocks:
-            yield joined(blocks)
+_MAX_REJECTS = 1_000_000
 
 
 def spelling_of(file: CsvFile, columns: Mapping[str, Column]) -> Spelling:
-    def distinct(*types: Type) -> Iterator[str]:
+    """How the file writes numbers and dates. It is read for that only if a value turns out to be ambiguous."""
+
+    def distinct_texts(*types: Type) -> Iterator[str]:
         names = [name for name, column in columns.items() if column.type in types and name in file.header]
         for batch in text_batches(file, names, encoded=names):
             for text in batch.values():
                 yield from text.dictionary.to_pylist()
 
-    numbers = partial(distinct, Type.INTEGER, Type.FLOAT, Type.MONEY)
-    return Spelling(file.separator, numbers, partial(distinct, Type.DATE, Type.TIMESTAMP))
+    numbers = partial(distinct_texts, Type.INTEGER, Type.FLOAT, Type.MONEY)
+    dates = partial(distinct_texts, Type.DATE, Type.TIMESTAMP)
+    return Spelling(file.separator, numbers, dates)
+
+
+def _is_wrapped(file: CsvFile, cells: Sequence[str]) -> bool:
+    """Whether the record is all in its first cell, as a spreadsheet saves a file that it opened as one column."""
+    separators = cells[0].count(file.separator)
+    return separators >= len(file.header) // 2 and not "".join(cells[1:]).strip()
 
 
 class RowReader:
-    """`columns` maps the file's names to declared columns; those that the file lacks are left out.
+    """Iterates over a file's rows as typed tables, and fills in its `account`.
 
+    `columns` maps the file's names to declared columns; those that the file lacks are left out.
     A record is rejected if it has the wrong number of cells or lacks a required value. Any other unreadable value
-    becomes null. The file is refused if more than the `tolerated` share is rejected, and with `strict` at the first
-    fault of either kind. A rule marks the values of its column that reject their record.
-    `ungrouped` says that the source writes no thousands marks.
+    becomes null.
+
+    strict     refuse the file at the first rejected record or unreadable value
+    tolerated  refuse the file if more than this share of its records is rejected
+    ungrouped  the source writes no thousands marks
+    rules      by column, a function that marks the values that reject their record
+    repair     changes a batch's text before it is parsed
     """
 
     def __init__(
@@ -112,37 +67,46 @@ class RowReader:
     ) -> None:
         if missing := [name for name, column in columns.items() if column.required and name not in file.header]:
             raise BadInput(f"{file.name}, line {file.header_line}: the header has no column {', '.join(missing)}.")
-        self._file, self._account, self._strict, self._repair = file, account, strict, repair
-        self._tolerated, self._rules = tolerated, rules or {}
+        self._file, self._account = file, account
+        self._strict, self._tolerated = strict, tolerated
+        self._rules, self._repair = rules or {}, repair
         self._columns = {name: column for name, column in columns.items() if name in file.header}
         spelling = spelling_of(file, self._columns)
         spelling.ungrouped = ungrouped
         self._readers = {name: ColumnReader(column, spelling) for name, column in self._columns.items()}
-        self._ragged = self._position = 0
+        self._ragged = 0
+        """Records with the wrong number of cells."""
+        self._position = 0
+        """Records read so far that have the right number of cells."""
         self._reasons: dict[int, str] = {}
-        self._nulled: dict[str, int] = {}
+        """Why each of those was rejected, by its position."""
+        self._nulled: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[pa.Table]:
-        typed = [name for name, column in self._columns.items() if column.type not in _TEXT]
-        for texts in text_batches(self._file, self._columns, self._count_ragged, () if self._repair else typed):
+        parsed = [name for name, column in self._columns.items() if column.type not in TEXT_TYPES]
+        for texts in text_batches(self._file, self._columns, self._count_ragged, () if self._repair else parsed):
             if self._repair:
                 self._repair(texts)
-            rows = self._typed(texts)
-            rejected = self._ragged + len(self._reasons)
-            if rejected > (0 if self._strict else _HOPELESS_REJECTS):
+            rows = self._read_batch(texts)
+            if self._rejected > (0 if self._strict else _MAX_REJECTS):
                 break
             yield rows
         self._account.read += self._ragged
-        self._account.nulled += sum(self._nulled.values())
+        self._account.nulled += self._nulled.total()
         if self._nulled:
             counts = ", ".join(f"{name} ({count:,})" for name, count in self._nulled.items())
             self._account.notes.append(f"unreadable values: {counts}")
-        self._settle_rejects()
+        if self._rejected:
+            self._record_rejects()
+
+    @property
+    def _rejected(self) -> int:
+        return self._ragged + len(self._reasons)
 
     def _count_ragged(self) -> None:
         self._ragged += 1
 
-    def _typed(self, texts: Texts) -> pa.Table:
+    def _read_batch(self, texts: Texts) -> pa.Table:
         typed = {}
         for name, reader in self._readers.items():
             try:
@@ -150,75 +114,94 @@ class RowReader:
             except Refused as refused:
                 raise BadInput(f"{self._place(name, refused.text)}: {refused.cause}.") from None
         rows = pa.table({self._columns[name].name: result.values for name, result in typed.items()})
-        faults = {
-            name: result.values.is_null()
-            for name, result in typed.items()
-            if self._columns[name].required and result.values.null_count
-        }
-        if self._strict:
-            faults = {name: result.unreadable for name, result in typed.items() if result.unreadable} | faults
-        for name, rule in self._rules.items():
-            if (broken := rule(typed[name].values).fill_null(False)).true_count:
-                faults[name] = pc.or_(faults.get(name, broken), broken)
+        faults = self._faults(typed)
         keep = self._reject(texts, faults) if faults else None
         for name, result in typed.items():
             if result.unreadable and (lost := pc.and_(result.unreadable, True if keep is None else keep).true_count):
-                self._nulled[name] = self._nulled.get(name, 0) + lost
+                self._nulled[name] += lost
         self._position += len(rows)
         rows = rows if keep is None else rows.filter(keep)
         self._account.read += len(rows)
         return rows
 
+    def _faults(self, typed: Mapping[str, Typed]) -> dict[str, pa.Array]:
+        """For each column that rejects any row, a mask of those rows."""
+        faults = {}
+        if self._strict:
+            faults = {name: result.unreadable for name, result in typed.items() if result.unreadable}
+        for name, result in typed.items():
+            if self._columns[name].required and result.values.null_count:
+                faults[name] = result.values.is_null()
+        for name, rule in self._rules.items():
+            broken = rule(typed[name].values).fill_null(False)
+            if broken.true_count:
+                faults[name] = pc.or_(faults.get(name, broken), broken)
+        return faults
+
     def _reject(self, texts: Texts, faults: Mapping[str, pa.Array]) -> pa.Array:
-        """Note why each faulty row goes, blank ones apart, and return the mask of those that stay."""
+        """Note why each faulty row goes, and return the mask of those that stay. A blank row goes uncounted."""
         faulty = reduce(pc.or_, faults.values())
         cells = {name: text.filter(faulty).cast(pa.string()).fill_null("") for name, text in texts.items()}
-        filled = reduce(pc.or_, (pc.not_equal(pc.utf8_trim_whitespace(text), "") for text in cells.values()))
-        positions = pc.indices_nonzero(faulty)
-        self._account.read += filled.true_count
+        not_blank = reduce(pc.or_, (pc.not_equal(pc.utf8_trim_whitespace(text), "") for text in cells.values()))
+        indexes = pc.indices_nonzero(faulty)
+        self._account.read += not_blank.true_count
         for name, fault in faults.items():
-            here = pc.and_(fault.filter(faulty), filled)
-            for index, text in zip(
-                positions.filter(here).to_pylist(), cells[name].filter(here).to_pylist(), strict=True
-            ):
+            at_fault = pc.and_(fault.filter(faulty), not_blank)
+            bad_texts = cells[name].filter(at_fault).to_pylist()
+            for index, text in zip(indexes.filter(at_fault).to_pylist(), bad_texts, strict=True):
                 reason = f"{name} cannot be {text[:60]!r}" if text.strip() else f"{name} is empty"
                 self._reasons.setdefault(self._position + index, reason)
         return pc.invert(faulty)
 
     def _place(self, name: str, text: str) -> str:
+        """The file, line and column where `text` first stands."""
         index = self._file.header.index(name)
-        line = next((line for line, cells in self._file.records() if cells[index : index + 1] == [text]), None)
-        return f"{self._file.name}, {f'line {line:,}, ' if line else ''}column {name}"
+        for line, cells in self._file.records():
+            if cells[index : index + 1] == [text]:
+                return f"{self._file.name}, line {line:,}, column {name}"
+        return f"{self._file.name}, column {name}"
 
-    def _settle_rejects(self) -> None:
-        """Arrow counts records, not lines, so a second pass finds where the rejected ones stand."""
-        total, width, position = self._ragged + len(self._reasons), len(self._file.header), 0
-        if not total:
-            return
-        refused = self._strict or total > min(self._tolerated * self._account.read, _HOPELESS_REJECTS)
-        wanted = len(self._account.rejects) + total
-        swallowed = re.compile(rf"\n\d+{re.escape(self._file.separator)}")
-        for line, cells in (records := self._file.records()):
-            if len(cells) != width and any(map(swallowed.search, cells)):
-                raise BadInput(f"{self._file.name}, line {line:,}: a quote is never closed, so later rows ran into it.")
-            if len(cells) == width:
+    def _records_with_reasons(self) -> Iterator[tuple[int, list[str], str | None]]:
+        """Each record's line, its cells, and why it is rejected, if it is."""
+        file, position = self._file, 0
+        start_of_a_row = re.compile(rf"\n\d+{re.escape(file.separator)}")
+        for line, cells in file.records():
+            if len(cells) == len(file.header):
                 reason = self._reasons.get(position)
                 position += 1
+            elif any(map(start_of_a_row.search, cells)):
+                raise BadInput(f"{file.name}, line {line:,}: a quote is never closed, so later rows ran into it.")
             else:
-                reason = f"{len(cells)} cells, not {width}" if "".join(cells).strip(" \t\x1a") else None
-            if reason and refused:
-                share = (
-                    ""
-                    if self._strict
-                    else f" {total:,} of {self._account.read:,} rows cannot be read, over {self._tolerated:.0%}."
-                )
-                raise BadInput(
-                    f"{self._file.name}, line {line:,}: {reason}.{share} Correct the file and load it again."
-                )
-            if reason:
-                self._account.reject(line, reason, self._file.separator.join(cells))
-            if len(self._account.rejects) == wanted:
-                last = len(cells) < width and self._tolerated < 1 and next(records, None) is None
-                if last and not self._file.ends_with_line_break():
-                    raise BadInput(f"{self._file.name} is cut short in line {line:,}. Get the file again.")
+                is_blank = not "".join(cells).strip(" \t\x1a")
+                reason = None if is_blank else f"{len(cells)} cells, not {len(file.header)}"
+            if reason and _is_wrapped(file, cells):
+                reason = "the whole row is wrapped in quotes, so it is one quoted cell"
+            yield line, cells, reason
+
+    def _record_rejects(self) -> None:
+        """Put the rejected records on the account, or refuse the file at the first if there are too many.
+
+        Arrow counts records, not lines, so this is a second pass over the file.
+        """
+        file, account, remaining = self._file, self._account, self._rejected
+        too_many = self._rejected > min(self._tolerated * account.read, _MAX_REJECTS)
+        records = self._records_with_reasons()
+        for line, cells, reason in records:
+            if not reason:
+                continue
+            if self._strict or too_many:
+                raise self._refusal(line, reason)
+            account.reject(line, reason, file.separator.join(cells))
+            remaining -= 1
+            if not remaining:
+                is_short_last_record = len(cells) < len(file.header) and next(records, None) is None
+                if self._tolerated < 1 and is_short_last_record and not file.ends_with_line_break():
+                    raise BadInput(f"{file.name} is cut short in line {line:,}. Get the file again.")
                 return
+
+    def _refusal(self, line: int, reason: str) -> BadInput:
+        share = f" {self._rejected:,} of {self._account.read:,} rows cannot be read, over {self._tolerated:.0%}."
+        return BadInput(
+            f"{self._file.name}, line {line:,}: {reason}.{'' if self._strict else share} "
+            "Correct the file and load it again."
+        )

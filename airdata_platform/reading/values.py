@@ -16,7 +16,7 @@ from dateutil import parser as date_parser
 from airdata_platform.tables.declaration import Type
 
 NULL_MARKERS = frozenset({"", "nan", "n/a", "#n/a", "na", "<na>", "nat", "null", "none", "unavailable", "\\n", "-"})
-"""In typed columns only: "Nan" is a name and "N/A" a comment."""
+"""They hold in typed columns only. In text, "Nan" is a name and "N/A" a comment."""
 
 _BOOLEANS = dict.fromkeys(("t", "true", "y", "yes", "1", "1.0"), True) | dict.fromkeys(
     ("f", "false", "n", "no", "0", "0.0"), False
@@ -35,7 +35,7 @@ class Ambiguous(Exception):
 
 
 def _bare(text: str) -> str:
-    """Without currency signs, per cent signs and the spaces or apostrophes that group digits."""
+    """A number without currency signs, per cent signs and the spaces or apostrophes that group digits."""
     text = re.sub(r"^(?:[A-Z]{3}(?=[\s\d])|[A-Z]{1,2}(?=\$))|(?<=[\s\d])[A-Z]{3}$", "", text.strip())
     text = "".join(c for c in text if c not in "%'’" and unicodedata.category(c) != "Sc").replace("−", "-").strip()
     text = re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", text)
@@ -50,6 +50,23 @@ def _decimal_mark(text: str) -> str | None:
     if len(marks) > 1:
         return "," if marks[0] == "." else "."
     return marks[0] if marks and not _GROUPED[marks[0]].fullmatch(text) else None
+
+
+def _with_decimal_point(number: str, decimal_mark: str) -> str:
+    """The number with `.` as its decimal mark and no thousands marks. Groups of two, as in India, are allowed."""
+    whole, _, fraction = number.partition(decimal_mark)
+    group = "," if decimal_mark == "." else "."
+    if group in whole and not re.fullmatch(rf"[+-]?\d{{1,3}}(\{group}\d{{2,3}})*\{group}\d{{3}}", whole):
+        raise ValueError(number)
+    return whole.replace(group, "") + (f".{fraction}" if fraction else "")
+
+
+def _with_month_name(text: str) -> datetime:
+    """A date such as `4 Mar 2021`. dateutil fills what is missing from its default, so two defaults show a gap."""
+    one, other = (date_parser.parse(text, default=datetime(2000 + n, n, n)) for n in (1, 3))
+    if one != other:
+        raise ValueError(text)
+    return one
 
 
 def _time_of_day(text: str) -> time:
@@ -73,6 +90,7 @@ class Spelling:
 
     @cached_property
     def _file_mark(self) -> str | None:
+        """The decimal mark that the file's numbers prove. None if they prove both, or none where a comma could be."""
         bare = (text for text in map(_bare, self._numbers()) if re.fullmatch(r"[+-]?[\d.,]+", text))
         marks = set(map(_decimal_mark, bare)) - {None}
         if not marks and self._separator == ",":
@@ -81,8 +99,9 @@ class Spelling:
 
     @cached_property
     def _day_first(self) -> bool | None:
-        found = filter(None, (_YEAR_LAST.fullmatch(text.strip()) for text in self._dates()))
-        pairs = {(int(match[1]), int(match[3])) for match in found}
+        """Whether the file's dates put the day before the month. None if no number over 12 shows it, or they differ."""
+        matches = filter(None, (_YEAR_LAST.fullmatch(text.strip()) for text in self._dates()))
+        pairs = {(int(match[1]), int(match[3])) for match in matches}
         orders = {first > 12 for first, second in pairs if min(first, second) <= 12 < max(first, second) <= 31}
         return orders.pop() if len(orders) == 1 else None
 
@@ -94,11 +113,7 @@ class Spelling:
             mark = _decimal_mark(bare) or (re.findall("[.,]", bare)[0] if self.ungrouped else self._file_mark)
             if mark is None:
                 raise Ambiguous(f"{text!r} may have a decimal or a thousands mark. Write numbers as 1234.50")
-            whole, _, fraction = bare.partition(mark)
-            group = "," if mark == "." else "."
-            if group in whole and not re.fullmatch(rf"[+-]?\d{{1,3}}(\{group}\d{{2,3}})*\{group}\d{{3}}", whole):
-                raise ValueError(text)
-            bare = whole.replace(group, "") + (f".{fraction}" if fraction else "")
+            bare = _with_decimal_point(bare, mark)
         if not _NUMBER.fullmatch(bare):
             raise ValueError(text)
         return Decimal(bare)
@@ -130,28 +145,24 @@ class Spelling:
     def _moment(self, text: str) -> datetime:
         if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
-        if found := _YEAR_FIRST.fullmatch(text):
-            if not found[2] and len(found[3] + found[4]) != 4:
+        if match := _YEAR_FIRST.fullmatch(text):
+            if not match[2] and len(match[3] + match[4]) != 4:
                 raise ValueError(text)
-            year, month, day = int(found[1]), int(found[3]), int(found[4])
-        elif found := _YEAR_LAST.fullmatch(text):
-            day, month = int(found[1]), int(found[3])
-            year = int(found[4]) if len(found[4]) == 4 else datetime.strptime(found[4], "%y").year
+            year, month, day = int(match[1]), int(match[3]), int(match[4])
+        elif match := _YEAR_LAST.fullmatch(text):
+            day, month = int(match[1]), int(match[3])
+            year = int(match[4]) if len(match[4]) == 4 else datetime.strptime(match[4], "%y").year
             if day != month and min(day, month) <= 12:
                 # Nobody writes the month first with dots.
-                day_first = True if found[2] == "." else self._day_first
+                day_first = True if match[2] == "." else self._day_first
                 if day_first is None:
                     raise Ambiguous(f"the file does not settle whether {text} has the day first. Write YYYY-MM-DD")
                 day, month = (day, month) if day_first else (month, day)
         elif re.search("[A-Za-z]{3}", text):
-            # dateutil fills what is missing from its default, so two defaults show a date that is not whole.
-            one, other = (date_parser.parse(text, default=datetime(2000 + n, n, n)) for n in (1, 3))
-            if one != other:
-                raise ValueError(text)
-            return one
+            return _with_month_name(text)
         else:
             raise ValueError(text)
-        return datetime.combine(date(year, month, day), _time_of_day(found[5]) if found[5] else time())
+        return datetime.combine(date(year, month, day), _time_of_day(match[5]) if match[5] else time())
 
     def day(self, text: str) -> date:
         return self._moment(text).date()
@@ -166,6 +177,7 @@ class Spelling:
         return _BOOLEANS[text.lower()]
 
     def parse(self, kind: Type, text: str) -> Any:
+        """The text as a value of that type, or None for a null marker."""
         text = unicodedata.normalize("NFKC", text).strip()
         if text.lower() in NULL_MARKERS:
             return None

@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airdata_platform.errors import BadInput
+from airdata_platform.reading.batches import Texts
 from airdata_platform.reading.columns import map_distinct
 from airdata_platform.reading.header import CsvFile
-from airdata_platform.reading.rows import RowReader, Texts
+from airdata_platform.reading.rows import RowReader
 from airdata_platform.sources.airbnb.licenses import license_number, license_status
-from airdata_platform.sources.airbnb.tables import LISTINGS, SCORES
+from airdata_platform.sources.airbnb.tables import FIRST_DAY, LAST_DAY, LISTINGS, SCORES
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Column, Type
 
@@ -45,12 +46,13 @@ _NOT_FROM_THE_FILE = {
     *_RENAMED.values(),
     *_RATINGS.values(),
 }
+_QUOTED_STAY = ("price_quote_checkin_date", "price_quote_checkout_date")
 _WORKING = {
-    "listing_url": Type.TEXT,
-    "bathrooms_text": Type.TEXT,
-    "price_quote_checkin_date": Type.DATE,
-    "price_quote_checkout_date": Type.DATE,
+    "listing_url": Column("listing_url", Type.TEXT, ""),
+    "bathrooms_text": Column("bathrooms_text", Type.TEXT, ""),
+    **{name: Column(name, Type.DATE, "", minimum=FIRST_DAY, maximum=LAST_DAY) for name in _QUOTED_STAY},
 }
+"""Columns that are read to work out others, and are not stored."""
 
 
 def _columns(file: CsvFile, detailed: bool) -> dict[str, Column]:
@@ -59,7 +61,7 @@ def _columns(file: CsvFile, detailed: bool) -> dict[str, Column]:
     columns |= {
         sent: replace(LISTINGS[name], maximum=100 if name == "rating" else 10) for sent, name in _RATINGS.items()
     }
-    columns |= {name: Column(name, kind, "") for name, kind in _WORKING.items()}
+    columns |= _WORKING
     # A detailed file's own `neighbourhood` is free text. A summary's is the cleansed one, even with columns added.
     if "neighbourhood_group_cleansed" not in file.header:
         columns["neighbourhood_group"] = LISTINGS["neighbourhood_group"]
@@ -89,7 +91,7 @@ def check_ids(file: str, column: str, ids: pa.ChunkedArray) -> None:
 
 
 def _bathrooms(text: str) -> float | None:
-    if found := re.match(r"\s*(\d+(?:[.,]\d+)?)", text):
+    if found := re.match(r"\s*(\d{1,5}(?!\d)(?:[.,]\d+)?)", text):
         return float(found[1].replace(",", "."))
     return 0.5 if "half" in text.lower() else None
 

@@ -1,23 +1,39 @@
 """The staged tables of Inside Airbnb. Each row belongs to one snapshot."""
 
+from datetime import date
+
 from airdata_platform.tables.declaration import Column, Table, Type
+
+# A value beyond these bounds cannot be real, and could overflow in a model. It is unreadable, and becomes null.
+MAX_PRICE = 10**10
+"""About 400,000 US dollars in Vietnamese dong, the smallest unit of a currency that Airbnb takes."""
+MAX_COUNT = 10**6
+FIRST_DAY, LAST_DAY = date(2008, 1, 1), date(2049, 12, 31)
+"""From the year in which Airbnb began, to the end of `dim_date`."""
 
 SNAPSHOT_DATE = Column("snapshot_date", Type.DATE, "The date under which the snapshot was published.", required=True)
 CITY = Column("city", Type.TEXT, "The city's slug, such as `new-york-city`.", required=True)
 LISTING_ID = Column("listing_id", Type.ID, "Airbnb's id of the listing.", required=True, minimum=0)
 NEIGHBOURHOOD = Column("neighbourhood", Type.TEXT, "The neighbourhood that Inside Airbnb assigns by position.")
 GROUP = Column("neighbourhood_group", Type.TEXT, "The borough or district, in cities that have them.")
-MINIMUM_NIGHTS = Column("minimum_nights", Type.INTEGER, "The shortest stay allowed.", "nights", minimum=0)
+MINIMUM_NIGHTS = Column(
+    "minimum_nights", Type.INTEGER, "The shortest stay allowed.", "nights", minimum=0, maximum=MAX_COUNT
+)
+# No model computes with it, and real files have 2147483647 for no limit.
 MAXIMUM_NIGHTS = Column("maximum_nights", Type.INTEGER, "The longest stay allowed.", "nights", minimum=0)
 SCORES = ("accuracy", "cleanliness", "checkin", "communication", "location", "value")
 
 
-def _count(name: str, description: str, unit: str | None = None) -> Column:
-    return Column(name, Type.INTEGER, description, unit, minimum=0)
+def _count(name: str, description: str, unit: str | None = None, maximum: int | None = MAX_COUNT) -> Column:
+    return Column(name, Type.INTEGER, description, unit, minimum=0, maximum=maximum)
 
 
-def _price(name: str, description: str) -> Column:
-    return Column(name, Type.MONEY, description, "the snapshot's currency")
+def _price(name: str, description: str, nights: int = 1) -> Column:
+    return Column(name, Type.MONEY, description, "the snapshot's currency", minimum=0, maximum=nights * MAX_PRICE)
+
+
+def _day(name: str, description: str, required: bool = False) -> Column:
+    return Column(name, Type.DATE, description, required=required, minimum=FIRST_DAY, maximum=LAST_DAY)
 
 
 def _rating(name: str, description: str) -> Column:
@@ -62,9 +78,9 @@ SNAPSHOTS = Table(
             "`nightly`, `constant` (one price per listing) or `absent`; null without a calendar.",
             allowed=("nightly", "constant", "absent"),
         ),
-        _count("calendar_nights", "Rows of its calendar; null without one."),
-        _count("calendar_orphans", "Calendar rows whose listing is not in the snapshot. They are kept."),
-        _count("reviews", "Rows of its detailed reviews; null without that file."),
+        _count("calendar_nights", "Rows of its calendar; null without one.", maximum=None),
+        _count("calendar_orphans", "Calendar rows whose listing is not in the snapshot. They are kept.", maximum=None),
+        _count("reviews", "Rows of its detailed reviews; null without that file.", maximum=None),
         Column("stay_nights", Type.FLOAT, "The city's average stay, as the site gave it.", "nights", minimum=0),
         _count("short_term_nights", "A minimum stay under this is short-term, as the site gave it.", "nights"),
         Column("requires_license", Type.BOOLEAN, "Whether short-term lets need a licence, as the site gave it."),
@@ -82,7 +98,7 @@ LISTINGS = Table(
         Column("name", Type.TEXT, "The listing's title. From 2023-05 to 2024-01 it is a generated summary."),
         Column("host_id", Type.ID, "Airbnb's id of the host."),
         Column("host_name", Type.TEXT, "The host's public name."),
-        Column("host_since", Type.DATE, "When the host joined."),
+        _day("host_since", "When the host joined."),
         Column("host_is_superhost", Type.BOOLEAN, "Whether the host was a superhost."),
         Column("host_response_rate_pct", Type.FLOAT, "Enquiries answered.", "%", minimum=0, maximum=100),
         Column("host_acceptance_rate_pct", Type.FLOAT, "Requests accepted.", "%", minimum=0, maximum=100),
@@ -93,7 +109,13 @@ LISTINGS = Table(
         Column("property_type", Type.TEXT, "Airbnb's kind of property; its vocabulary changed in 2020."),
         Column("room_type", Type.TEXT, "`Entire home/apt`, `Private room`, `Shared room` or `Hotel room`."),
         _count("accommodates", "Guests."),
-        Column("bathrooms", Type.FLOAT, "Bathrooms, from their text where the number is missing.", minimum=0),
+        Column(
+            "bathrooms",
+            Type.FLOAT,
+            "Bathrooms, from their text where the number is missing.",
+            minimum=0,
+            maximum=MAX_COUNT,
+        ),
         _count("bedrooms", "Bedrooms."),
         _count("beds", "Beds."),
         Column("amenities", Type.TEXT, "A JSON array of names."),
@@ -105,8 +127,8 @@ LISTINGS = Table(
         _count("availability_365", "Nights open in the next year. Booked and blocked look alike.", "nights"),
         _count("number_of_reviews", "Reviews that the listing showed."),
         _count("number_of_reviews_ltm", "Reviews in the last twelve months; counted from the reviews if not sent."),
-        Column("first_review", Type.DATE, "Date of the first review."),
-        Column("last_review", Type.DATE, "Date of the latest review."),
+        _day("first_review", "Date of the first review."),
+        _day("last_review", "Date of the latest review."),
         _rating("rating", "Overall rating; null if unrated."),
         *(_rating(f"rating_{score}", f"Rating for {score}; null if unrated.") for score in SCORES),
         Column("license", Type.TEXT, "The licence field, as the host typed it."),
@@ -118,9 +140,9 @@ LISTINGS = Table(
         ),
         Column("license_number", Type.TEXT, "The first number in it, in capitals, without spaces or punctuation."),
         Column("instant_bookable", Type.BOOLEAN, "Whether it books without the host's approval."),
-        Column("last_scraped", Type.DATE, "When the listing was read, which may be weeks after the snapshot's date."),
+        _day("last_scraped", "When the listing was read, which may be weeks after the snapshot's date."),
         _count("published_estimated_nights", "Inside Airbnb's own estimate, from 2025-03.", "nights"),
-        _price("published_estimated_revenue", "Inside Airbnb's own estimate, from 2025-03."),
+        _price("published_estimated_revenue", "Inside Airbnb's own estimate, from 2025-03.", nights=365),
     ),
     key=("snapshot_date", "listing_id"),
 )
@@ -131,7 +153,7 @@ CALENDAR = Table(
     (
         SNAPSHOT_DATE,
         LISTING_ID,
-        Column("date_time", Type.DATE, "The night.", required=True),
+        _day("date_time", "The night.", required=True),
         Column("available", Type.BOOLEAN, "Whether it could be booked. Booked and blocked look alike."),
         _price("published_price", "The price as it was sent."),
         MINIMUM_NIGHTS,
@@ -147,7 +169,7 @@ REVIEWS = Table(
         SNAPSHOT_DATE,
         Column("review_id", Type.ID, "Airbnb's id of the review.", required=True, minimum=0),
         LISTING_ID,
-        Column("date_time", Type.DATE, "The day it was written."),
+        _day("date_time", "The day it was written."),
         Column("reviewer_id", Type.ID, "Airbnb's id of the guest."),
         Column("reviewer_name", Type.TEXT, "The guest's public name."),
         Column("comments", Type.TEXT, "The review's text, whole."),
