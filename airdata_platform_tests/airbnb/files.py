@@ -79,7 +79,7 @@ def snapshot(folder, boundaries=None, **tables):
 def stage(airdata, folder, city="boston"):
     """Deliver and stage one snapshot's folder, with no Dagster."""
     [offer] = Plan(airdata.home, str(folder)).offers([city])
-    partition = partition_of(city, offer.date)
+    partition = partition_of(offer.city, offer.date)
     deliver(airdata.home, RawPartition(airdata.home.lake, "airbnb", partition), [offer])
     return {name.removeprefix("airbnb_"): rows for name, rows in airdata.staged(LOADER, partition).items()}
 

@@ -34,7 +34,7 @@ def test_cities_lists_places_and_dates(airdata, site):
     assert airdata("cities", "japan").out.splitlines()[2:] == ["tokyo  Tokyo, Japan  2024-03-30 2024-06-22"]
 
 
-def test_the_newest_snapshot_is_loaded_with_its_rules_and_never_fetched_twice(airdata, site):
+def test_the_newest_snapshot_is_loaded_with_its_rules_and_fetched_again_only_after_a_withdrawal(airdata, site):
     site.files["/page-data/tokyo/page-data.json"] = (
         b'{"result": {"pageContext": {"averageNightsStay": 3.9, "strThreshold": 28, "requiresLicense": true}}}'
     )
@@ -42,10 +42,11 @@ def test_the_newest_snapshot_is_loaded_with_its_rules_and_never_fetched_twice(ai
     rules = "snapshot_date, stay_nights::double, short_term_nights, requires_license"
     assert airdata.rows(f"select {rules} from dim_snapshot") == [(date(2024, 6, 22), 3.9, 28, True)]
     assert "Nothing new" in airdata("load", "airbnb", "tokyo").err
+    assert len(site.asked(".csv.gz")) == 3
     airdata("withdraw", "airbnb", "tokyo", "2024-06-22")
     airdata("load", "airbnb", "tokyo")
     assert airdata.value("select count(*) from fact_review") == 600
-    assert len(site.asked(".csv.gz")) == 3
+    assert len(site.asked(".csv.gz")) == 6
     assert all(headers["User-Agent"].startswith("airdata/") for _, headers in site.requests)
 
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition, raw_partitions
-from airdata_platform.sources.airbnb.fetch import SnapshotRequest
+from airdata_platform.sources.airbnb.cities import known_city
 from airdata_platform.sources.airbnb.index_cache import daily_index
 from airdata_platform.sources.airbnb.load import requests_for
 from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_slug, partition_of
+from airdata_platform.sources.airbnb.offers import SnapshotRequest
 from airdata_platform.sources.airbnb.plan import Plan
 from airdata_platform.sources.airbnb.settings import DEFAULT_ROOTS, airbnb_settings
 from airdata_platform.sources.airbnb.source import SOURCE
@@ -16,7 +17,8 @@ from airdata_platform.sources.automation import Inbox, Poll, Schedule
 
 
 def _configured_cities(home: Home) -> list[str]:
-    return sorted({city_slug(city) for city in airbnb_settings(home).cities})
+    """The cities in the settings. A name that is not known yet is resolved, or refused, by its run."""
+    return sorted({known_city(home, name) or city_slug(name) for name in airbnb_settings(home).cities})
 
 
 def _known_cities(home: Home) -> list[str]:
@@ -26,6 +28,7 @@ def _known_cities(home: Home) -> list[str]:
 
 
 def _last_months(home: Home, today: date) -> list[str]:
+    """Last month for each configured city, and the month before where nothing has come yet."""
     last_month = today.replace(day=1) - timedelta(days=1)
     month_before = last_month.replace(day=1) - timedelta(days=1)
     cities = _configured_cities(home)
@@ -35,8 +38,10 @@ def _last_months(home: Home, today: date) -> list[str]:
 
 
 def _new_snapshots(home: Home) -> list[str]:
+    """The partition of each configured city's newest snapshot, unless raw has had that snapshot."""
+    index = daily_index(home)
     cities = _configured_cities(home)
-    newest = {entry.slug: entry.date for entry in daily_index(home) if entry.slug in cities}
+    newest = {entry.slug: entry.date for entry in index if entry.slug in cities}
     partitions = []
     for city, day in newest.items():
         raw = RawPartition(home.lake, SOURCE.name, partition_of(city, day))
@@ -54,7 +59,7 @@ def _snapshot_folder(path: Path) -> str | None:
 
 def _dropped(home: Home, inbox: Path, unit: str) -> list[SnapshotRequest]:
     city = unit.partition("/")[0]
-    return requests_for(home.lake, Plan(home, str(inbox / unit)).offers([city]))
+    return requests_for(home, Plan(home, str(inbox / unit)).offers([city]))
 
 
 AUTOMATIONS = (

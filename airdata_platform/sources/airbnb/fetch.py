@@ -1,142 +1,63 @@
-"""Bring a snapshot's files into raw, from a folder or over HTTP, and never twice."""
+"""Bring snapshots' files into raw, from a folder or over HTTP, and none of them twice."""
 
-import hashlib
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
-from typing import Self
 
-from airdata_platform import progress
 from airdata_platform.errors import AirdataError, PassingFault, explain
 from airdata_platform.home import Home
-from airdata_platform.lake.base import slot
-from airdata_platform.lake.raw import Delivery, RawPartition, sha256_of
-from airdata_platform.reading.http import Absent, Client
-from airdata_platform.sources.airbnb.names import partition_of
-from airdata_platform.sources.airbnb.site import Listed
-from airdata_platform.sources.interface import Request
-
-DOWNLOADS_AT_ONCE = 2
-_LISTINGS = ("data/listings.csv.gz", "visualisations/listings.csv")
-_OTHERS = (
-    "data/calendar.csv.gz",
-    "data/reviews.csv.gz",
-    "visualisations/neighbourhoods.csv",
-    "visualisations/neighbourhoods.geojson",
-)
+from airdata_platform.lake.raw import RawFile, RawPartition
+from airdata_platform.reading.archives import entry_at, naming_damage, open_entry
+from airdata_platform.sources.airbnb.download import Download
+from airdata_platform.sources.airbnb.names import moved_to, partition_of
+from airdata_platform.sources.airbnb.offers import Offer
 
 
-@dataclass(frozen=True)
-class SnapshotRequest(Request):
-    """An `Offer` as run config."""
-
-    date: str
-    files: list[str] = field(default_factory=list)
-    folder: str = ""
-    facts: str = ""
-
-
-@dataclass(frozen=True)
-class Offer:
-    """One snapshot, as local `files` or as the address of its `folder`."""
-
-    city: str
-    date: date
-    files: tuple[str, ...] = ()
-    folder: str = ""
-    facts: str = ""
-
-    @classmethod
-    def listed(cls, entry: Listed) -> Self:
-        return cls(entry.slug, entry.date, folder=f"{entry.root}/{entry.date}", facts=entry.facts)
-
-    def to_request(self) -> SnapshotRequest:
-        partition = partition_of(self.city, self.date)
-        return SnapshotRequest(partition, str(self.date), list(self.files), self.folder, self.facts)
-
-    @classmethod
-    def requested(cls, request: SnapshotRequest) -> Self:
-        city = request.partition.partition("|")[0]
-        return cls(city, date.fromisoformat(request.date), tuple(request.files), request.folder, request.facts)
-
-    def earlier(self, deliveries: Sequence[Delivery]) -> list[Delivery]:
-        """Deliveries of this snapshot; for an address, only those that came from it."""
-        same = [delivery for delivery in deliveries if delivery.subject == str(self.date)]
-        return [each for each in same if self.files or each.files[0].address.startswith(f"{self.folder}/")]
-
-    def is_held(self, deliveries: Sequence[Delivery]) -> bool:
-        """A local file is held if it is the latest delivered under its name, so that a correction can be undone."""
-        active = [delivery for delivery in self.earlier(deliveries) if delivery.state == "active"]
-        if not active or not self.files:
-            return bool(active)
-        latest = {file.name: delivery for delivery in active for file in delivery.files}
-        return all(
-            path.name in latest and sha256_of(path) in {file.sha256 for file in latest[path.name].files}
-            for path in map(Path, self.files)
-        )
-
-
-def _copy(home: Home, raw: RawPartition, offer: Offer) -> None:
+def _copy_file(home: Home, raw: RawPartition, address: str) -> RawFile:
+    entry = entry_at(address)
     with home.scratch() as folder:
-        files = [raw.keep(Path(shutil.copyfile(path, folder / "file")), Path(path).name, path) for path in offer.files]
-    raw.deliver(str(offer.date), files)
+        with naming_damage(entry.name), open_entry(entry) as source, (folder / "file").open("wb") as target:
+            shutil.copyfileobj(source, target, 1 << 20)
+        return raw.keep(folder / "file", entry.name, address)
 
 
-def _download(home: Home, raw: RawPartition, offer: Offer) -> None:
-    """Files wait in the home's `downloads` until all are there, so that a second try fetches only the rest."""
-    client, got = Client(home.settings), {}
-    waiting = home.path / "downloads" / raw.partition.replace("|", "_") / str(offer.date)
-    waiting.mkdir(parents=True, exist_ok=True)
+def _take_over(home: Home, raw: RawPartition, offer: Offer, old_date: date) -> None:
+    """Deliver the files of `old_date` again, under the offer's date."""
+    old = RawPartition(home.lake, raw.source, partition_of(offer.city, old_date))
+    delivered = [each.files for each in offer.earlier(raw.deliveries(), "active")]
+    for delivery in old.deliveries():
+        is_moving = delivery.state == "active" or delivery.reason == moved_to(offer.date)
+        if delivery.subject != str(old_date) or not is_moving or delivery.files in delivered:
+            continue
+        for file in delivery.files:
+            with home.scratch() as folder, home.lake.local(old.key(file)) as path:
+                raw.keep(shutil.copyfile(path, folder / "file"), file.name, file.address)
+        raw.deliver(str(offer.date), delivery.files)
 
-    def get(url: str) -> bool:
-        target = waiting / hashlib.sha256(url.encode()).hexdigest()[:16]
-        try:
-            if not target.exists():
-                with progress.task(f"{offer.city} {offer.date} {url.rpartition('/')[2]}", unit="MB") as advance:
-                    client.download(url, target, lambda size: advance(size / 1e6))
-        except Absent:
-            return False
-        got[url] = target
-        return True
 
-    with slot(home.lake, "airbnb-downloads", DOWNLOADS_AT_ONCE):
-        # The site's own layout, then a plain folder of the same files.
-        for place in (str, lambda name: name.rpartition("/")[2]):
-            if any(get(f"{offer.folder}/{place(name)}") for name in _LISTINGS):
-                break
-        else:
-            raise AirdataError(
-                f"{offer.folder}/{_LISTINGS[0]} is not there (403 or 404). Inside Airbnb withdraws a snapshot after "
-                "about a year; `airdata cities` lists the dates that it has."
-            )
-        for url in (f"{offer.folder}/{place(name)}" for name in _OTHERS):
-            if not get(url):
-                progress.say(f"{offer.city} {offer.date} has no {url.rpartition('/')[2]}.")
-        if offer.facts:
-            get(offer.facts)
-    raw.deliver(str(offer.date), [raw.keep(path, url.rpartition("/")[2], url) for url, path in got.items()])
-    shutil.rmtree(waiting)
+def _deliver_local(home: Home, raw: RawPartition, offer: Offer) -> None:
+    """A snapshot that moves to another month changes two partitions. Each does its own part, in either order."""
+    if raw.partition == partition_of(offer.city, offer.date):
+        if offer.replaces:
+            _take_over(home, raw, offer, offer.replaces)
+        if not offer.files_are_in(raw.deliveries()):
+            raw.deliver(str(offer.date), [_copy_file(home, raw, address) for address in offer.files])
+    for delivery in raw.active():
+        if delivery.subject == str(offer.replaces):
+            raw.set_aside(delivery, "withdrawn", moved_to(offer.date))
 
 
 def deliver(home: Home, raw: RawPartition, offers: Sequence[Offer]) -> None:
-    """One snapshot's failure does not keep the month's other from arriving."""
+    """Deliver what is new of each offer. One snapshot's failure does not keep the month's other from arriving."""
     errors: list[AirdataError | OSError] = []
     for offer in offers:
-        deliveries = raw.deliveries()
-        withdrawn = [delivery for delivery in offer.earlier(deliveries) if delivery.state == "withdrawn"]
         try:
-            if offer.is_held(deliveries):
-                continue
             if offer.files:
-                _copy(home, raw, offer)
-            elif withdrawn:
-                raw.deliver(str(offer.date), withdrawn[-1].files)
+                _deliver_local(home, raw, offer)
             else:
-                _download(home, raw, offer)
+                Download(home, raw, offer).deliver()
         except (AirdataError, OSError) as error:
             errors.append(error)
     if errors:
         kind = PassingFault if any(isinstance(error, PassingFault) for error in errors) else AirdataError
-        raise kind(" ".join(map(explain, errors)))
+        raise kind(" ".join(map(explain, errors)), in_ui=" ".join(explain(error, in_ui=True) for error in errors))

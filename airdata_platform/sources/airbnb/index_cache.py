@@ -1,26 +1,71 @@
-"""The site's index for unattended runs, asked for at most once a day however many of them there are."""
+"""A copy of the site's index in the lake, so that many runs do not ask for it many times."""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import date
 
 from airdata_platform.home import Home
 from airdata_platform.lake.base import read_json, write_json
 from airdata_platform.reading.http import Client
+from airdata_platform.sources.airbnb.names import partition_of
 from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.site import Listed, read_index
 
 _KEY = "cache/airbnb-index.json"
-_DAY = 24 * 60 * 60
+_DAY_SECONDS = 24 * 60 * 60
+_RECENT_SECONDS = 10 * 60
+_MAX_RECENT_REQUESTS = 3
+
+
+@dataclass(frozen=True)
+class _Copy:
+    entries: list[Listed]
+    asked_at: list[float]
+    """When the site was last asked, up to `_MAX_RECENT_REQUESTS` times."""
+
+    def requests_within(self, seconds: float) -> int:
+        return sum(0 <= time.time() - moment < seconds for moment in self.asked_at)
+
+
+def _read_copy(home: Home) -> _Copy:
+    stored = read_json(home.lake, _KEY)
+    if not stored or stored["site"] != airbnb_settings(home).site:
+        return _Copy([], [])
+    entries = [Listed(**entry | {"date": date.fromisoformat(entry["date"])}) for entry in stored["entries"]]
+    return _Copy(entries, stored.get("asked_at", []))
+
+
+def _ask_site(home: Home, copy: _Copy) -> list[Listed]:
+    site = airbnb_settings(home).site
+    index = read_index(Client(home.settings), site)
+    entries = [asdict(entry) | {"date": str(entry.date)} for entry in index]
+    asked_at = [*copy.asked_at, time.time()][-_MAX_RECENT_REQUESTS:]
+    write_json(home.lake, _KEY, {"site": site, "asked_at": asked_at, "entries": entries})
+    return index
+
+
+def stored_index(home: Home) -> list[Listed]:
+    """The copy, however old it is, or nothing. Contacts nobody."""
+    return _read_copy(home).entries
 
 
 def daily_index(home: Home) -> list[Listed]:
-    site = airbnb_settings(home).site
+    """The index for schedules and sensors, at most a day old."""
     with home.lake.lock("airbnb-index"):
-        held = read_json(home.lake, _KEY)
-        if held and held["site"] == site and 0 <= time.time() - held["time"] < _DAY:
-            return [Listed(**entry | {"date": date.fromisoformat(entry["date"])}) for entry in held["entries"]]
-        index = read_index(Client(home.settings), site)
-        entries = [asdict(entry) | {"date": str(entry.date)} for entry in index]
-        write_json(home.lake, _KEY, {"site": site, "time": time.time(), "entries": entries})
-        return index
+        copy = _read_copy(home)
+        return copy.entries if copy.requests_within(_DAY_SECONDS) else _ask_site(home, copy)
+
+
+def fresh_index(home: Home, partition: str) -> list[Listed]:
+    """The index for a run of `partition` that someone started by hand.
+
+    The site is asked again unless it has listed that partition in the last ten minutes. A backfill is hundreds of
+    such runs, so it is never asked more than three times in ten minutes.
+    """
+    with home.lake.lock("airbnb-index"):
+        copy = _read_copy(home)
+        recent_requests = copy.requests_within(_RECENT_SECONDS)
+        is_listed = any(partition_of(entry.slug, entry.date) == partition for entry in copy.entries)
+        if (recent_requests and is_listed) or recent_requests >= _MAX_RECENT_REQUESTS:
+            return copy.entries
+        return _ask_site(home, copy)

@@ -2,28 +2,39 @@
 
 from collections.abc import Sequence
 
+from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.lake.base import Lake
 from airdata_platform.lake.raw import RawPartition
-from airdata_platform.sources.airbnb.fetch import Offer, SnapshotRequest
+from airdata_platform.sources.airbnb.download import Download
 from airdata_platform.sources.airbnb.names import partition_of
+from airdata_platform.sources.airbnb.offers import Offer, SnapshotRequest
 from airdata_platform.sources.airbnb.source import SOURCE
 from airdata_platform.sources.interface import Load, RunLoad
 
 
-def requests_for(lake: Lake, offers: Sequence[Offer]) -> list[SnapshotRequest]:
-    """A request for each offer that is not in raw yet."""
-    requests = []
-    for offer in offers:
-        raw = RawPartition(lake, SOURCE.name, partition_of(offer.city, offer.date))
-        if not offer.is_held(raw.deliveries()):
-            requests.append(offer.to_request())
-    return requests
+def _has_news(home: Home, offer: Offer) -> bool:
+    """Whether the offer would add anything to raw."""
+    raw = RawPartition(home.lake, SOURCE.name, partition_of(offer.city, offer.date))
+    if offer.files:
+        return offer.replaces is not None or not offer.files_are_in(raw.deliveries())
+    if not offer.earlier(raw.deliveries(), "active"):
+        return True
+    # The server is asked here for what the snapshot lacks, so that no run starts if it still has none of it.
+    with raw.lock():
+        try:
+            return Download(home, raw, offer).fetch()
+        except AirdataError:
+            return True  # The run asks again, and records the failure.
+
+
+def requests_for(home: Home, offers: Sequence[Offer]) -> list[SnapshotRequest]:
+    """The requests for those offers that have something new."""
+    return [request for offer in offers if _has_news(home, offer) for request in offer.to_requests()]
 
 
 def load_offers(home: Home, offers: Sequence[Offer], run: RunLoad) -> None:
     if not offers:
         return
-    partitions = sorted({partition_of(offer.city, offer.date) for offer in offers})
+    partitions = sorted({partition for offer in offers for partition in offer.partitions})
     next_command = f"airdata query listings --param city={offers[0].city}"
-    run(home, SOURCE, Load(partitions, requests_for(home.lake, offers), next_command))
+    run(home, SOURCE, Load(partitions, requests_for(home, offers), next_command))

@@ -8,13 +8,26 @@ from airdata_platform.lake.staged import Staged
 from airdata_platform.pipeline.gate import Stage
 from airdata_platform.sources.airbnb.admit import check_city
 from airdata_platform.sources.airbnb.automations import AUTOMATIONS, INBOX
-from airdata_platform.sources.airbnb.fetch import Offer, SnapshotRequest, deliver
-from airdata_platform.sources.airbnb.index_cache import daily_index
+from airdata_platform.sources.airbnb.cities import resolve_partition
+from airdata_platform.sources.airbnb.fetch import deliver
+from airdata_platform.sources.airbnb.index_cache import daily_index, fresh_index
 from airdata_platform.sources.airbnb.names import partition_of
+from airdata_platform.sources.airbnb.offers import Offer, SnapshotRequest
 from airdata_platform.sources.airbnb.source import Airbnb
 from airdata_platform.sources.airbnb.stage import stage_month
 from airdata_platform.sources.interface import Loader
 from airdata_platform.warehouse.base import Session
+
+
+def _is_wanted_unasked(offer: Offer, deliveries: Sequence[Delivery]) -> bool:
+    """Whether to ask the site for a snapshot that nobody named.
+
+    It is asked for what is new, was refused or is incomplete. What the user withdrew stays out, and what they loaded
+    from their own files is left as it is.
+    """
+    if offer.earlier(deliveries, "active"):
+        return True
+    return all(delivery.state == "refused" for delivery in deliveries if delivery.subject == str(offer.date))
 
 
 class AirbnbLoader(Airbnb, Loader):
@@ -24,18 +37,21 @@ class AirbnbLoader(Airbnb, Loader):
 
     def fetch_requested(self, home: Home, raw: RawPartition, requests: Sequence[SnapshotRequest]) -> str | None:
         deliver(home, raw, [Offer.requested(request) for request in requests])
-        return None
+        left_out = dict.fromkeys(reason for request in requests for reason in request.left_out)
+        return f"Left out: {' '.join(left_out)}" if left_out else None
 
     def fetch_configured(self, home: Home, raw: RawPartition, *, by_hand: bool) -> str | None:
         if home.is_demo:
             return "The demo fetches nothing."
-        # Nobody asked for these by name, so what the user withdrew stays out.
-        settled = {delivery.subject for delivery in raw.deliveries() if delivery.state != "refused" or raw.active()}
-        listed = [entry for entry in daily_index(home) if partition_of(entry.slug, entry.date) == raw.partition]
-        deliver(home, raw, [Offer.listed(entry) for entry in listed if str(entry.date) not in settled])
+        index = fresh_index(home, raw.partition) if by_hand else daily_index(home)
+        listed = [Offer.listed(entry) for entry in index if partition_of(entry.slug, entry.date) == raw.partition]
+        deliver(home, raw, [offer for offer in listed if _is_wanted_unasked(offer, raw.deliveries())])
         if raw.active():
             return None
         return "Its snapshot was withdrawn." if listed else "Inside Airbnb lists no snapshot in this month."
+
+    def resolve(self, home: Home, key: str) -> str:
+        return resolve_partition(home, key)
 
     def stage(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
         stage_month(raw, deliveries, stage)

@@ -1,36 +1,65 @@
 """Cities, dates and months as users and folders spell them."""
 
 import re
+from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta
 
 from slugify import slugify
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.reading.typed import among
 
 FIRST_MONTH = "2015-01"
-_DATED = re.compile(r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
+DATE_IN_NAME = re.compile(r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 
 
 def city_slug(name: str) -> str:
-    if not (slug := slugify(name)) or len(slug) > 80 or re.search(r"[/\\]", name):
-        raise AirdataError(f"{name!r} is not a city's name. A folder or an address goes after --from.")
+    """A city's name as partitions and tables have it, such as `new-york-city`."""
+    slug = slugify(name)
+    if not slug or len(slug) > 80 or re.search(r"[/\\]", name):
+        fault = f"{name!r} is not a city's name."
+        raise AirdataError(
+            f"{fault} A folder or an address goes after --from.",
+            in_ui=f"{fault} Use one such as new-york-city. Files of your own go into inbox/airbnb/CITY/DATE/.",
+        )
     return slug
+
+
+def city_among(name: str, slugs: Collection[str]) -> str | None:
+    """The one of `slugs` that a typed name means, if any. "New York" means `new-york-city` too."""
+    slug = city_slug(name)
+    if slug in slugs:
+        return slug
+    matches = among([slug], slugs) or among([f"{slug}-city"], slugs)
+    return min(matches, default=None)
 
 
 def partition_of(city: str, day: date) -> str:
     return f"{city}|{day:%Y-%m}"
 
 
+def city_of(partition: str) -> str:
+    return partition.partition("|")[0]
+
+
+def moved_to(day: date) -> str:
+    """The reason on a delivery that was withdrawn because its guessed date gave way to `day`."""
+    return f"its date was a guess, and its files are now in the snapshot of {day}"
+
+
 def date_in(name: str) -> date | None:
-    if not (found := _DATED.search(name)):
+    """The date in a file's or a folder's name, such as `boston_2024-06-22`."""
+    if not (match := DATE_IN_NAME.search(name)):
         return None
     try:
-        return date(int(found[1]), int(found[3]), int(found[4]))
+        return date(int(match[1]), int(match[3]), int(match[4]))
     except ValueError:
-        raise AirdataError(f"{name} is not named after a real date. Rename it, or give --date.") from None
+        fault = f"{name} is not named after a real date."
+        raise AirdataError(f"{fault} Rename it, or give --date.", in_ui=f"{fault} Rename it.") from None
 
 
 def check_date(day: date) -> date:
+    """Return `day` if a snapshot can have that date."""
     # It is already tomorrow in Auckland for half of the UTC day.
     if day > (datetime.now(UTC) + timedelta(hours=14)).date():
         raise AirdataError(f"The snapshot's date, {day}, is in the future.")
@@ -40,8 +69,9 @@ def check_date(day: date) -> date:
 
 
 def month_range(text: str) -> tuple[str, str]:
-    found = [re.fullmatch(r"(\d{4})[-/.](0?[1-9]|1[0-2])", part.strip()) for part in text.split(":")]
-    months = [f"{match[1]}-{int(match[2]):02}" for match in found if match]
-    if len(months) != len(found) or len(months) > 2 or months[0] > months[-1]:
+    """The first and last month of `--month`, as YYYY-MM."""
+    matches = [re.fullmatch(r"(\d{4})[-/.](0?[1-9]|1[0-2])", part.strip()) for part in text.split(":")]
+    months = [f"{match[1]}-{int(match[2]):02}" for match in matches if match]
+    if len(months) != len(matches) or len(months) > 2 or months[0] > months[-1]:
         raise AirdataError(f"--month takes 2024-06 or a range such as 2024-06:2025-03, not {text!r}.")
     return months[0], months[-1]

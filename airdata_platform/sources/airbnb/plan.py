@@ -7,16 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from slugify import slugify
-
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.reading.http import Client, is_url
-from airdata_platform.reading.typed import choose
 from airdata_platform.sources.airbnb import folders
-from airdata_platform.sources.airbnb.fetch import Offer
+from airdata_platform.sources.airbnb.cities import listed_city
 from airdata_platform.sources.airbnb.names import check_date, city_slug, date_in
+from airdata_platform.sources.airbnb.offers import Offer
 from airdata_platform.sources.airbnb.settings import DEFAULT_ROOTS, airbnb_settings
 from airdata_platform.sources.airbnb.site import Listed, NoIndex, encoded, read_index
 
@@ -64,7 +62,7 @@ class Plan:
     @cached_property
     def _index(self) -> list[Listed]:
         site = self.origin or airbnb_settings(self.home).site
-        return read_index(Client(self.home.settings), site, mirror=self.origin is not None)
+        return read_index(Client(self.home.settings), site)
 
     def _remote(self, city: str) -> list[Offer]:
         if self.origin and not is_url(self.origin):
@@ -80,8 +78,7 @@ class Plan:
                 raise
             root = f"{mirror}/{DEFAULT_ROOTS[city]}" if not path and city in DEFAULT_ROOTS else mirror
             return [Offer(city, self.day, folder=f"{root}/{self.day}")]
-        slugs = {slugify(entry.city): entry.slug for entry in index} | {entry.slug: entry.slug for entry in index}
-        slug = slugs[choose("listed city", city, slugs)]
+        slug = listed_city(city, index)
         listed = [entry for entry in index if entry.slug == slug]
         chosen = [entry for entry in listed if self._wanted(entry.date)] if self.months or self.day else listed[-1:]
         if self.day and not chosen:

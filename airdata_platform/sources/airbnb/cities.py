@@ -1,0 +1,45 @@
+"""Which city a typed name stands for. Commands, the UI and the settings all go by these rules."""
+
+from collections.abc import Sequence
+
+from slugify import slugify
+
+from airdata_platform.home import Home
+from airdata_platform.lake.raw import raw_partitions
+from airdata_platform.reading.typed import choose
+from airdata_platform.sources.airbnb.index_cache import fresh_index, stored_index
+from airdata_platform.sources.airbnb.names import city_among, city_of, city_slug
+from airdata_platform.sources.airbnb.settings import DEFAULT_ROOTS
+from airdata_platform.sources.airbnb.site import Listed
+from airdata_platform.sources.airbnb.source import SOURCE
+
+
+def _slugs_by_name(index: Sequence[Listed]) -> dict[str, str]:
+    """A listed city goes by its slug, and by the name that the site shows for it."""
+    return {slugify(entry.city): entry.slug for entry in index} | {entry.slug: entry.slug for entry in index}
+
+
+def listed_city(name: str, index: Sequence[Listed]) -> str:
+    """The slug of the city in `index` that is meant. For any other name, the error has the nearest ones."""
+    slugs = _slugs_by_name(index)
+    return slugs[city_among(name, slugs) or choose("listed city", city_slug(name), slugs)]
+
+
+def known_city(home: Home, name: str) -> str | None:
+    """The slug that is meant, if it can be told without the network."""
+    slug = city_slug(name)
+    if home.is_demo or slug in DEFAULT_ROOTS or home.lake.sizes(f"raw/{SOURCE.name}/{slug}"):
+        return slug
+    in_raw = map(city_of, raw_partitions(home.lake, SOURCE.name))
+    slugs = _slugs_by_name(stored_index(home)) | {city: city for city in (*DEFAULT_ROOTS, *in_raw)}
+    return slugs.get(city_among(name, slugs) or "")
+
+
+def resolve_partition(home: Home, key: str) -> str:
+    """The partition that a key such as `New York|2024-06` stands for."""
+    name, _, month = key.rpartition("|")
+    slug = city_slug(name)
+    in_inbox = {slugify(folder.name) for folder in (home.path / "inbox" / SOURCE.name).glob("*")}
+    if slug not in in_inbox:
+        slug = known_city(home, name) or listed_city(name, fresh_index(home, f"{slug}|{month}"))
+    return f"{slug}|{month}"
