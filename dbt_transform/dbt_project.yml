@@ -26,6 +26,7 @@ models:
       intermediate:
         +schema: landing
         int_listing_steps: {+sort: [city]}
+        int_markets: {+sort: [city]}
         int_review_sightings: {+dist: review_id, +sort: [city, review_id]}
     sensors:
       +schema: air
@@ -47,6 +48,9 @@ models:
         +enabled: "{{ (target.type == 'duckdb') | as_bool }}"
       bronze:
         +schema: bronze
+      intermediate:
+        +schema: landing
+        +materialized: view
       silver:
         +schema: silver
       gold:

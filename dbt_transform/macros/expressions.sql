@@ -2,6 +2,7 @@
     round(({{ x }}) * ({{ y }}), {{ places }})
 {%- endmacro %}
 
+{# The band of a price: low, medium or high. #}
 {% macro tag(x) -%}
     case when {{ x }} < 100 then 'low' when {{ x }} < 200 then 'medium' when {{ x }} >= 200 then 'high' end
 {%- endmacro %}

@@ -1,10 +1,6 @@
 {# What the four warehouses spell differently. #}
 
-{% macro as_float(expression) -%}
-    cast({{ expression }} as double precision)
-{%- endmacro %}
-
-{# Half away from zero. Rounding a float goes to the even digit on some warehouses, so this goes through a decimal. #}
+{# Rounds half away from zero. Rounding a float goes to the even digit on some warehouses, hence the decimal. #}
 {% macro rounded(expression, places=2) -%}
     cast(round(cast({{ expression }} as decimal(28, 8)), {{ places }}) as decimal(18, {{ places }}))
 {%- endmacro %}
@@ -17,7 +13,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{# Subtracting two dates gives whole days on all four. #}
+{# Whole days from `first` to `last`. #}
 {% macro days_between(first, last) -%}
     (cast({{ last }} as date) - cast({{ first }} as date))
 {%- endmacro %}
@@ -35,7 +31,17 @@
     cast(sum(case when {{ condition }} then 1 else 0 end) as bigint)
 {%- endmacro %}
 
-{# The column n, from 0 to 10 ** digits - 1. Redshift has no generate_series. #}
+{# Like count_where, but null if `known` is null on every row. #}
+{% macro count_if_known(condition, known) -%}
+    case when count({{ known }}) > 0 then {{ count_where(condition) }} end
+{%- endmacro %}
+
+{# Goes after a CTE's `as`. A large CTE that is read twice is then computed twice, instead of being held in memory. #}
+{% macro not_materialized() -%}
+    {{ 'not materialized' if target.type in ('duckdb', 'postgres') }}
+{%- endmacro %}
+
+{# A query with the column n, from 0 to 10 ** digits - 1. Redshift has no generate_series. #}
 {% macro numbers(digits) -%}
     select {% for place in range(digits) %}{{ 10 ** place }} * d{{ place }}.n{{ ' + ' if not loop.last }}{% endfor %} as n
     from {% for place in range(digits) -%}
@@ -46,9 +52,4 @@
 
 {% macro far_future() -%}
     cast('9999-12-31' as date)
-{%- endmacro %}
-
-{# Equal, or both null. Redshift does not document IS NOT DISTINCT FROM. #}
-{% macro same(one, other) -%}
-    ({{ one }} = {{ other }} or ({{ one }} is null and {{ other }} is null))
 {%- endmacro %}

@@ -1,8 +1,10 @@
 {% snapshot dim_hosts %}
 
-{{ config(unique_key='host_id', post_hook="{{ rewrite_history('hosts', ref('bronze_hosts')) }}") }}
+{{ config(
+    unique_key='host_id',
+    post_hook="{{ rewrite_history(ref('int_host_versions'), 'host_id', 'delivered_hosts') }}",
+) }}
 
--- depends_on: {{ ref('bronze_hosts') }}
 select * from {{ ref('silver_hosts') }}
 where {{ in_snapshot_scope('delivered_hosts') }}
 

@@ -5,9 +5,8 @@
 ) }}
 
 {% set tracked = ['host_id', 'neighbourhood', 'room_type', 'price', 'currency', 'minimum_nights', 'license'] %}
-{% set in_order = 'over (partition by city, listing_id order by snapshot_date)' %}
 
--- Absence from a snapshot that looks partial proves nothing, so only complete ones are counted.
+-- Snapshots, with a running count of the complete ones. Absence from one that looks partial proves nothing.
 with snapshots as (
     select
         city,
@@ -38,20 +37,31 @@ sightings as (
     inner join snapshots on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
 ),
 
+with_previous as (
+    select
+        *,
+        {% for column in tracked %}
+            lag({{ column }}) over (partition by city, listing_id order by snapshot_date) as previous_{{ column }},
+        {% endfor %}
+        lag(complete_so_far) over (partition by city, listing_id order by snapshot_date) as complete_when_last_seen,
+        lead(snapshot_date) over (partition by city, listing_id order by snapshot_date) as next_seen
+    from sightings
+),
+
+-- A sighting opens a version if a tracked column changed, or if the listing missed a complete snapshot.
 compared as (
     select
         *,
         case
             when
-                lag(complete_so_far) {{ in_order }} = complete_so_far - complete
+                complete_when_last_seen = complete_so_far - complete
                 {% for column in tracked %}
-                    and {{ same(column, 'lag(' ~ column ~ ') ' ~ in_order) }}
+                    and ({{ column }} = previous_{{ column }} or coalesce({{ column }}, previous_{{ column }}) is null)
                 {% endfor %}
                 then 0
             else 1
-        end as opens,
-        lead(snapshot_date) {{ in_order }} as next_seen
-    from sightings
+        end as opens
+    from with_previous
 ),
 
 versions as (
@@ -60,7 +70,7 @@ versions as (
         max(case when opens = 1 then snapshot_date end) over (
             partition by city, listing_id order by snapshot_date rows between unbounded preceding and current row
         ) as valid_from,
-        coalesce(lead(opens) {{ in_order }}, 1) as closes
+        coalesce(lead(opens) over (partition by city, listing_id order by snapshot_date), 1) as closes
     from compared
 )
 

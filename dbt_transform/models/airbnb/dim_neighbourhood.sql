@@ -26,6 +26,7 @@ mentions as (
     where neighbourhood is not null and {{ in_scope('changed_cities') }}
 ),
 
+-- Each neighbourhood's mentions, with the latest that names a group first.
 named as (
     select
         city,
@@ -39,6 +40,7 @@ named as (
     from mentions
 ),
 
+-- The latest snapshot with its boundary.
 drawn as (
     select
         city,

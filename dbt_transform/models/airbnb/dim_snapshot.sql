@@ -2,6 +2,7 @@ with snapshots as (
     select * from {{ ref('int_snapshots') }}
 ),
 
+-- For each snapshot, the date of the one before, and the most listings within 400 days on either side.
 neighbours as (
     select
         one.city,
@@ -32,7 +33,7 @@ select
     snapshots.currency,
     snapshots.price_basis,
     snapshots.calendar_prices,
-    -- A dip that recovers, or that nothing later has confirmed yet. A fall that lasts is real.
+    -- True for a dip in listings that recovers, or that no later snapshot has confirmed. A fall that lasts is real.
     coalesce(
         snapshots.listings < 0.7 * neighbours.most_before
         and snapshots.listings < 0.7 * coalesce(neighbours.most_after, neighbours.most_before)

@@ -1,5 +1,13 @@
 {{ config(materialized='view') }}
 
+with reviews as (
+    select * from {{ ref('int_reviews') }}
+),
+
+listings as (
+    select * from {{ ref('dim_listing_ever') }}
+)
+
 select
     reviews.city,
     reviews.review_id,
@@ -10,6 +18,6 @@ select
     reviews.comments,
     reviews.first_seen,
     reviews.last_seen
-from {{ ref('int_reviews') }} as reviews
-left join {{ ref('dim_listing_ever') }} as listings
+from reviews
+left join listings
     on reviews.city = listings.city and reviews.listing_id = listings.listing_id

@@ -1,6 +1,6 @@
 unit_tests:
   - name: price_tags_at_their_boundaries
-    model: silver_listings
+    model: int_listing_versions
     overrides: &first_build
       macros: {is_incremental: false}
     given:
@@ -24,7 +24,7 @@ unit_tests:
         5,
 
   - name: response_quality_at_its_boundaries
-    model: silver_hosts
+    model: int_host_versions
     overrides: *first_build
     given:
       - input: ref('bronze_hosts')

@@ -1,5 +1,19 @@
-with pairs as (
-    {{ sensors_near(ref('dim_listing'), ['city', 'listing_id']) }}
+with listings as (
+    select * from {{ ref('dim_listing') }}
+),
+
+bands as (
+    select * from {{ ref('int_location_bands') }}
+),
+
+pairs as (
+    select
+        listings.city,
+        listings.listing_id,
+        bands.location_key,
+        {{ km_between('listings', 'bands') }} as km
+    from listings
+    inner join bands on {{ within_2_km('listings', 'bands') }}
 ),
 
 measured as (
@@ -12,7 +26,8 @@ measured as (
     group by location_key
 ),
 
-held as (
+-- The days on which any location has a mean.
+all_days as (
     select count(distinct local_date) as days from {{ ref('location_daily') }}
     where pm2_5 is not null or pm10 is not null
 ),
@@ -33,8 +48,8 @@ select
     measured.pm2_5,
     measured.pm10,
     measured.days,
-    {{ rounded(as_float('measured.days') ~ ' / held.days') }} as coverage
+    {{ rounded('cast(measured.days as double precision) / all_days.days') }} as coverage
 from ranked
 inner join measured on ranked.location_key = measured.location_key
-cross join held
+cross join all_days
 where ranked.nearness <= 5

@@ -1,4 +1,12 @@
-with centres as (
+with areas as (
+    select * from {{ ref('dim_neighbourhood') }}
+),
+
+market as (
+    select * from {{ ref('neighbourhood_market') }}
+),
+
+centres as (
     select
         city,
         neighbourhood,
@@ -21,9 +29,16 @@ monthly as (
 ),
 
 near as (
-    {{ sensors_near('centres', ['city', 'neighbourhood']) }}
+    select
+        centres.city,
+        centres.neighbourhood,
+        bands.location_key,
+        {{ km_between('centres', 'bands') }} as km
+    from centres
+    inner join {{ ref('int_location_bands') }} as bands on {{ within_2_km('centres', 'bands') }}
 ),
 
+-- The locations that may stand for a neighbourhood: those inside it, and those near the centre of its listings.
 candidates as (
     select
         inside.city,
@@ -59,6 +74,7 @@ reporting as (
     inner join monthly on candidates.location_key = monthly.location_key
 ),
 
+-- The near ones count only in a month in which none inside reported.
 measured as (
     select
         city,
@@ -67,7 +83,7 @@ measured as (
         any_inside,
         count(*) as sensors,
         avg(km) as mean_km,
-        avg({{ as_float('days') }}) as days,
+        avg(cast(days as double precision)) as days,
         {{ mean_of('pm2_5') }} as pm2_5,
         {{ mean_of('pm10') }} as pm10
     from reporting
@@ -76,14 +92,19 @@ measured as (
 ),
 
 months as (
-    select distinct month from monthly
+    select distinct
+        month,
+        cast(date_trunc('month', {{ add_days('month', 31) }}) as date) - month as days_in_month
+    from monthly
 ),
 
+-- Each city's complete snapshots, by their distance from the middle of each month.
 snapshots as (
     select
         snapshots.city,
         snapshots.snapshot_date,
         months.month,
+        months.days_in_month,
         row_number() over (
             partition by snapshots.city, months.month
             order by abs({{ days_between('months.month', 'snapshots.snapshot_date') }} - 14), snapshots.snapshot_date
@@ -102,17 +123,16 @@ select
     coalesce(measured.sensors, 0) as sensors,
     measured.any_inside = 1 as sensors_are_inside,
     {{ rounded('measured.mean_km') }} as mean_km,
-    {% set next_month = "date_trunc('month', " ~ add_days('snapshots.month', 31) ~ ')' %}
-    {{ rounded('measured.days / ' ~ days_between('snapshots.month', next_month)) }} as coverage,
+    {{ rounded('measured.days / snapshots.days_in_month') }} as coverage,
     snapshots.snapshot_date,
     coalesce(market.listings, 0) as listings,
     market.median_price,
     market.currency
-from {{ ref('dim_neighbourhood') }} as areas
+from areas
 inner join snapshots on areas.city = snapshots.city and snapshots.nearness = 1
 left join measured
     on areas.city = measured.city and areas.neighbourhood = measured.neighbourhood and snapshots.month = measured.month
-left join {{ ref('neighbourhood_market') }} as market
+left join market
     on
         areas.city = market.city
         and areas.neighbourhood = market.neighbourhood

@@ -1,22 +1,31 @@
-with days as (
+with location_days as (
+    select * from {{ ref('location_daily') }}
+),
+
+locations as (
+    select * from {{ ref('dim_location') }}
+    where city is not null
+),
+
+days as (
     select
-        places.city,
-        places.state,
-        places.country_code,
-        daily.local_date,
-        {% for size in ['pm2_5', 'pm10'] %}
-            {{ mean_of('daily.' ~ size) }} as {{ size }},
-            {{ mean_of('daily.' ~ size ~ '_corrected') }} as {{ size }}_corrected,
-            count(daily.{{ size }}) as {{ size }}_locations,
-        {% endfor %}
+        locations.city,
+        locations.state,
+        locations.country_code,
+        location_days.local_date,
+        {{ mean_of('location_days.pm2_5') }} as pm2_5,
+        {{ mean_of('location_days.pm2_5_corrected') }} as pm2_5_corrected,
+        count(location_days.pm2_5) as pm2_5_locations,
+        {{ mean_of('location_days.pm10') }} as pm10,
+        {{ mean_of('location_days.pm10_corrected') }} as pm10_corrected,
+        count(location_days.pm10) as pm10_locations,
         count(*) as locations_reporting
-    from {{ ref('location_daily') }} as daily
-    inner join {{ ref('dim_location') }} as places on daily.location_key = places.location_key
-    where places.city is not null
-    group by places.city, places.state, places.country_code, daily.local_date
+    from location_days
+    inner join locations on location_days.location_key = locations.location_key
+    group by locations.city, locations.state, locations.country_code, location_days.local_date
 )
 
 select
     *,
-    {{ over_limits('day') }}
+    {{ over_daily_limits() }}
 from days

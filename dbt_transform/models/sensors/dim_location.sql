@@ -1,5 +1,9 @@
--- Inside Airbnb also covers regions and whole countries, and those are nobody's city.
-with cities as (
+with locations as (
+    select * from {{ ref('int_locations') }}
+),
+
+-- The Inside Airbnb places that are small enough to be cities. It also covers regions and whole countries.
+cities as (
     select
         snapshots.city,
         max(snapshots.city_name) as city_name,
@@ -12,6 +16,7 @@ with cities as (
     having max(shapes.north) - min(shapes.south) < 0.6 and max(shapes.east) - min(shapes.west) < 1
 ),
 
+-- The cities whose boundaries hold each location, smallest first.
 enclosed as (
     select
         placed.location_key,
@@ -22,7 +27,7 @@ enclosed as (
     inner join cities on placed.city = cities.city
 ),
 
--- Near a city's edge the nearest town may lie in another region, which would split the city in two.
+-- The region of most of a city's locations. Near its edge the nearest town may lie in another, which would split it.
 regions as (
     select
         enclosed.city,
@@ -34,7 +39,7 @@ regions as (
             order by count(*) desc, coalesce(locations.country_code, 'ZZ') asc, coalesce(locations.state, 'zz') asc
         ) as vote_rank
     from enclosed
-    inner join {{ ref('int_locations') }} as locations on enclosed.location_key = locations.location_key
+    inner join locations on enclosed.location_key = locations.location_key
     where enclosed.size_rank = 1
     group by enclosed.city, locations.state, locations.country, locations.country_code
 )
@@ -53,6 +58,6 @@ select
     case when enclosed.city_name is null then locations.geocoded_by else 'boundary' end as geocoded_by,
     locations.first_day,
     locations.last_day
-from {{ ref('int_locations') }} as locations
+from locations
 left join enclosed on locations.location_key = enclosed.location_key and enclosed.size_rank = 1
 left join regions on enclosed.city = regions.city and regions.vote_rank = 1

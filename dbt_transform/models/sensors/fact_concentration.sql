@@ -1,5 +1,39 @@
 {{ config(materialized='view') }}
 
+with hours as (
+    select * from {{ source('sensors', 'concentration') }}
+    where is_comparable
+),
+
+-- Particles swell with humidity by the factor 1 + k * RH / (100 - RH): κ-Köhler growth (Crilley 2018), where k is
+-- κ = 0.4 over a density of 1.65. Humidity is capped at 95%, at which the ratio is 19.
+{% set k = 0.4 / 1.65 %}
+with_growth as (
+    select
+        *,
+        case
+            when humidity_pct > 95 then 1 + cast({{ k }} as double precision) * 19
+            else 1 + cast({{ k }} as double precision) * humidity_pct / (100 - humidity_pct)
+        end as growth
+    from hours
+),
+
+-- The European Air Quality Index of 2024. The worse of the two sizes decides.
+with_index as (
+    select
+        *,
+        case
+            when pm2_5 is null and pm10 is null then null
+            when coalesce(pm2_5, 0) <= 5 and coalesce(pm10, 0) <= 15 then 1
+            when coalesce(pm2_5, 0) <= 15 and coalesce(pm10, 0) <= 45 then 2
+            when coalesce(pm2_5, 0) <= 50 and coalesce(pm10, 0) <= 120 then 3
+            when coalesce(pm2_5, 0) <= 90 and coalesce(pm10, 0) <= 195 then 4
+            when coalesce(pm2_5, 0) <= 140 and coalesce(pm10, 0) <= 270 then 5
+            else 6
+        end as aqi_level
+    from with_growth
+)
+
 select
     sensor_id,
     location_key,
@@ -21,9 +55,15 @@ select
     pm10_saturated + pm2_5_saturated > 0 as is_lower_bound,
     pm10_stuck,
     pm2_5_stuck,
-    {{ dry('pm10', 'humidity_pct') }} as pm10_corrected,
-    {{ dry('pm2_5', 'humidity_pct') }} as pm2_5_corrected,
-    {{ aqi([1, 2, 3, 4, 5, 6]) }} as aqi_level,
-    {{ aqi(["'good'", "'fair'", "'moderate'", "'poor'", "'very poor'", "'extremely poor'"]) }} as aqi_band
-from {{ source('sensors', 'concentration') }}
-where is_comparable
+    pm10 / growth as pm10_corrected,
+    pm2_5 / growth as pm2_5_corrected,
+    aqi_level,
+    case aqi_level
+        when 1 then 'good'
+        when 2 then 'fair'
+        when 3 then 'moderate'
+        when 4 then 'poor'
+        when 5 then 'very poor'
+        when 6 then 'extremely poor'
+    end as aqi_band
+from with_index

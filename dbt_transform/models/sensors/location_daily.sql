@@ -6,16 +6,17 @@
 
 {% set measures = ['pm2_5', 'pm2_5_corrected', 'pm10', 'pm10_corrected'] %}
 
-with sensor_hours as {{ 'not materialized' if target.type in ('duckdb', 'postgres') }} (
+-- Outdoor hours. Those that are incomplete or stuck have no value.
+with sensor_hours as {{ not_materialized() }} (
     select
         sensor_id,
         location_key,
         local_date,
         hour_utc,
-        {% for size in ['pm2_5', 'pm10'] %}
-            case when is_complete and not {{ size }}_stuck then {{ size }} end as {{ size }},
-            case when is_complete and not {{ size }}_stuck then {{ size }}_corrected end as {{ size }}_corrected,
-        {% endfor %}
+        case when is_complete and not pm2_5_stuck then pm2_5 end as pm2_5,
+        case when is_complete and not pm2_5_stuck then pm2_5_corrected end as pm2_5_corrected,
+        case when is_complete and not pm10_stuck then pm10 end as pm10,
+        case when is_complete and not pm10_stuck then pm10_corrected end as pm10_corrected,
         case when is_lower_bound then 1 else 0 end as saturated
     from {{ ref('fact_concentration') }}
     where not is_indoor and local_date is not null and {{ in_scope('changed_local_dates') }}
@@ -51,17 +52,17 @@ hours as (
     where location_key not in (select shared_locations.location_key from shared_locations)
 ),
 
+-- A day has a mean only if 18 of its hours have one.
 days as (
     select
         location_key,
         local_date,
-        {% for size in ['pm2_5', 'pm10'] %}
-            case when count({{ size }}) >= 18 then {{ mean_of(size) }} end as {{ size }},
-            case
-                when count({{ size }}_corrected) >= 18 then {{ mean_of(size ~ '_corrected') }}
-            end as {{ size }}_corrected,
-            count({{ size }}) as {{ size }}_hours,
-        {% endfor %}
+        case when count(pm2_5) >= 18 then {{ mean_of('pm2_5') }} end as pm2_5,
+        case when count(pm2_5_corrected) >= 18 then {{ mean_of('pm2_5_corrected') }} end as pm2_5_corrected,
+        count(pm2_5) as pm2_5_hours,
+        case when count(pm10) >= 18 then {{ mean_of('pm10') }} end as pm10,
+        case when count(pm10_corrected) >= 18 then {{ mean_of('pm10_corrected') }} end as pm10_corrected,
+        count(pm10) as pm10_hours,
         max(saturated) = 1 as is_lower_bound
     from hours
     group by location_key, local_date
@@ -69,5 +70,5 @@ days as (
 
 select
     *,
-    {{ over_limits('day') }}
+    {{ over_daily_limits() }}
 from days

@@ -1,12 +1,20 @@
 {{ config(materialized='ephemeral') }}
 
+with nights as (
+    select * from {{ source('airbnb', 'calendar') }}
+),
+
+snapshots as (
+    select * from {{ ref('int_snapshots') }}
+)
+
 select
     snapshots.city,
     nights.snapshot_date,
     nights.listing_id,
     nights.date_time,
     nights.available,
-    -- A constant would make weekday prices look real, so it has a column of its own.
+    -- A price that is the same on every night goes to constant_price, so that nobody compares weekdays by it.
     case
         when snapshots.calendar_prices = 'nightly' and nights.published_price > 0 then nights.published_price
     end as price,
@@ -17,6 +25,6 @@ select
     nights.minimum_nights,
     nights.maximum_nights,
     snapshots.is_newest
-from {{ source('airbnb', 'calendar') }} as nights
-inner join {{ ref('int_snapshots') }} as snapshots
+from nights
+inner join snapshots
     on nights.partition_id = snapshots.partition_id and nights.snapshot_date = snapshots.snapshot_date

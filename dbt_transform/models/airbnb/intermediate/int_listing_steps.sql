@@ -29,6 +29,7 @@ listings as (
     where {{ in_scope('changed_cities') }}
 )
 
+-- The listings in each snapshot.
 select
     listings.city,
     listings.snapshot_date,
@@ -53,10 +54,10 @@ select
             and listings.license_status is not null
             then listings.license_status = 'blank' and listings.minimum_nights < snapshots.short_term_nights
     end as is_unlicensed,
-    -- A price that moves more than fourfold is a host closing the calendar, not the market.
+    -- Null for a move of more than fourfold, which is a host closing the calendar and not the market.
     case
         when listings.price between priced.price / 4 and priced.price * 4
-            then ln({{ as_float('listings.price') }} / {{ as_float('priced.price') }})
+            then ln(cast(listings.price as double precision) / cast(priced.price as double precision))
     end as log_price_change
 from listings
 inner join snapshots on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
@@ -75,6 +76,7 @@ left join listings as priced
 
 union all
 
+-- The listings that have left since the snapshot that it is compared with.
 select
     snapshots.city,
     snapshots.snapshot_date,

@@ -1,11 +1,19 @@
 {{ config(materialized='ephemeral') }}
 
+with listings as (
+    select * from {{ source('airbnb', 'listings') }}
+),
+
+snapshots as (
+    select * from {{ ref('int_snapshots') }}
+)
+
 select
     listings.*,
     snapshots.currency,
     snapshots.price_basis,
     snapshots.is_newest,
     snapshots.stay_nights
-from {{ source('airbnb', 'listings') }} as listings
-inner join {{ ref('int_snapshots') }} as snapshots
+from listings
+inner join snapshots
     on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date

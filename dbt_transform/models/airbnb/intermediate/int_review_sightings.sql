@@ -4,7 +4,16 @@
     meta={'scope': 'changed_cities'},
 ) }}
 
--- Keys alone: the text stays where it landed, so one more snapshot does not rewrite a city's reviews.
+with snapshots as (
+    select * from {{ source('airbnb', 'snapshots') }}
+    where {{ in_scope('changed_cities') }}
+),
+
+reviews as (
+    select * from {{ source('airbnb', 'reviews') }}
+)
+
+-- Keys and dates only. The text stays in the landing table, so that a new snapshot does not rewrite all of it.
 select
     snapshots.city,
     reviews.review_id,
@@ -12,8 +21,6 @@ select
     min(reviews.date_time) as date_time,
     min(reviews.snapshot_date) as first_seen,
     max(reviews.snapshot_date) as last_seen
-from {{ source('airbnb', 'reviews') }} as reviews
-inner join {{ source('airbnb', 'snapshots') }} as snapshots
-    on reviews.partition_id = snapshots.partition_id and reviews.snapshot_date = snapshots.snapshot_date
-where {{ in_scope('changed_cities') }}
+from reviews
+inner join snapshots on reviews.partition_id = snapshots.partition_id and reviews.snapshot_date = snapshots.snapshot_date
 group by snapshots.city, reviews.review_id

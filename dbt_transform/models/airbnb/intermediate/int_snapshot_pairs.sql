@@ -1,7 +1,5 @@
 {{ config(materialized='ephemeral') }}
 
-{% set before = 'over (partition by city order by snapshot_date rows between unbounded preceding and 1 preceding)' %}
-
 select
     city,
     snapshot_date,
@@ -10,8 +8,14 @@ select
     price_basis,
     short_term_nights,
     requires_license,
+    -- The complete snapshot before this one, from which arrivals and departures are counted.
     case
-        when not looks_partial then max(case when not looks_partial then snapshot_date end) {{ before }}
+        when not looks_partial then max(case when not looks_partial then snapshot_date end) over (
+            partition by city order by snapshot_date rows between unbounded preceding and 1 preceding
+        )
     end as compared_with,
-    max(case when price_basis != 'absent' then snapshot_date end) {{ before }} as priced_before
+    -- The last earlier snapshot with prices, to which the price index links this one.
+    max(case when price_basis != 'absent' then snapshot_date end) over (
+        partition by city order by snapshot_date rows between unbounded preceding and 1 preceding
+    ) as priced_before
 from {{ ref('dim_snapshot') }}

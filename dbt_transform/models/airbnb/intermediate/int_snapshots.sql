@@ -15,7 +15,7 @@ settings as (
     group by scope
 ),
 
--- The site states these per city, not per snapshot, so its latest word holds for all of them.
+-- The rules that Inside Airbnb gave with each snapshot. They describe the city, so the latest apply to all snapshots.
 from_the_site as (
     select
         city,
@@ -43,7 +43,8 @@ select
     snapshots.calendar_orphans,
     snapshots.reviews,
     snapshots.snapshot_date = max(snapshots.snapshot_date) over (partition by snapshots.city) as is_newest,
-    {{ rounded('coalesce(' ~ as_float('settings.stay_nights') ~ ', from_the_site.stay_nights, 3)') }} as stay_nights,
+    {{ rounded('coalesce(cast(settings.stay_nights as double precision), from_the_site.stay_nights, 3)') }}
+        as stay_nights,
     coalesce(cast(settings.short_term_nights as bigint), from_the_site.short_term_nights) as short_term_nights,
     coalesce(settings.requires_license = 'true', from_the_site.requires_license) as requires_license
 from snapshots

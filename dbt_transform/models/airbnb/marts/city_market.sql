@@ -4,4 +4,46 @@
     meta={'scope': 'changed_cities'},
 ) }}
 
-{{ market([]) }}
+with markets as (
+    select * from {{ ref('int_markets') }}
+    where {{ in_scope('changed_cities') }}
+)
+
+select
+    city,
+    snapshot_date,
+    looks_partial,
+    currency,
+    price_basis,
+    listings,
+    entire_homes,
+    private_rooms,
+    shared_rooms,
+    hotel_rooms,
+    priced_listings,
+    median_price,
+    price_index,
+    price_index_since,
+    matched_listings,
+    estimated_nights,
+    estimated_revenue,
+    entire_homes_over_90_nights,
+    minimum_1_to_6_nights,
+    minimum_7_to_27_nights,
+    minimum_28_to_29_nights,
+    minimum_30_nights_or_more,
+    short_term,
+    license_blank,
+    license_exempt,
+    license_pending,
+    license_given,
+    license_shared,
+    unlicensed_short_term,
+    multi_host_listings,
+    multi_host_revenue_share,
+    compared_with,
+    listings_arrived,
+    listings_returned,
+    listings_left
+from markets
+where is_whole_city

@@ -4,4 +4,18 @@
     meta={'scope': 'delivered_hosts'},
 ) }}
 
-{{ distinct_versions('hosts') }}
+{% set columns = [
+    'host_id', 'host_name', 'host_since', 'is_superhost', 'response_rate', 'created_at',
+] %}
+
+with delivered as (
+    select * from {{ source('staging', 'hosts') }}
+    where {{ in_scope('delivered_hosts') }}
+)
+
+-- Each distinct row once. `arrival` is the last place at which it was delivered.
+select
+    {{ columns | join(', ') }},
+    max(delivery * 10000000000 + row_in_delivery) as arrival
+from delivered
+group by {{ columns | join(', ') }}

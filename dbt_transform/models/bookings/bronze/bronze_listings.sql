@@ -4,4 +4,19 @@
     meta={'scope': 'delivered_listings'},
 ) }}
 
-{{ distinct_versions('listings') }}
+{% set columns = [
+    'listing_id', 'host_id', 'property_type', 'room_type', 'city', 'country', 'accommodates', 'bedrooms', 'bathrooms',
+    'price_per_night', 'created_at',
+] %}
+
+with delivered as (
+    select * from {{ source('staging', 'listings') }}
+    where {{ in_scope('delivered_listings') }}
+)
+
+-- Each distinct row once. `arrival` is the last place at which it was delivered.
+select
+    {{ columns | join(', ') }},
+    max(delivery * 10000000000 + row_in_delivery) as arrival
+from delivered
+group by {{ columns | join(', ') }}

@@ -12,18 +12,24 @@ with bookings as (
     where {{ in_scope(['delivered_bookings', 'delivered_listings']) }}
 ),
 
--- A first version also stands for all time before it.
-{% for entity, key in [('listings', 'listing_id'), ('hosts', 'host_id')] %}
-    {{ entity }} as (
-        select
-            *,
-            coalesce(
-                lag(dbt_valid_to) over (partition by {{ key }} order by dbt_valid_from),
-                cast('0001-01-01' as timestamp)
-            ) as applies_from
-        from {{ ref('dim_' ~ entity) }}
-    ){{ ',' if not loop.last }}
-{% endfor %}
+-- The versions of listings and hosts. A first version also stands for all time before it.
+listings as (
+    select
+        *,
+        coalesce(
+            lag(dbt_valid_to) over (partition by listing_id order by dbt_valid_from), cast('0001-01-01' as timestamp)
+        ) as applies_from
+    from {{ ref('dim_listings') }}
+),
+
+hosts as (
+    select
+        *,
+        coalesce(
+            lag(dbt_valid_to) over (partition by host_id order by dbt_valid_from), cast('0001-01-01' as timestamp)
+        ) as applies_from
+    from {{ ref('dim_hosts') }}
+)
 
 select
     bookings.booking_id,

@@ -1,11 +1,19 @@
 {{ config(materialized='view') }}
 
-with booked as (
+with listings as (
+    select * from {{ ref('listings') }}
+),
+
+hosts as (
+    select * from {{ ref('hosts') }}
+),
+
+booked as (
     select
         listing_id,
         count(*) as bookings,
         {{ count_where('listing_is_assumed') }} as bookings_assumed,
-        {{ rounded('avg(' ~ as_float('price_per_night') ~ ')') }} as mean_price_at_booking
+        {{ rounded('avg(cast(price_per_night as double precision))') }} as mean_price_at_booking
     from {{ ref('fact') }}
     where not is_cancelled
     group by listing_id
@@ -20,5 +28,5 @@ select
     listings.price_per_night as price_now,
     listings.price_per_night - booked.mean_price_at_booking as price_change
 from booked
-inner join {{ ref('listings') }} as listings on booked.listing_id = listings.listing_id
-left join {{ ref('hosts') }} as hosts on listings.host_id = hosts.host_id
+inner join listings on booked.listing_id = listings.listing_id
+left join hosts on listings.host_id = hosts.host_id

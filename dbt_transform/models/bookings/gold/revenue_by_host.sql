@@ -1,6 +1,10 @@
 {{ config(materialized='view') }}
 
-with measured as (
+with hosts as (
+    select * from {{ ref('silver_hosts') }}
+),
+
+measured as (
     select
         host_id,
         {{ revenue_measures() }}
@@ -12,4 +16,4 @@ select
     measured.*,
     hosts.original_host_name
 from measured
-left join {{ ref('silver_hosts') }} as hosts on measured.host_id = hosts.host_id
+left join hosts on measured.host_id = hosts.host_id

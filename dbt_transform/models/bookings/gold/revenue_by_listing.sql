@@ -1,6 +1,10 @@
 {{ config(materialized='view') }}
 
-with measured as (
+with listings as (
+    select * from {{ ref('listings') }}
+),
+
+measured as (
     select
         listing_id,
         {{ revenue_measures() }}
@@ -14,4 +18,4 @@ select
     listings.property_type,
     listings.room_type
 from measured
-left join {{ ref('listings') }} as listings on measured.listing_id = listings.listing_id
+left join listings on measured.listing_id = listings.listing_id

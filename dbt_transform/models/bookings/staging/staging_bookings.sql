@@ -1,6 +1,14 @@
 {{ config(alias='bookings', meta={'rows_of': 'bookings_bookings'}) }}
 
 select
-    {{ sent_columns('bookings') | join(', ') }},
+    booking_id,
+    listing_id,
+    booking_date,
+    nights_booked,
+    booking_amount,
+    cleaning_fee,
+    service_fee,
+    booking_status,
+    created_at,
     delivery
 from {{ source('staging', 'bookings') }}

@@ -1,6 +1,11 @@
 {{ config(alias='hosts', meta={'rows_of': 'bookings_hosts'}) }}
 
 select
-    {{ sent_columns('hosts') | join(', ') }},
+    host_id,
+    host_name,
+    host_since,
+    is_superhost,
+    response_rate,
+    created_at,
     delivery
 from {{ source('staging', 'hosts') }}

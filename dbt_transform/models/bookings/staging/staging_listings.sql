@@ -1,6 +1,16 @@
 {{ config(alias='listings', meta={'rows_of': 'bookings_listings'}) }}
 
 select
-    {{ sent_columns('listings') | join(', ') }},
+    listing_id,
+    host_id,
+    property_type,
+    room_type,
+    city,
+    country,
+    accommodates,
+    bedrooms,
+    bathrooms,
+    price_per_night,
+    created_at,
     delivery
 from {{ source('staging', 'listings') }}

@@ -1,0 +1,182 @@
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
+
+with steps as (
+    select * from {{ ref('int_listing_steps') }}
+    where {{ in_scope('changed_cities') }}
+),
+
+snapshots as (
+    select * from {{ ref('int_snapshot_pairs') }}
+),
+
+levels as (
+    select true as is_whole_city
+    union all
+    select false as is_whole_city
+),
+
+-- Each listing counts in two markets: its city's and its neighbourhood's. `area` is never null, so it can be joined on.
+listings as {{ not_materialized() }} (
+    select
+        steps.*,
+        levels.is_whole_city,
+        case when levels.is_whole_city then '' else steps.neighbourhood end as area
+    from steps
+    cross join levels
+),
+
+-- This includes listings that left, so a neighbourhood that lost its last one still has a row.
+markets as (
+    select
+        city,
+        is_whole_city,
+        area,
+        snapshot_date,
+        {{ count_where("step = 'left'") }} as gone
+    from listings
+    group by city, is_whole_city, area, snapshot_date
+),
+
+totals as (
+    select
+        city,
+        is_whole_city,
+        area,
+        snapshot_date,
+        count(*) as listings,
+        {{ count_where("room_type = 'Entire home/apt'") }} as entire_homes,
+        {{ count_where("room_type = 'Private room'") }} as private_rooms,
+        {{ count_where("room_type = 'Shared room'") }} as shared_rooms,
+        {{ count_where("room_type = 'Hotel room'") }} as hotel_rooms,
+        count(price) as priced_listings,
+        count(log_price_change) as matched_listings,
+        avg(log_price_change) as log_price_change,
+        cast(sum(estimated_nights) as bigint) as estimated_nights,
+        cast(sum(estimated_revenue) as decimal(18, 2)) as estimated_revenue,
+        {{ count_if_known("room_type = 'Entire home/apt' and estimated_nights > 90", 'estimated_nights') }}
+            as entire_homes_over_90_nights,
+        {{ count_where('minimum_nights between 0 and 6') }} as minimum_1_to_6_nights,
+        {{ count_where('minimum_nights between 7 and 27') }} as minimum_7_to_27_nights,
+        {{ count_where('minimum_nights between 28 and 29') }} as minimum_28_to_29_nights,
+        {{ count_where('minimum_nights >= 30') }} as minimum_30_nights_or_more,
+        {{ count_if_known('is_short_term', 'is_short_term') }} as short_term,
+        {{ count_if_known("license_status = 'blank'", 'license_status') }} as license_blank,
+        {{ count_if_known("license_status = 'exempt'", 'license_status') }} as license_exempt,
+        {{ count_if_known("license_status = 'pending'", 'license_status') }} as license_pending,
+        {{ count_if_known("license_status = 'given'", 'license_status') }} as license_given,
+        {{ count_if_known('license_is_shared', 'license_status') }} as license_shared,
+        {{ count_if_known('is_unlicensed', 'is_unlicensed') }} as unlicensed_short_term,
+        {{ count_where('host_listings > 1') }} as multi_host_listings,
+        cast(sum(case when host_listings > 1 then estimated_revenue else 0 end) as double precision)
+        / nullif(cast(sum(estimated_revenue) as double precision), 0) as multi_host_revenue_share,
+        {{ count_where("step = 'arrived'") }} as arrived,
+        {{ count_where("step = 'returned'") }} as returned
+    from listings
+    where step != 'left'
+    group by city, is_whole_city, area, snapshot_date
+),
+
+medians as (
+    select
+        city,
+        is_whole_city,
+        area,
+        snapshot_date,
+        percentile_cont(0.5) within group (order by cast(price as double precision)) as median_price
+    from listings
+    where price is not null
+    group by city, is_whole_city, area, snapshot_date
+),
+
+-- The price index starts again at 100 wherever fewer than five listings link a priced snapshot to the one before.
+index_steps as (
+    select
+        city,
+        is_whole_city,
+        area,
+        snapshot_date,
+        case when matched_listings >= 5 then log_price_change else 0 end as log_price_change,
+        max(case when matched_listings < 5 then snapshot_date end) over (
+            partition by city, is_whole_city, area
+            order by snapshot_date rows between unbounded preceding and current row
+        ) as price_index_since
+    from totals
+    where priced_listings > 0
+),
+
+indexes as (
+    select
+        city,
+        is_whole_city,
+        area,
+        snapshot_date,
+        price_index_since,
+        100 * exp(sum(log_price_change) over (
+            partition by city, is_whole_city, area, price_index_since
+            order by snapshot_date rows between unbounded preceding and current row
+        )) as price_index
+    from index_steps
+)
+
+select
+    markets.city,
+    markets.is_whole_city,
+    nullif(markets.area, '') as neighbourhood,
+    markets.snapshot_date,
+    snapshots.looks_partial,
+    snapshots.currency,
+    snapshots.price_basis,
+    coalesce(totals.listings, 0) as listings,
+    coalesce(totals.entire_homes, 0) as entire_homes,
+    coalesce(totals.private_rooms, 0) as private_rooms,
+    coalesce(totals.shared_rooms, 0) as shared_rooms,
+    coalesce(totals.hotel_rooms, 0) as hotel_rooms,
+    coalesce(totals.priced_listings, 0) as priced_listings,
+    {{ rounded('medians.median_price') }} as median_price,
+    {{ rounded('indexes.price_index', 1) }} as price_index,
+    indexes.price_index_since,
+    totals.matched_listings,
+    totals.estimated_nights,
+    totals.estimated_revenue,
+    totals.entire_homes_over_90_nights,
+    totals.minimum_1_to_6_nights,
+    totals.minimum_7_to_27_nights,
+    totals.minimum_28_to_29_nights,
+    totals.minimum_30_nights_or_more,
+    totals.short_term,
+    totals.license_blank,
+    totals.license_exempt,
+    totals.license_pending,
+    totals.license_given,
+    totals.license_shared,
+    totals.unlicensed_short_term,
+    totals.multi_host_listings,
+    {{ rounded('totals.multi_host_revenue_share', 4) }} as multi_host_revenue_share,
+    snapshots.compared_with,
+    case when snapshots.compared_with is not null then coalesce(totals.arrived, 0) end as listings_arrived,
+    case when snapshots.compared_with is not null then coalesce(totals.returned, 0) end as listings_returned,
+    case when snapshots.compared_with is not null then markets.gone end as listings_left
+from markets
+inner join snapshots on markets.city = snapshots.city and markets.snapshot_date = snapshots.snapshot_date
+left join totals
+    on
+        markets.city = totals.city
+        and markets.is_whole_city = totals.is_whole_city
+        and markets.area = totals.area
+        and markets.snapshot_date = totals.snapshot_date
+left join medians
+    on
+        markets.city = medians.city
+        and markets.is_whole_city = medians.is_whole_city
+        and markets.area = medians.area
+        and markets.snapshot_date = medians.snapshot_date
+left join indexes
+    on
+        markets.city = indexes.city
+        and markets.is_whole_city = indexes.is_whole_city
+        and markets.area = indexes.area
+        and markets.snapshot_date = indexes.snapshot_date
