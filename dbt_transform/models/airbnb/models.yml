@@ -1,3 +1,4 @@
+# A column that several models have is described once, at its `&anchor`, and reused as `*anchor`.
 models:
   - name: dim_snapshot
     description: One row per city and snapshot, with what its files can support.
@@ -7,35 +8,36 @@ models:
     data_tests:
       - grain:
           name: dim_snapshot_grain
+          description: Each snapshot of a city has one row.
           arguments: {columns: [city, snapshot_date]}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
-      - name: is_newest
-        description: "Whether it is the city's newest snapshot."
-      - {name: country_code, description: '{{ doc("country_code") }}'}
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: price_basis, description: '{{ doc("price_basis") }}'}
-      - {name: calendar_prices, description: '{{ doc("calendar_prices") }}'}
+      - &city {name: city, data_type: varchar, description: '{{ doc("city") }}'}
+      - &snapshot_date {name: snapshot_date, data_type: date, description: '{{ doc("snapshot_date") }}'}
+      - {name: is_newest, data_type: boolean, description: Whether it is the city's newest snapshot.}
+      - {name: country_code, data_type: varchar, description: '{{ doc("country_code") }}'}
+      - &currency {name: currency, data_type: varchar, description: '{{ doc("currency") }}'}
+      - &price_basis {name: price_basis, data_type: varchar, description: '{{ doc("price_basis") }}'}
+      - {name: calendar_prices, data_type: varchar, description: '{{ doc("calendar_prices") }}'}
       - name: looks_partial
+        data_type: boolean
         description: >-
-          It has under 70% of the listings of a snapshot in the 400 days before, and of one in the 400 days after.
-          With none after, the fall must be from the one just before.
-      - {name: listings, description: '{{ doc("listings") }}'}
-      - {name: listings_form, description: '{{ doc("listings_form") }}'}
-      - {name: calendar_nights, description: '{{ doc("calendar_nights") }}'}
-      - {name: calendar_orphans, description: '{{ doc("calendar_orphans") }}'}
-      - {name: reviews, description: '{{ doc("reviews") }}'}
-      - name: latitude
-        description: Median latitude of its listings.
-      - name: longitude
-        description: Median longitude of its listings.
+          It has under 70% of the listings of a snapshot in the 400 days before, and of one in the 400 days after. With
+          none after, the fall must be from the one just before.
+      - {name: listings, data_type: bigint, description: '{{ doc("listings") }}'}
+      - {name: listings_form, data_type: varchar, description: '{{ doc("listings_form") }}'}
+      - {name: calendar_nights, data_type: bigint, description: '{{ doc("calendar_nights") }}'}
+      - {name: calendar_orphans, data_type: bigint, description: '{{ doc("calendar_orphans") }}'}
+      - {name: reviews, data_type: bigint, description: '{{ doc("reviews") }}'}
+      - {name: latitude, data_type: double precision, description: Median latitude of its listings.}
+      - {name: longitude, data_type: double precision, description: Median longitude of its listings.}
       - name: stay_nights
+        data_type: decimal(18, 2)
         description: "The city's average stay in nights: from the settings, else the site, else 3."
       - name: short_term_nights
-        description: >-
-          A minimum stay under this many nights is short-term. Null unless the settings or the site say.
+        data_type: bigint
+        description: A minimum stay under this many nights is short-term. Null unless the settings or the site say.
       - name: requires_license
+        data_type: boolean
         description: Whether short-term lets need a licence. Null unless the settings or the site say.
 
   - name: dim_listing
@@ -47,49 +49,70 @@ models:
     data_tests:
       - grain:
           name: dim_listing_grain
+          description: Each listing has one row in its city.
           arguments: {columns: [city, listing_id], scope: changed_cities}
       - refers:
           name: dim_listing_has_host
+          description: Each listing's host is in `dim_host`.
           arguments: {to: ref('dim_host'), columns: [host_id], scope: changed_cities}
       - refers:
           name: dim_listing_has_neighbourhood
+          description: Each listing's neighbourhood is in `dim_neighbourhood`.
           arguments: {to: ref('dim_neighbourhood'), columns: [city, neighbourhood], scope: changed_cities}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - {name: name, description: '{{ doc("name") }}'}
-      - {name: host_id, description: '{{ doc("host_id") }}'}
-      - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
-      - {name: neighbourhood_group, description: '{{ doc("neighbourhood_group") }}'}
-      - {name: latitude, description: '{{ doc("latitude") }}'}
-      - {name: longitude, description: '{{ doc("longitude") }}'}
-      - {name: property_type, description: '{{ doc("property_type") }}'}
-      - {name: room_type, description: '{{ doc("room_type") }}'}
-      - {name: accommodates, description: '{{ doc("accommodates") }}'}
-      - {name: bathrooms, description: '{{ doc("bathrooms") }}'}
-      - {name: bedrooms, description: '{{ doc("bedrooms") }}'}
-      - {name: beds, description: '{{ doc("beds") }}'}
-      - {name: amenities, description: '{{ doc("amenities") }}'}
-      - {name: price, description: '{{ doc("price") }}'}
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: price_basis, description: '{{ doc("price_basis") }}'}
-      - {name: minimum_nights, description: '{{ doc("minimum_nights") }}'}
-      - {name: maximum_nights, description: '{{ doc("maximum_nights") }}'}
-      - {name: availability_365, description: '{{ doc("availability_365") }}'}
-      - {name: number_of_reviews, description: '{{ doc("number_of_reviews") }}'}
-      - {name: number_of_reviews_ltm, description: '{{ doc("number_of_reviews_ltm") }}'}
-      - {name: first_review, description: '{{ doc("first_review") }}'}
-      - {name: last_review, description: '{{ doc("last_review") }}'}
-      - {name: rating, description: '{{ doc("rating") }}'}
-      - {name: rating_accuracy, description: '{{ doc("rating_accuracy") }}'}
-      - {name: rating_cleanliness, description: '{{ doc("rating_cleanliness") }}'}
-      - {name: rating_checkin, description: '{{ doc("rating_checkin") }}'}
-      - {name: rating_communication, description: '{{ doc("rating_communication") }}'}
-      - {name: rating_location, description: '{{ doc("rating_location") }}'}
-      - {name: rating_value, description: '{{ doc("rating_value") }}'}
-      - {name: license, description: '{{ doc("license") }}'}
-      - {name: instant_bookable, description: '{{ doc("instant_bookable") }}'}
+      - *city
+      - *snapshot_date
+      - &listing_id {name: listing_id, data_type: bigint, description: '{{ doc("listing_id") }}'}
+      - &name {name: name, data_type: varchar, description: '{{ doc("name") }}'}
+      - &host_id {name: host_id, data_type: bigint, description: '{{ doc("host_id") }}'}
+      - &neighbourhood {name: neighbourhood, data_type: varchar, description: '{{ doc("neighbourhood") }}'}
+      - &neighbourhood_group
+        name: neighbourhood_group
+        data_type: varchar
+        description: '{{ doc("neighbourhood_group") }}'
+      - &latitude {name: latitude, data_type: double precision, description: '{{ doc("latitude") }}'}
+      - &longitude {name: longitude, data_type: double precision, description: '{{ doc("longitude") }}'}
+      - &property_type {name: property_type, data_type: varchar, description: '{{ doc("property_type") }}'}
+      - &room_type {name: room_type, data_type: varchar, description: '{{ doc("room_type") }}'}
+      - &accommodates {name: accommodates, data_type: bigint, description: '{{ doc("accommodates") }}'}
+      - &bathrooms {name: bathrooms, data_type: double precision, description: '{{ doc("bathrooms") }}'}
+      - &bedrooms {name: bedrooms, data_type: bigint, description: '{{ doc("bedrooms") }}'}
+      - &beds {name: beds, data_type: bigint, description: '{{ doc("beds") }}'}
+      - &amenities {name: amenities, data_type: varchar, description: '{{ doc("amenities") }}'}
+      - &price {name: price, data_type: "decimal(18, 2)", description: '{{ doc("price") }}'}
+      - *currency
+      - *price_basis
+      - &minimum_nights {name: minimum_nights, data_type: bigint, description: '{{ doc("minimum_nights") }}'}
+      - &maximum_nights {name: maximum_nights, data_type: bigint, description: '{{ doc("maximum_nights") }}'}
+      - &availability_365 {name: availability_365, data_type: bigint, description: '{{ doc("availability_365") }}'}
+      - &number_of_reviews {name: number_of_reviews, data_type: bigint, description: '{{ doc("number_of_reviews") }}'}
+      - &number_of_reviews_ltm
+        name: number_of_reviews_ltm
+        data_type: bigint
+        description: '{{ doc("number_of_reviews_ltm") }}'
+      - &first_review {name: first_review, data_type: date, description: '{{ doc("first_review") }}'}
+      - &last_review {name: last_review, data_type: date, description: '{{ doc("last_review") }}'}
+      - &rating {name: rating, data_type: double precision, description: '{{ doc("rating") }}'}
+      - &rating_accuracy
+        name: rating_accuracy
+        data_type: double precision
+        description: '{{ doc("rating_accuracy") }}'
+      - &rating_cleanliness
+        name: rating_cleanliness
+        data_type: double precision
+        description: '{{ doc("rating_cleanliness") }}'
+      - &rating_checkin {name: rating_checkin, data_type: double precision, description: '{{ doc("rating_checkin") }}'}
+      - &rating_communication
+        name: rating_communication
+        data_type: double precision
+        description: '{{ doc("rating_communication") }}'
+      - &rating_location
+        name: rating_location
+        data_type: double precision
+        description: '{{ doc("rating_location") }}'
+      - &rating_value {name: rating_value, data_type: double precision, description: '{{ doc("rating_value") }}'}
+      - &license {name: license, data_type: varchar, description: '{{ doc("license") }}'}
+      - &instant_bookable {name: instant_bookable, data_type: boolean, description: '{{ doc("instant_bookable") }}'}
 
   - name: dim_listing_ever
     description: One row per listing ever seen in a city, as it was last seen. Reviews join to this.
@@ -99,176 +122,187 @@ models:
     data_tests:
       - grain:
           name: dim_listing_ever_grain
+          description: Each listing ever seen has one row in its city.
           arguments: {columns: [city, listing_id], scope: changed_cities}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - {name: name, description: '{{ doc("name") }}'}
-      - {name: host_id, description: '{{ doc("host_id") }}'}
-      - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
-      - {name: neighbourhood_group, description: '{{ doc("neighbourhood_group") }}'}
-      - {name: latitude, description: '{{ doc("latitude") }}'}
-      - {name: longitude, description: '{{ doc("longitude") }}'}
-      - {name: property_type, description: '{{ doc("property_type") }}'}
-      - {name: room_type, description: '{{ doc("room_type") }}'}
-      - {name: accommodates, description: '{{ doc("accommodates") }}'}
-      - {name: bathrooms, description: '{{ doc("bathrooms") }}'}
-      - {name: bedrooms, description: '{{ doc("bedrooms") }}'}
-      - {name: beds, description: '{{ doc("beds") }}'}
-      - {name: amenities, description: '{{ doc("amenities") }}'}
-      - {name: price, description: '{{ doc("price") }}'}
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: price_basis, description: '{{ doc("price_basis") }}'}
-      - {name: minimum_nights, description: '{{ doc("minimum_nights") }}'}
-      - {name: maximum_nights, description: '{{ doc("maximum_nights") }}'}
-      - {name: availability_365, description: '{{ doc("availability_365") }}'}
-      - {name: number_of_reviews, description: '{{ doc("number_of_reviews") }}'}
-      - {name: number_of_reviews_ltm, description: '{{ doc("number_of_reviews_ltm") }}'}
-      - {name: first_review, description: '{{ doc("first_review") }}'}
-      - {name: last_review, description: '{{ doc("last_review") }}'}
-      - {name: rating, description: '{{ doc("rating") }}'}
-      - {name: rating_accuracy, description: '{{ doc("rating_accuracy") }}'}
-      - {name: rating_cleanliness, description: '{{ doc("rating_cleanliness") }}'}
-      - {name: rating_checkin, description: '{{ doc("rating_checkin") }}'}
-      - {name: rating_communication, description: '{{ doc("rating_communication") }}'}
-      - {name: rating_location, description: '{{ doc("rating_location") }}'}
-      - {name: rating_value, description: '{{ doc("rating_value") }}'}
-      - {name: license, description: '{{ doc("license") }}'}
-      - {name: instant_bookable, description: '{{ doc("instant_bookable") }}'}
-      - name: first_seen
-        description: The first snapshot that held it.
-      - name: last_seen
-        description: The latest snapshot that held it.
-      - name: is_current
-        description: "Whether it is in the city's newest snapshot."
+      - *city
+      - *listing_id
+      - *name
+      - *host_id
+      - *neighbourhood
+      - *neighbourhood_group
+      - *latitude
+      - *longitude
+      - *property_type
+      - *room_type
+      - *accommodates
+      - *bathrooms
+      - *bedrooms
+      - *beds
+      - *amenities
+      - *price
+      - *currency
+      - *price_basis
+      - *minimum_nights
+      - *maximum_nights
+      - *availability_365
+      - *number_of_reviews
+      - *number_of_reviews_ltm
+      - *first_review
+      - *last_review
+      - *rating
+      - *rating_accuracy
+      - *rating_cleanliness
+      - *rating_checkin
+      - *rating_communication
+      - *rating_location
+      - *rating_value
+      - *license
+      - *instant_bookable
+      - &first_seen {name: first_seen, data_type: date, description: The first snapshot that held it.}
+      - &last_seen {name: last_seen, data_type: date, description: The latest snapshot that held it.}
+      - {name: is_current, data_type: boolean, description: Whether it is in the city's newest snapshot.}
 
   - name: dim_listing_history
     description: >-
-      One row per version of a listing. A change in any column but the name opens a version, and absence from a
-      complete snapshot closes one.
+      One row per version of a listing. A change in any column but the name opens a version, and absence from a complete
+      snapshot closes one.
     config:
       meta:
         partition_expr: {city: city}
     data_tests:
       - grain:
           name: dim_listing_history_grain
+          description: No two versions of a listing start on the same date.
           arguments: {columns: [city, listing_id, valid_from], scope: changed_cities}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - name: valid_from
-        description: The first snapshot of this version.
+      - *city
+      - *listing_id
+      - {name: valid_from, data_type: date, description: The first snapshot of this version.}
       - name: valid_to
+        data_type: date
         description: The first snapshot in which it was changed or gone; 9999-12-31 while current.
-      - name: is_current
-        description: Whether the version is still open.
-      - name: name
-        description: The title as last seen in this version.
-      - {name: host_id, description: '{{ doc("host_id") }}'}
-      - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
-      - {name: room_type, description: '{{ doc("room_type") }}'}
-      - {name: price, description: '{{ doc("price") }}'}
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: minimum_nights, description: '{{ doc("minimum_nights") }}'}
-      - {name: license, description: '{{ doc("license") }}'}
+      - {name: is_current, data_type: boolean, description: Whether the version is still open.}
+      - {name: name, data_type: varchar, description: The title as last seen in this version.}
+      - *host_id
+      - *neighbourhood
+      - *room_type
+      - *price
+      - *currency
+      - *minimum_nights
+      - *license
 
   - name: dim_host
     description: One row per host ever seen, over all cities, as last seen.
     data_tests:
       - grain:
           name: dim_host_grain
+          description: Each host has one row.
           arguments: {columns: [host_id]}
     columns:
-      - {name: host_id, description: '{{ doc("host_id") }}'}
-      - {name: host_name, description: '{{ doc("host_name") }}'}
-      - {name: host_since, description: '{{ doc("host_since") }}'}
-      - {name: host_is_superhost, description: '{{ doc("host_is_superhost") }}'}
-      - {name: host_response_rate_pct, description: '{{ doc("host_response_rate_pct") }}'}
-      - {name: host_acceptance_rate_pct, description: '{{ doc("host_acceptance_rate_pct") }}'}
-      - name: listings
-        description: "The host's rows in `dim_listing`."
-      - name: first_seen
-        description: The first snapshot that held it.
-      - name: last_seen
-        description: The latest snapshot that held it.
+      - *host_id
+      - &host_name {name: host_name, data_type: varchar, description: '{{ doc("host_name") }}'}
+      - &host_since {name: host_since, data_type: date, description: '{{ doc("host_since") }}'}
+      - &host_is_superhost {name: host_is_superhost, data_type: boolean, description: '{{ doc("host_is_superhost") }}'}
+      - &host_response_rate_pct
+        name: host_response_rate_pct
+        data_type: double precision
+        description: '{{ doc("host_response_rate_pct") }}'
+      - &host_acceptance_rate_pct
+        name: host_acceptance_rate_pct
+        data_type: double precision
+        description: '{{ doc("host_acceptance_rate_pct") }}'
+      - {name: listings, data_type: bigint, description: The host's rows in `dim_listing`.}
+      - *first_seen
+      - *last_seen
 
   - name: dim_reviewer
     description: One row per guest who wrote a review, under the name last seen.
+    data_tests:
+      - grain:
+          name: dim_reviewer_grain
+          description: Each reviewer has one row.
+          arguments: {columns: [reviewer_id]}
     columns:
-      - {name: reviewer_id, description: '{{ doc("reviewer_id") }}'}
-      - {name: reviewer_name, description: '{{ doc("reviewer_name") }}'}
+      - &reviewer_id {name: reviewer_id, data_type: bigint, description: '{{ doc("reviewer_id") }}'}
+      - {name: reviewer_name, data_type: varchar, description: '{{ doc("reviewer_name") }}'}
 
   - name: dim_neighbourhood
-    description: "One row per neighbourhood that a city's boundaries, list or listings ever named."
+    description: One row per neighbourhood that a city's boundaries, list or listings ever named.
     config:
       meta:
         partition_expr: {city: city}
     data_tests:
       - grain:
           name: dim_neighbourhood_grain
+          description: Each neighbourhood has one row in its city.
           arguments: {columns: [city, neighbourhood], scope: changed_cities}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
-      - {name: neighbourhood_group, description: '{{ doc("neighbourhood_group") }}'}
-      - {name: boundary, description: '{{ doc("boundary") }}'}
+      - *city
+      - *neighbourhood
+      - *neighbourhood_group
+      - {name: boundary, data_type: varchar, description: '{{ doc("boundary") }}'}
       - name: boundary_date
+        data_type: date
         description: The snapshot that the boundary is from, the latest that has one.
 
   - name: dim_date
     description: One row per day from 2008 to 2049.
+    data_tests:
+      - grain:
+          name: dim_date_grain
+          description: Each day has one row.
+          arguments: {columns: [date_time]}
     columns:
-      - name: date_time
-        description: The day.
-      - name: year
-        description: Its year.
-      - name: month
-        description: 1 to 12.
-      - name: week
-        description: Its ISO week.
-      - name: day
-        description: The day of the month.
-      - name: dayofweek
-        description: Monday is 1, Saturday 6 and Sunday 7.
-      - name: day_name
-        description: In English.
+      - {name: date_time, data_type: date, description: The day.}
+      - {name: year, data_type: integer, description: Its year.}
+      - {name: month, data_type: integer, description: 1 to 12.}
+      - {name: week, data_type: integer, description: Its ISO week.}
+      - {name: day, data_type: integer, description: The day of the month.}
+      - {name: dayofweek, data_type: integer, description: "Monday is 1, Saturday 6 and Sunday 7."}
+      - {name: day_name, data_type: varchar, description: In English.}
 
   - name: fact_listing_snapshot
-    description: "One row per listing and snapshot. Compare prices only within one `currency` and `price_basis`."
+    description: One row per listing and snapshot. Compare prices only within one `currency` and `price_basis`.
     config:
       meta:
         partition_expr: {city: city, month: snapshot_date}
     data_tests:
       - grain:
           name: fact_listing_snapshot_grain
+          description: Each listing has one row in a snapshot.
           arguments: {columns: [city, snapshot_date, listing_id], scope: changed_cities}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - {name: host_id, description: '{{ doc("host_id") }}'}
-      - {name: neighbourhood, description: '{{ doc("neighbourhood") }}'}
-      - {name: latitude, description: '{{ doc("latitude") }}'}
-      - {name: longitude, description: '{{ doc("longitude") }}'}
-      - {name: room_type, description: '{{ doc("room_type") }}'}
-      - {name: price, description: '{{ doc("price") }}'}
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: price_basis, description: '{{ doc("price_basis") }}'}
-      - {name: published_price, description: '{{ doc("published_price") }}'}
-      - {name: quote_nights, description: '{{ doc("quote_nights") }}'}
-      - {name: minimum_nights, description: '{{ doc("minimum_nights") }}'}
-      - {name: availability_365, description: '{{ doc("availability_365") }}'}
-      - {name: number_of_reviews, description: '{{ doc("number_of_reviews") }}'}
-      - {name: number_of_reviews_ltm, description: '{{ doc("number_of_reviews_ltm") }}'}
-      - {name: rating, description: '{{ doc("rating") }}'}
-      - {name: license, description: '{{ doc("license") }}'}
-      - {name: license_status, description: '{{ doc("license_status") }}'}
-      - {name: license_number, description: '{{ doc("license_number") }}'}
-      - name: estimated_nights
+      - *city
+      - *snapshot_date
+      - *listing_id
+      - *host_id
+      - *neighbourhood
+      - *latitude
+      - *longitude
+      - *room_type
+      - *price
+      - *currency
+      - *price_basis
+      - {name: published_price, data_type: "decimal(18, 2)", description: '{{ doc("published_price") }}'}
+      - {name: quote_nights, data_type: bigint, description: '{{ doc("quote_nights") }}'}
+      - *minimum_nights
+      - *availability_365
+      - *number_of_reviews
+      - *number_of_reviews_ltm
+      - *rating
+      - *license
+      - &license_status {name: license_status, data_type: varchar, description: '{{ doc("license_status") }}'}
+      - {name: license_number, data_type: varchar, description: '{{ doc("license_number") }}'}
+      - &estimated_nights
+        name: estimated_nights
+        data_type: bigint
         description: >-
-          Nights let in the last year by Inside Airbnb's model: 2 × reviews in that year × the longer of the city's
-          stay and the minimum stay, at most 255. Null if those reviews are unknown.
-      - name: estimated_revenue
+          Nights let in the last year by Inside Airbnb's model: 2 × reviews in that year × the longer of the city's stay
+          and the minimum stay, at most 255. Null if those reviews are unknown.
+      - &estimated_revenue
+        name: estimated_revenue
+        data_type: decimal(18, 2)
         description: "`estimated_nights` × `price`, rounded to whole units of `currency`. Null without a price."
 
   - name: fact_calendar
@@ -281,50 +315,53 @@ models:
     data_tests:
       - grain:
           name: fact_calendar_grain
+          description: Each listing has one row for a night.
           arguments: {columns: [city, listing_id, date_time], scope: changed_newest_snapshots}
       - refers:
           name: fact_calendar_has_listing
+          description: >-
+            Each night's listing is in `dim_listing`. Only a warning, since some published calendars have such nights.
           arguments: {to: ref('dim_listing'), columns: [city, listing_id], scope: changed_newest_snapshots}
           config: {severity: warn}
-    columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - name: date_time
-        description: The night.
-      - {name: available, description: '{{ doc("available") }}'}
+    columns: &fact_calendar_columns
+      - *city
+      - *snapshot_date
+      - *listing_id
+      - {name: date_time, data_type: date, description: The night.}
+      - {name: available, data_type: boolean, description: '{{ doc("available") }}'}
       - name: price
-        description: >-
-          That night's price, in `currency`. Null unless the snapshot's `calendar_prices` is `nightly`.
+        data_type: decimal(18, 2)
+        description: That night's price, in `currency`. Null unless the snapshot's `calendar_prices` is `nightly`.
       - name: constant_price
-        description: >-
-          The listing's one price, where `calendar_prices` is `constant`. It says nothing of the night.
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: minimum_nights, description: '{{ doc("minimum_nights") }}'}
-      - {name: maximum_nights, description: '{{ doc("maximum_nights") }}'}
+        data_type: decimal(18, 2)
+        description: The listing's one price, where `calendar_prices` is `constant`. It says nothing of the night.
+      - *currency
+      - *minimum_nights
+      - *maximum_nights
 
   - name: fact_calendar_history
-    description: >-
-      One row per listing, night and snapshot. Join it to `fact_listing_snapshot` on the snapshot too.
+    description: One row per listing, night and snapshot. Join it to `fact_listing_snapshot` on the snapshot too.
     config:
       meta:
         partition_expr: {city: city, month: snapshot_date}
-    columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: snapshot_date, description: '{{ doc("snapshot_date") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - name: date_time
-        description: The night.
-      - {name: available, description: '{{ doc("available") }}'}
-      - name: price
-        description: >-
-          That night's price, in `currency`. Null unless the snapshot's `calendar_prices` is `nightly`.
-      - name: constant_price
-        description: >-
-          The listing's one price, where `calendar_prices` is `constant`. It says nothing of the night.
-      - {name: currency, description: '{{ doc("currency") }}'}
-      - {name: minimum_nights, description: '{{ doc("minimum_nights") }}'}
-      - {name: maximum_nights, description: '{{ doc("maximum_nights") }}'}
+    data_tests:
+      - grain:
+          name: fact_calendar_history_grain
+          description: >-
+            Each listing has one row for a night in a snapshot. After a load, `fact_calendar_grain` covers the newest
+            snapshot.
+          arguments: {columns: [city, snapshot_date, listing_id, date_time], scope: changed_older_snapshots}
+      - refers:
+          name: fact_calendar_history_has_listing
+          description: >-
+            Each night's listing is in the same snapshot. Only a warning, since some published calendars have such
+            nights. After a load, `fact_calendar_has_listing` covers the newest snapshot.
+          arguments:
+            to: ref('fact_listing_snapshot')
+            columns: [city, snapshot_date, listing_id]
+            scope: changed_older_snapshots
+          config: {severity: warn}
+    columns: *fact_calendar_columns
 
   - name: fact_review
     description: >-
@@ -332,17 +369,334 @@ models:
     config:
       meta:
         partition_expr: {city: city}
+    data_tests:
+      - grain:
+          name: fact_review_grain
+          description: Each review has one row in its city.
+          arguments: {columns: [city, review_id], scope: changed_cities}
     columns:
-      - {name: city, description: '{{ doc("city") }}'}
-      - {name: review_id, description: '{{ doc("review_id") }}'}
-      - {name: listing_id, description: '{{ doc("listing_id") }}'}
-      - {name: reviewer_id, description: '{{ doc("reviewer_id") }}'}
-      - name: neighbourhood
-        description: "The listing's, as last seen."
-      - name: date_time
-        description: The day it was written.
-      - {name: comments, description: '{{ doc("comments") }}'}
-      - name: first_seen
-        description: The first snapshot that held it.
-      - name: last_seen
-        description: The latest snapshot that held it.
+      - *city
+      - &review_id {name: review_id, data_type: bigint, description: '{{ doc("review_id") }}'}
+      - *listing_id
+      - *reviewer_id
+      - {name: neighbourhood, data_type: varchar, description: "The listing's, as last seen."}
+      - &date_time {name: date_time, data_type: date, description: The day it was written.}
+      - {name: comments, data_type: varchar, description: '{{ doc("comments") }}'}
+      - *first_seen
+      - *last_seen
+
+  - name: city_market
+    description: One row per city and snapshot.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
+    data_tests:
+      - grain:
+          name: city_market_grain
+          description: Each snapshot of a city has one row.
+          arguments: {columns: [city, snapshot_date], scope: changed_cities}
+    columns:
+      - *city
+      - *snapshot_date
+      - &looks_partial {name: looks_partial, data_type: boolean, description: As in `dim_snapshot`.}
+      - *currency
+      - *price_basis
+      - &listings {name: listings, data_type: bigint, description: Listings.}
+      - &entire_homes {name: entire_homes, data_type: bigint, description: Listings that are an entire home.}
+      - &private_rooms {name: private_rooms, data_type: bigint, description: Listings that are a private room.}
+      - &shared_rooms {name: shared_rooms, data_type: bigint, description: Listings that are a shared room.}
+      - &hotel_rooms {name: hotel_rooms, data_type: bigint, description: Listings that are a hotel room.}
+      - &priced_listings {name: priced_listings, data_type: bigint, description: Listings with a price.}
+      - &median_price
+        name: median_price
+        data_type: decimal(18, 2)
+        description: Their median per night, in `currency`.
+      - &price_index
+        name: price_index
+        data_type: decimal(18, 1)
+        description: >-
+          Same-listing prices, 100 at `price_index_since`. Each step is the geometric mean of the changes under
+          fourfold.
+      - &price_index_since
+        name: price_index_since
+        data_type: date
+        description: >-
+          Where the index began. It begins again at a change of basis or currency, or with under 5 matched listings.
+      - &matched_listings
+        name: matched_listings
+        data_type: bigint
+        description: Listings behind the index's last step.
+      - &market_estimated_nights
+        name: estimated_nights
+        data_type: bigint
+        description: The sum of the listings' estimates for the last year.
+      - &market_estimated_revenue
+        name: estimated_revenue
+        data_type: decimal(18, 2)
+        description: The same, of the listings that have a price, in `currency`.
+      - &entire_homes_over_90_nights
+        name: entire_homes_over_90_nights
+        data_type: bigint
+        description: Entire homes estimated to be let for more than 90 nights.
+      - &minimum_1_to_6_nights
+        name: minimum_1_to_6_nights
+        data_type: bigint
+        description: Listings with a minimum stay under 7 nights.
+      - &minimum_7_to_27_nights
+        name: minimum_7_to_27_nights
+        data_type: bigint
+        description: Listings with a minimum stay of 7 to 27 nights.
+      - &minimum_28_to_29_nights
+        name: minimum_28_to_29_nights
+        data_type: bigint
+        description: Listings with a minimum stay of 28 or 29 nights.
+      - &minimum_30_nights_or_more
+        name: minimum_30_nights_or_more
+        data_type: bigint
+        description: Listings with a minimum stay of 30 nights or more.
+      - &short_term
+        name: short_term
+        data_type: bigint
+        description: Listings with a minimum stay under the city's threshold; null if that is unknown.
+      - &license_blank
+        name: license_blank
+        data_type: bigint
+        description: Listings whose licence field is empty. That alone breaks no rule.
+      - &license_exempt
+        name: license_exempt
+        data_type: bigint
+        description: Listings whose field claims an exemption.
+      - &license_pending
+        name: license_pending
+        data_type: bigint
+        description: Listings whose field says that it is pending.
+      - &license_given
+        name: license_given
+        data_type: bigint
+        description: Listings with any other text there, unverified.
+      - &license_shared
+        name: license_shared
+        data_type: bigint
+        description: Listings whose licence number another in the city has too, as a building's units rightly may.
+      - &unlicensed_short_term
+        name: unlicensed_short_term
+        data_type: bigint
+        description: >-
+          Short-term listings with an empty field; null unless the city is known to require a licence, and its threshold
+          too.
+      - &multi_host_listings
+        name: multi_host_listings
+        data_type: bigint
+        description: Listings whose host has another in the city.
+      - &multi_host_revenue_share
+        name: multi_host_revenue_share
+        data_type: decimal(18, 4)
+        description: Their share of `estimated_revenue`, 0 to 1.
+      - &compared_with
+        name: compared_with
+        data_type: date
+        description: The complete snapshot before; null for the first, and for one that looks partial.
+      - &listings_arrived {name: listings_arrived, data_type: bigint, description: Listings first seen since then.}
+      - &listings_returned
+        name: listings_returned
+        data_type: bigint
+        description: Listings that were absent then, but seen earlier.
+      - &listings_left
+        name: listings_left
+        data_type: bigint
+        description: Listings that were there then, and are gone.
+
+  - name: neighbourhood_market
+    description: One row per neighbourhood and snapshot.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
+    data_tests:
+      - grain:
+          name: neighbourhood_market_grain
+          description: Each neighbourhood has one row in a snapshot.
+          arguments: {columns: [city, neighbourhood, snapshot_date], scope: changed_cities}
+    columns:
+      - *city
+      - *neighbourhood
+      - *snapshot_date
+      - *looks_partial
+      - *currency
+      - *price_basis
+      - *listings
+      - *entire_homes
+      - *private_rooms
+      - *shared_rooms
+      - *hotel_rooms
+      - *priced_listings
+      - *median_price
+      - *price_index
+      - *price_index_since
+      - *matched_listings
+      - *market_estimated_nights
+      - *market_estimated_revenue
+      - *entire_homes_over_90_nights
+      - *minimum_1_to_6_nights
+      - *minimum_7_to_27_nights
+      - *minimum_28_to_29_nights
+      - *minimum_30_nights_or_more
+      - *short_term
+      - *license_blank
+      - *license_exempt
+      - *license_pending
+      - *license_given
+      - *license_shared
+      - *unlicensed_short_term
+      - *multi_host_listings
+      - *multi_host_revenue_share
+      - *compared_with
+      - *listings_arrived
+      - *listings_returned
+      - *listings_left
+
+  - name: review_activity
+    description: >-
+      One row per neighbourhood and month in which reviews were written. Years before the first snapshot count only
+      listings that survived to it.
+    config:
+      meta:
+        partition_expr: {city: city}
+    data_tests:
+      - grain:
+          name: review_activity_grain
+          description: Each neighbourhood has one row for a month.
+          arguments: {columns: [city, neighbourhood, month], scope: changed_cities}
+    columns:
+      - *city
+      - *neighbourhood
+      - {name: month, data_type: date, description: Its first day.}
+      - {name: reviews, data_type: bigint, description: "Reviews ever seen, vanished ones included."}
+      - name: vanished
+        data_type: bigint
+        description: Those missing from the latest complete snapshot that has reviews.
+
+  - name: int_snapshots
+    description: Snapshots with their city's rules.
+
+  - name: int_listings
+    description: Listings with their snapshot's currency and basis.
+
+  - name: int_calendar
+    description: Nights, with prices sorted by what the calendar can support.
+
+  - name: int_reviews
+    description: Each review as last seen.
+
+  - name: int_city_hosts
+    description: One row per city and host, as last seen there.
+    config:
+      meta:
+        partition_expr: {city: city}
+    columns:
+      - *city
+      - *host_id
+      - *host_name
+      - *host_since
+      - *host_is_superhost
+      - *host_response_rate_pct
+      - *host_acceptance_rate_pct
+      - {name: listings, data_type: bigint, description: The host's listings in the city's newest snapshot.}
+      - *first_seen
+      - *last_seen
+
+  - name: int_review_sightings
+    description: One row per city and review, with the first and last snapshot that held it.
+    config:
+      meta:
+        partition_expr: {city: city}
+    data_tests:
+      - grain:
+          name: int_review_sightings_grain
+          description: Each review has one row in its city.
+          arguments: {columns: [city, review_id], scope: changed_cities}
+    columns:
+      - *city
+      - *review_id
+      - *listing_id
+      - *date_time
+      - *first_seen
+      - *last_seen
+
+  - name: int_snapshot_pairs
+    description: Each snapshot with the earlier ones that it is compared with.
+
+  - name: int_listing_steps
+    description: One row per listing and snapshot, and one more where it has just left, with what the marts count.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
+    columns:
+      - *city
+      - *snapshot_date
+      - {name: neighbourhood, data_type: varchar, description: The listing's neighbourhood; empty if it has none.}
+      - name: step
+        data_type: varchar
+        description: "`stayed`, `arrived`, `returned` or `left`, since the snapshot that this one is compared with."
+      - *room_type
+      - *price
+      - *minimum_nights
+      - *license_status
+      - name: license_is_shared
+        data_type: boolean
+        description: Whether another listing in the snapshot has the same licence number.
+      - *estimated_nights
+      - *estimated_revenue
+      - {name: host_listings, data_type: bigint, description: The host's listings in the snapshot.}
+      - {name: is_short_term, data_type: boolean, description: Whether the minimum stay is under the city's threshold.}
+      - name: is_unlicensed
+        data_type: boolean
+        description: Whether it is short-term with an empty licence field, in a city that requires a licence.
+      - name: log_price_change
+        data_type: double precision
+        description: The natural logarithm of its price over its price in the last priced snapshot.
+
+  - name: int_markets
+    description: One row per market and snapshot, where a market is a whole city or one neighbourhood.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
+    columns:
+      - *city
+      - name: is_whole_city
+        data_type: boolean
+        description: Whether the row is the city's, and not a neighbourhood's.
+      - *neighbourhood
+      - *snapshot_date
+      - *looks_partial
+      - *currency
+      - *price_basis
+      - *listings
+      - *entire_homes
+      - *private_rooms
+      - *shared_rooms
+      - *hotel_rooms
+      - *priced_listings
+      - *median_price
+      - *price_index
+      - *price_index_since
+      - *matched_listings
+      - *market_estimated_nights
+      - *market_estimated_revenue
+      - *entire_homes_over_90_nights
+      - *minimum_1_to_6_nights
+      - *minimum_7_to_27_nights
+      - *minimum_28_to_29_nights
+      - *minimum_30_nights_or_more
+      - *short_term
+      - *license_blank
+      - *license_exempt
+      - *license_pending
+      - *license_given
+      - *license_shared
+      - *unlicensed_short_term
+      - *multi_host_listings
+      - *multi_host_revenue_share
+      - *compared_with
+      - *listings_arrived
+      - *listings_returned
+      - *listings_left

@@ -1,8 +1,6 @@
 unit_tests:
   - name: price_tags_at_their_boundaries
     model: int_listing_versions
-    overrides: &first_build
-      macros: {is_incremental: false}
     given:
       - input: ref('bronze_listings')
         format: csv
@@ -25,7 +23,6 @@ unit_tests:
 
   - name: response_quality_at_its_boundaries
     model: int_host_versions
-    overrides: *first_build
     given:
       - input: ref('bronze_hosts')
         format: csv
@@ -51,26 +48,45 @@ unit_tests:
         7,g,g,
 
   - name: a_nightly_amount_is_multiplied_to_the_cent
-    model: silver_bookings
-    overrides:
-      macros: {is_incremental: false, amount_is: "'nightly'"}
-    given: &two_versions
-      - input: ref('bronze_bookings')
+    model: int_booking_versions
+    given:
+      - &three_nights
+        input: ref('bronze_bookings')
         rows:
-          - {booking_id: a, nights_booked: 3, booking_amount: 33.33, booking_status: confirmed, arrival: 1}
-          - {booking_id: a, nights_booked: 3, booking_amount: 33.33, booking_status: " Canceled", arrival: 2}
+          - {booking_id: a, nights_booked: 3, booking_amount: 33.33, booking_status: " Canceled"}
+      - input: source('bookkeeping', 'settings')
+        rows:
+          - {source: bookings, name: amount_is, setting: nightly}
     expect:
       rows:
         - {booking_id: a, total_amount: 99.99, is_cancelled: true}
 
   - name: a_total_amount_is_taken_as_it_is
-    model: silver_bookings
-    overrides:
-      macros: {is_incremental: false, amount_is: "'total'"}
-    given: *two_versions
+    model: int_booking_versions
+    given:
+      - *three_nights
+      - input: source('bookkeeping', 'settings')
+        rows:
+          - {source: bookings, name: amount_is, setting: total}
     expect:
       rows:
         - {booking_id: a, total_amount: 33.33}
+
+  - name: the_newest_version_wins_and_then_the_last_delivered
+    model: silver_bookings
+    overrides: &first_build
+      macros: {is_incremental: false}
+    given:
+      - input: ref('int_booking_versions')
+        format: csv
+        rows: |
+          booking_id,nights_booked,created_at,arrival
+          a,1,2025-02-01 00:00:00,1
+          a,2,2025-02-01 00:00:00,2
+          a,3,2025-01-01 00:00:00,3
+    expect:
+      rows:
+        - {booking_id: a, nights_booked: 2}
 
   - name: a_price_applies_from_the_midnight_at_or_after_its_stamp
     model: fact

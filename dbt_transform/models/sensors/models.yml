@@ -1,48 +1,43 @@
+# A column that several models have is described once, at its `&anchor`, and reused as `*anchor`.
 models:
   - name: dim_sensor
     description: One row per sensor, as last seen.
     data_tests:
       - grain:
           name: dim_sensor_grain
+          description: Each sensor has one row.
           arguments: {columns: [sensor_id]}
     columns:
-      - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
-      - {name: sensor_type, description: '{{ doc("sensor_type") }}'}
-      - {name: is_indoor, description: '{{ doc("is_indoor") }}'}
-      - name: last_location_key
-        description: Where it last stood. Facts carry their own location.
-      - name: first_day
-        description: The first UTC day with a reading.
-      - name: last_day
-        description: The latest UTC day with a reading.
+      - &sensor_id {name: sensor_id, data_type: bigint, description: '{{ doc("sensor_id") }}'}
+      - &sensor_type {name: sensor_type, data_type: varchar, description: '{{ doc("sensor_type") }}'}
+      - &is_indoor {name: is_indoor, data_type: boolean, description: '{{ doc("is_indoor") }}'}
+      - {name: last_location_key, data_type: bigint, description: Where it last stood. Facts carry their own location.}
+      - &first_day {name: first_day, data_type: date, description: The first UTC day with a reading.}
+      - &last_day {name: last_day, data_type: date, description: The latest UTC day with a reading.}
 
   - name: dim_location
     description: One row per location id and position.
     data_tests:
       - grain:
           name: dim_location_grain
+          description: Each location has one row.
           arguments: {columns: [location_key]}
     columns:
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - {name: location_id, description: '{{ doc("location_id") }}'}
-      - name: latitude
-        description: In degrees; null if blank or 0/0.
-      - name: longitude
-        description: In degrees; null if blank or 0/0.
-      - name: city
-        description: The settlement.
-      - {name: state, description: '{{ doc("state") }}'}
-      - {name: country, description: '{{ doc("country") }}'}
-      - name: country_code
-        description: ISO 3166 code of the country.
-      - {name: zipcode, description: '{{ doc("zipcode") }}'}
-      - {name: timezone, description: '{{ doc("timezone") }}'}
+      - &location_key {name: location_key, data_type: bigint, description: '{{ doc("location_key") }}'}
+      - &location_id {name: location_id, data_type: bigint, description: '{{ doc("location_id") }}'}
+      - &latitude {name: latitude, data_type: double precision, description: In degrees; null if blank or 0/0.}
+      - &longitude {name: longitude, data_type: double precision, description: In degrees; null if blank or 0/0.}
+      - &city {name: city, data_type: varchar, description: The settlement.}
+      - &state {name: state, data_type: varchar, description: '{{ doc("state") }}'}
+      - &country {name: country, data_type: varchar, description: '{{ doc("country") }}'}
+      - &country_code {name: country_code, data_type: varchar, description: ISO 3166 code of the country.}
+      - &zipcode {name: zipcode, data_type: varchar, description: '{{ doc("zipcode") }}'}
+      - &timezone {name: timezone, data_type: varchar, description: '{{ doc("timezone") }}'}
       - name: geocoded_by
+        data_type: varchar
         description: "`offline`, `nominatim`, `boundary` (a loaded Inside Airbnb city's) or `none`."
-      - name: first_day
-        description: The first UTC day with a reading.
-      - name: last_day
-        description: The latest UTC day with a reading.
+      - *first_day
+      - *last_day
 
   - name: dim_time
     description: One row per UTC hour of the days that are held.
@@ -52,22 +47,17 @@ models:
     data_tests:
       - grain:
           name: dim_time_grain
+          description: Each hour has one row.
           arguments: {columns: [time_id]}
     columns:
-      - {name: time_id, description: '{{ doc("time_id") }}'}
-      - {name: hour_utc, description: '{{ doc("hour_utc") }}'}
-      - name: date_utc
-        description: Its UTC day.
-      - name: year
-        description: Its UTC year.
-      - name: month
-        description: 1 to 12.
-      - name: hour
-        description: 0 to 23.
-      - name: day_of_week
-        description: Monday is 1 and Sunday 7.
-      - name: is_weekend
-        description: Saturday or Sunday, in UTC.
+      - &time_id {name: time_id, data_type: bigint, description: '{{ doc("time_id") }}'}
+      - &hour_utc {name: hour_utc, data_type: timestamp, description: '{{ doc("hour_utc") }}'}
+      - {name: date_utc, data_type: date, description: Its UTC day.}
+      - {name: year, data_type: integer, description: Its UTC year.}
+      - {name: month, data_type: integer, description: 1 to 12.}
+      - {name: hour, data_type: integer, description: 0 to 23.}
+      - {name: day_of_week, data_type: integer, description: Monday is 1 and Sunday 7.}
+      - {name: is_weekend, data_type: boolean, description: "Saturday or Sunday, in UTC."}
 
   - name: fact_concentration
     description: >-
@@ -79,44 +69,48 @@ models:
     data_tests:
       - refers:
           name: fact_concentration_has_location
+          description: Each row's location is in `dim_location`.
           arguments: {to: ref('dim_location'), columns: [location_key], scope: changed_local_dates}
       - refers:
           name: fact_concentration_has_time
+          description: Each row's hour is in `dim_time`.
           arguments: {to: ref('dim_time'), columns: [time_id], scope: changed_local_dates}
       - refers:
           name: fact_concentration_has_sensor
+          description: Each row's sensor is in `dim_sensor`.
           arguments: {to: ref('dim_sensor'), columns: [sensor_id], scope: changed_local_dates}
     columns:
-      - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - {name: time_id, description: '{{ doc("time_id") }}'}
-      - {name: hour_utc, description: '{{ doc("hour_utc") }}'}
-      - {name: local_date, description: '{{ doc("local_date") }}'}
-      - {name: is_indoor, description: '{{ doc("is_indoor") }}'}
-      - {name: pm10, description: '{{ doc("pm10") }}'}
-      - {name: pm2_5, description: '{{ doc("pm2_5") }}'}
-      - {name: pm1, description: '{{ doc("pm1") }}'}
-      - {name: readings, description: '{{ doc("readings") }}'}
-      - {name: pm10_readings, description: '{{ doc("pm10_readings") }}'}
-      - {name: pm2_5_readings, description: '{{ doc("pm2_5_readings") }}'}
-      - {name: pm1_readings, description: '{{ doc("pm1_readings") }}'}
-      - {name: expected_readings, description: '{{ doc("expected_readings") }}'}
-      - {name: is_complete, description: '{{ doc("is_complete") }}'}
-      - {name: pm10_saturated, description: '{{ doc("pm10_saturated") }}'}
-      - {name: pm2_5_saturated, description: '{{ doc("pm2_5_saturated") }}'}
+      - *sensor_id
+      - *location_key
+      - *time_id
+      - *hour_utc
+      - &local_date {name: local_date, data_type: date, description: '{{ doc("local_date") }}'}
+      - *is_indoor
+      - {name: pm10, data_type: double precision, description: '{{ doc("pm10") }}'}
+      - {name: pm2_5, data_type: double precision, description: '{{ doc("pm2_5") }}'}
+      - {name: pm1, data_type: double precision, description: '{{ doc("pm1") }}'}
+      - &readings {name: readings, data_type: bigint, description: '{{ doc("readings") }}'}
+      - {name: pm10_readings, data_type: bigint, description: '{{ doc("pm10_readings") }}'}
+      - {name: pm2_5_readings, data_type: bigint, description: '{{ doc("pm2_5_readings") }}'}
+      - {name: pm1_readings, data_type: bigint, description: '{{ doc("pm1_readings") }}'}
+      - &expected_readings
+        name: expected_readings
+        data_type: double precision
+        description: '{{ doc("expected_readings") }}'
+      - &is_complete {name: is_complete, data_type: boolean, description: '{{ doc("is_complete") }}'}
+      - {name: pm10_saturated, data_type: bigint, description: '{{ doc("pm10_saturated") }}'}
+      - {name: pm2_5_saturated, data_type: bigint, description: '{{ doc("pm2_5_saturated") }}'}
       - name: is_lower_bound
-        description: >-
-          Whether a reading was saturated, so that the true mean is higher. PM2.5 may then exceed PM10.
-      - {name: pm10_stuck, description: '{{ doc("pm10_stuck") }}'}
-      - {name: pm2_5_stuck, description: '{{ doc("pm2_5_stuck") }}'}
+        data_type: boolean
+        description: Whether a reading was saturated, so that the true mean is higher. PM2.5 may then exceed PM10.
+      - {name: pm10_stuck, data_type: boolean, description: '{{ doc("pm10_stuck") }}'}
+      - {name: pm2_5_stuck, data_type: boolean, description: '{{ doc("pm2_5_stuck") }}'}
       - name: pm10_corrected
+        data_type: double precision
         description: "`pm10` corrected for the station's humidity, in µg/m³; null where that is stuck or missing."
-      - name: pm2_5_corrected
-        description: "`pm2_5` corrected likewise."
-      - name: aqi_level
-        description: The European Air Quality Index from particles, 1 to 6.
-      - name: aqi_band
-        description: "That level's name, from `good` to `extremely poor`."
+      - {name: pm2_5_corrected, data_type: double precision, description: "`pm2_5` corrected likewise."}
+      - {name: aqi_level, data_type: integer, description: "The European Air Quality Index from particles, 1 to 6."}
+      - {name: aqi_band, data_type: varchar, description: "That level's name, from `good` to `extremely poor`."}
 
   - name: fact_temperature
     description: One row per climate sensor, location and hour.
@@ -126,45 +120,55 @@ models:
     data_tests:
       - refers:
           name: fact_temperature_has_location
+          description: Each row's location is in `dim_location`.
           arguments: {to: ref('dim_location'), columns: [location_key], scope: changed_local_dates}
     columns:
-      - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - {name: time_id, description: '{{ doc("time_id") }}'}
-      - {name: hour_utc, description: '{{ doc("hour_utc") }}'}
-      - {name: local_date, description: '{{ doc("local_date") }}'}
-      - {name: is_indoor, description: '{{ doc("is_indoor") }}'}
-      - {name: temperature_c, description: '{{ doc("temperature_c") }}'}
-      - {name: humidity_pct, description: '{{ doc("humidity_pct") }}'}
-      - {name: pressure_hpa, description: '{{ doc("pressure_hpa") }}'}
-      - {name: readings, description: '{{ doc("readings") }}'}
-      - {name: temperature_c_readings, description: '{{ doc("temperature_c_readings") }}'}
-      - {name: humidity_pct_readings, description: '{{ doc("humidity_pct_readings") }}'}
-      - {name: pressure_hpa_readings, description: '{{ doc("pressure_hpa_readings") }}'}
-      - {name: expected_readings, description: '{{ doc("expected_readings") }}'}
-      - {name: is_complete, description: '{{ doc("is_complete") }}'}
-      - {name: humidity_pct_stuck, description: '{{ doc("humidity_pct_stuck") }}'}
+      - *sensor_id
+      - *location_key
+      - *time_id
+      - *hour_utc
+      - *local_date
+      - *is_indoor
+      - {name: temperature_c, data_type: double precision, description: '{{ doc("temperature_c") }}'}
+      - {name: humidity_pct, data_type: double precision, description: '{{ doc("humidity_pct") }}'}
+      - {name: pressure_hpa, data_type: double precision, description: '{{ doc("pressure_hpa") }}'}
+      - *readings
+      - {name: temperature_c_readings, data_type: bigint, description: '{{ doc("temperature_c_readings") }}'}
+      - {name: humidity_pct_readings, data_type: bigint, description: '{{ doc("humidity_pct_readings") }}'}
+      - {name: pressure_hpa_readings, data_type: bigint, description: '{{ doc("pressure_hpa_readings") }}'}
+      - *expected_readings
+      - *is_complete
+      - {name: humidity_pct_stuck, data_type: boolean, description: '{{ doc("humidity_pct_stuck") }}'}
 
   - name: fact_sensor_day
     description: One row per sensor, location and UTC day.
     config:
       meta:
         partition_expr: {day: day}
+    data_tests:
+      - grain:
+          name: fact_sensor_day_grain
+          description: Each sensor has one row for a location and day.
+          arguments: {columns: [day, sensor_id, location_key], scope: changed_days}
     columns:
-      - {name: day, description: '{{ doc("day") }}'}
-      - {name: sensor_id, description: '{{ doc("sensor_id") }}'}
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - {name: sensor_type, description: '{{ doc("sensor_type") }}'}
-      - {name: is_indoor, description: '{{ doc("is_indoor") }}'}
-      - {name: hours, description: '{{ doc("hours") }}'}
+      - {name: day, data_type: date, description: '{{ doc("day") }}'}
+      - *sensor_id
+      - *location_key
+      - *sensor_type
+      - *is_indoor
+      - {name: hours, data_type: bigint, description: '{{ doc("hours") }}'}
 
   - name: location_neighbourhood
     description: One row per location and Inside Airbnb city whose latest boundaries hold it.
+    data_tests:
+      - grain:
+          name: location_neighbourhood_grain
+          description: A location lies in one neighbourhood of a city.
+          arguments: {columns: [location_key, city]}
     columns:
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - {name: city, description: '{{ doc("city") }}'}
-      - name: neighbourhood
-        description: The neighbourhood whose boundary holds it.
+      - *location_key
+      - {name: city, data_type: varchar, description: '{{ doc("city") }}'}
+      - {name: neighbourhood, data_type: varchar, description: The neighbourhood whose boundary holds it.}
 
   - name: location_daily
     description: One row per outdoor location and local day, from complete hours that are not stuck.
@@ -174,160 +178,192 @@ models:
     data_tests:
       - grain:
           name: location_daily_grain
+          description: Each location has one row for a local day.
           arguments: {columns: [location_key, local_date], scope: changed_local_dates}
     columns:
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - name: local_date
-        description: The day at the location.
-      - name: pm2_5
-        description: The daily mean in µg/m³; null with under 18 hours.
-      - name: pm2_5_corrected
-        description: The same, corrected for humidity.
-      - name: pm2_5_hours
-        description: Hours that count.
-      - name: pm10
-        description: The daily mean in µg/m³; null with under 18 hours.
-      - name: pm10_corrected
-        description: The same, corrected for humidity.
-      - name: pm10_hours
-        description: Hours that count.
-      - name: is_lower_bound
-        description: Whether a reading was saturated that day.
-      - name: pm2_5_over_who
-        description: "Whether `pm2_5` is over WHO's guideline, 15 µg/m³."
-      - name: pm2_5_over_eu_2030
-        description: "Whether `pm2_5` is over the EU's limit from 2030, 25 µg/m³."
-      - name: pm10_over_who
-        description: "Whether `pm10` is over WHO's guideline, 45 µg/m³."
-      - name: pm10_over_eu
-        description: "Whether `pm10` is over the EU's limit, 50 µg/m³."
-      - name: pm10_over_eu_2030
-        description: "Whether `pm10` is over the EU's limit from 2030, 45 µg/m³."
+      - *location_key
+      - {name: local_date, data_type: date, description: The day at the location.}
+      - {name: pm2_5, data_type: double precision, description: The daily mean in µg/m³; null with under 18 hours.}
+      - {name: pm2_5_corrected, data_type: double precision, description: "The same, corrected for humidity."}
+      - {name: pm2_5_hours, data_type: bigint, description: Hours that count.}
+      - {name: pm10, data_type: double precision, description: The daily mean in µg/m³; null with under 18 hours.}
+      - {name: pm10_corrected, data_type: double precision, description: "The same, corrected for humidity."}
+      - {name: pm10_hours, data_type: bigint, description: Hours that count.}
+      - {name: is_lower_bound, data_type: boolean, description: Whether a reading was saturated that day.}
+      - &pm2_5_over_who
+        name: pm2_5_over_who
+        data_type: boolean
+        description: Whether `pm2_5` is over WHO's guideline, 15 µg/m³.
+      - &pm2_5_over_eu_2030
+        name: pm2_5_over_eu_2030
+        data_type: boolean
+        description: Whether `pm2_5` is over the EU's limit from 2030, 25 µg/m³.
+      - &pm10_over_who
+        name: pm10_over_who
+        data_type: boolean
+        description: Whether `pm10` is over WHO's guideline, 45 µg/m³.
+      - &pm10_over_eu
+        name: pm10_over_eu
+        data_type: boolean
+        description: Whether `pm10` is over the EU's limit, 50 µg/m³.
+      - &pm10_over_eu_2030
+        name: pm10_over_eu_2030
+        data_type: boolean
+        description: Whether `pm10` is over the EU's limit from 2030, 45 µg/m³.
 
   - name: city_daily
     description: One row per city and local day. Each location whose day counts has the same weight.
     config:
       meta:
         partition_expr: {day: local_date}
+    data_tests:
+      - grain:
+          name: city_daily_grain
+          description: Each city has one row for a local day.
+          arguments: {columns: [city, state, country_code, local_date]}
     columns:
-      - name: city
-        description: The settlement.
-      - {name: state, description: '{{ doc("state") }}'}
-      - name: country_code
-        description: ISO 3166 code of the country.
-      - name: local_date
-        description: The day in the city.
-      - name: pm2_5
-        description: "The mean of the locations' daily means, in µg/m³."
+      - *city
+      - *state
+      - *country_code
+      - {name: local_date, data_type: date, description: The day in the city.}
+      - {name: pm2_5, data_type: double precision, description: "The mean of the locations' daily means, in µg/m³."}
       - name: pm2_5_corrected
+        data_type: double precision
         description: The same, of the locations that have a corrected mean.
-      - name: pm2_5_locations
-        description: Locations whose day counts.
-      - name: pm10
-        description: "The mean of the locations' daily means, in µg/m³."
+      - {name: pm2_5_locations, data_type: bigint, description: Locations whose day counts.}
+      - {name: pm10, data_type: double precision, description: "The mean of the locations' daily means, in µg/m³."}
       - name: pm10_corrected
+        data_type: double precision
         description: The same, of the locations that have a corrected mean.
-      - name: pm10_locations
-        description: Locations whose day counts.
-      - name: locations_reporting
-        description: Outdoor locations with any hour that day.
-      - name: pm2_5_over_who
-        description: "Whether `pm2_5` is over WHO's guideline, 15 µg/m³."
-      - name: pm2_5_over_eu_2030
-        description: "Whether `pm2_5` is over the EU's limit from 2030, 25 µg/m³."
-      - name: pm10_over_who
-        description: "Whether `pm10` is over WHO's guideline, 45 µg/m³."
-      - name: pm10_over_eu
-        description: "Whether `pm10` is over the EU's limit, 50 µg/m³."
-      - name: pm10_over_eu_2030
-        description: "Whether `pm10` is over the EU's limit from 2030, 45 µg/m³."
+      - {name: pm10_locations, data_type: bigint, description: Locations whose day counts.}
+      - {name: locations_reporting, data_type: bigint, description: Outdoor locations with any hour that day.}
+      - *pm2_5_over_who
+      - *pm2_5_over_eu_2030
+      - *pm10_over_who
+      - *pm10_over_eu
+      - *pm10_over_eu_2030
 
   - name: location_annual
     description: One row per outdoor location and local year.
+    data_tests:
+      - grain:
+          name: location_annual_grain
+          description: Each location has one row for a year.
+          arguments: {columns: [location_key, year]}
     columns:
-      - {name: location_key, description: '{{ doc("location_key") }}'}
-      - name: year
-        description: The local year.
-      - name: pm2_5_of_days_held
+      - *location_key
+      - &year {name: year, data_type: integer, description: The local year.}
+      - &pm2_5_of_days_held
+        name: pm2_5_of_days_held
+        data_type: double precision
         description: Mean of the days that count, however few, in µg/m³.
-      - name: pm2_5_days
-        description: Days that count.
-      - name: pm2_5_days_over_who
-        description: "Days over WHO's guideline, 15 µg/m³."
-      - name: pm2_5_days_over_eu_2030
-        description: "Days over the EU's limit from 2030, 25 µg/m³."
-      - name: pm10_of_days_held
+      - &pm2_5_days {name: pm2_5_days, data_type: bigint, description: Days that count.}
+      - &pm2_5_days_over_who
+        name: pm2_5_days_over_who
+        data_type: bigint
+        description: Days over WHO's guideline, 15 µg/m³.
+      - &pm2_5_days_over_eu_2030
+        name: pm2_5_days_over_eu_2030
+        data_type: bigint
+        description: Days over the EU's limit from 2030, 25 µg/m³.
+      - &pm10_of_days_held
+        name: pm10_of_days_held
+        data_type: double precision
         description: Mean of the days that count, however few, in µg/m³.
-      - name: pm10_days
-        description: Days that count.
-      - name: pm10_days_over_who
-        description: "Days over WHO's guideline, 45 µg/m³."
-      - name: pm10_days_over_eu
-        description: "Days over the EU's limit, 50 µg/m³."
-      - name: pm10_days_over_eu_2030
-        description: "Days over the EU's limit from 2030, 45 µg/m³."
-      - name: days_in_year
-        description: 365 or 366.
-      - name: pm2_5
-        description: "The annual mean in µg/m³; null with under 75% of the year's days."
-      - name: pm10
-        description: "The annual mean in µg/m³; null with under 75% of the year's days."
-      - name: pm2_5_over_who
-        description: "Whether `pm2_5` is over WHO's guideline, 5 µg/m³."
-      - name: pm2_5_over_eu
-        description: "Whether `pm2_5` is over the EU's limit, 25 µg/m³."
-      - name: pm2_5_over_eu_2030
-        description: "Whether `pm2_5` is over the EU's limit from 2030, 10 µg/m³."
-      - name: pm10_over_who
-        description: "Whether `pm10` is over WHO's guideline, 15 µg/m³."
-      - name: pm10_over_eu
-        description: "Whether `pm10` is over the EU's limit, 40 µg/m³."
-      - name: pm10_over_eu_2030
-        description: "Whether `pm10` is over the EU's limit from 2030, 20 µg/m³."
+      - &pm10_days {name: pm10_days, data_type: bigint, description: Days that count.}
+      - &pm10_days_over_who
+        name: pm10_days_over_who
+        data_type: bigint
+        description: Days over WHO's guideline, 45 µg/m³.
+      - &pm10_days_over_eu
+        name: pm10_days_over_eu
+        data_type: bigint
+        description: Days over the EU's limit, 50 µg/m³.
+      - &pm10_days_over_eu_2030
+        name: pm10_days_over_eu_2030
+        data_type: bigint
+        description: Days over the EU's limit from 2030, 45 µg/m³.
+      - &days_in_year {name: days_in_year, data_type: integer, description: 365 or 366.}
+      - &pm2_5
+        name: pm2_5
+        data_type: double precision
+        description: The annual mean in µg/m³; null with under 75% of the year's days.
+      - &pm10
+        name: pm10
+        data_type: double precision
+        description: The annual mean in µg/m³; null with under 75% of the year's days.
+      - &annual_pm2_5_over_who
+        name: pm2_5_over_who
+        data_type: boolean
+        description: Whether `pm2_5` is over WHO's guideline, 5 µg/m³.
+      - &pm2_5_over_eu
+        name: pm2_5_over_eu
+        data_type: boolean
+        description: Whether `pm2_5` is over the EU's limit, 25 µg/m³.
+      - &annual_pm2_5_over_eu_2030
+        name: pm2_5_over_eu_2030
+        data_type: boolean
+        description: Whether `pm2_5` is over the EU's limit from 2030, 10 µg/m³.
+      - &annual_pm10_over_who
+        name: pm10_over_who
+        data_type: boolean
+        description: Whether `pm10` is over WHO's guideline, 15 µg/m³.
+      - &annual_pm10_over_eu
+        name: pm10_over_eu
+        data_type: boolean
+        description: Whether `pm10` is over the EU's limit, 40 µg/m³.
+      - &annual_pm10_over_eu_2030
+        name: pm10_over_eu_2030
+        data_type: boolean
+        description: Whether `pm10` is over the EU's limit from 2030, 20 µg/m³.
 
   - name: city_annual
     description: One row per city and local year.
+    data_tests:
+      - grain:
+          name: city_annual_grain
+          description: Each city has one row for a year.
+          arguments: {columns: [city, state, country_code, year]}
     columns:
-      - name: city
-        description: The settlement.
-      - {name: state, description: '{{ doc("state") }}'}
-      - name: country_code
-        description: ISO 3166 code of the country.
-      - name: year
-        description: The local year.
-      - name: pm2_5_of_days_held
-        description: Mean of the days that count, however few, in µg/m³.
-      - name: pm2_5_days
-        description: Days that count.
-      - name: pm2_5_days_over_who
-        description: "Days over WHO's guideline, 15 µg/m³."
-      - name: pm2_5_days_over_eu_2030
-        description: "Days over the EU's limit from 2030, 25 µg/m³."
-      - name: pm10_of_days_held
-        description: Mean of the days that count, however few, in µg/m³.
-      - name: pm10_days
-        description: Days that count.
-      - name: pm10_days_over_who
-        description: "Days over WHO's guideline, 45 µg/m³."
-      - name: pm10_days_over_eu
-        description: "Days over the EU's limit, 50 µg/m³."
-      - name: pm10_days_over_eu_2030
-        description: "Days over the EU's limit from 2030, 45 µg/m³."
-      - name: days_in_year
-        description: 365 or 366.
-      - name: pm2_5
-        description: "The annual mean in µg/m³; null with under 75% of the year's days."
-      - name: pm10
-        description: "The annual mean in µg/m³; null with under 75% of the year's days."
-      - name: pm2_5_over_who
-        description: "Whether `pm2_5` is over WHO's guideline, 5 µg/m³."
-      - name: pm2_5_over_eu
-        description: "Whether `pm2_5` is over the EU's limit, 25 µg/m³."
-      - name: pm2_5_over_eu_2030
-        description: "Whether `pm2_5` is over the EU's limit from 2030, 10 µg/m³."
-      - name: pm10_over_who
-        description: "Whether `pm10` is over WHO's guideline, 15 µg/m³."
-      - name: pm10_over_eu
-        description: "Whether `pm10` is over the EU's limit, 40 µg/m³."
-      - name: pm10_over_eu_2030
-        description: "Whether `pm10` is over the EU's limit from 2030, 20 µg/m³."
+      - *city
+      - *state
+      - *country_code
+      - *year
+      - *pm2_5_of_days_held
+      - *pm2_5_days
+      - *pm2_5_days_over_who
+      - *pm2_5_days_over_eu_2030
+      - *pm10_of_days_held
+      - *pm10_days
+      - *pm10_days_over_who
+      - *pm10_days_over_eu
+      - *pm10_days_over_eu_2030
+      - *days_in_year
+      - *pm2_5
+      - *pm10
+      - *annual_pm2_5_over_who
+      - *pm2_5_over_eu
+      - *annual_pm2_5_over_eu_2030
+      - *annual_pm10_over_who
+      - *annual_pm10_over_eu
+      - *annual_pm10_over_eu_2030
+
+  - name: int_locations
+    description: One row per location, with Nominatim's names where there are any.
+    columns:
+      - *location_key
+      - *location_id
+      - *latitude
+      - *longitude
+      - *city
+      - *state
+      - *country
+      - *country_code
+      - *zipcode
+      - *timezone
+      - {name: geocoded_by, data_type: varchar, description: '{{ doc("geocoded_by") }}'}
+      - *first_day
+      - *last_day
+
+  - name: int_annual_means
+    description: One row per local year and city or outdoor location.

@@ -22,5 +22,6 @@ select
     min(reviews.snapshot_date) as first_seen,
     max(reviews.snapshot_date) as last_seen
 from reviews
-inner join snapshots on reviews.partition_id = snapshots.partition_id and reviews.snapshot_date = snapshots.snapshot_date
+inner join snapshots
+    on reviews.partition_id = snapshots.partition_id and reviews.snapshot_date = snapshots.snapshot_date
 group by snapshots.city, reviews.review_id
