@@ -16,7 +16,7 @@ from airdata_platform.settings import Section, Settings, read_file
 from airdata_platform.warehouse.base import Warehouse
 from airdata_platform.warehouse.choice import open_warehouse
 
-FORMAT = 1
+FORMAT = 2
 S = TypeVar("S", bound=Section)
 
 

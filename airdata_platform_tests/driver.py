@@ -15,7 +15,7 @@ import pytest
 
 from airdata_platform.cli.main import main
 from airdata_platform.home import Home
-from airdata_platform.pipeline.steps import stage_partition
+from airdata_platform.pipeline.staging import current_staged
 from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 
 ROOT = Path(__file__).parents[1]
@@ -106,7 +106,9 @@ class Airdata:
         """Stage a partition with no Dagster, and return its rows by table name."""
         from airdata_platform.tables.ledger import ACCOUNTS
 
-        staged = stage_partition(self.home, source, partition)
+        home = self.home
+        with current_staged(home.lake, home.scratch, source, partition) as staged:
+            pass
         found = {}
         for table in (*source.tables, *ACCOUNTS):
             found[table.name] = []

@@ -7,8 +7,6 @@ import sys
 
 import pytest
 
-from airdata_platform.pipeline import build
-from airdata_platform.pipeline.dbt.process import NodeResult
 from airdata_platform_tests.bookings.files import delivery, host
 from airdata_platform_tests.driver import Airdata
 
@@ -73,17 +71,6 @@ def test_an_open_notebook_blocks_no_load_and_keeps_its_view(copy, tmp_path):
     with copy.home.warehouse.lock(), copy.home.warehouse.writer():
         assert copy("query", "select max(host_id) from dim_hosts").out.split()[-1] == "77"
     assert not (copy.path / "warehouse.duckdb").stat().st_mode & 0o222
-
-
-def test_a_failed_dbt_test_stops_the_publish(copy, tmp_path, monkeypatch):
-    command = ("load", "bookings", "--from", delivery(tmp_path / "in", hosts=[host(77)]))
-    with monkeypatch.context() as patch:
-        patch.setattr(build.Dbt, "run", lambda *_: [NodeResult("test.airdata.obt_grain.0", "fail", 1, "Got 1 result")])
-        assert "obt_grain: Got 1 result" in copy.fails(*command)
-    assert copy.value("select max(host_id) from dim_hosts") == 4
-    assert "obt_grain" in copy("status").out
-    copy(*command)
-    assert copy.value("select max(host_id) from dim_hosts") == 77
 
 
 def test_damage_in_raw_is_named_and_removes_nothing(demo, copy):

@@ -4,7 +4,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from airdata_platform.home import Home
-from airdata_platform.pipeline.dbt.project import read_graph
+from airdata_platform.pipeline.dbt.graph import read_graph
+from airdata_platform.sources import registry
 from airdata_platform.tables.ledger import ACCOUNTS
 from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 
@@ -17,11 +18,11 @@ class Entry(NamedTuple):
 
 def entries(home: Home) -> dict[tuple[str, str], Entry]:
     """Every public table, by (schema, name)."""
-    found = {
-        (model.key[0], model.key[1]): Entry(model.description, model.columns, model.tags)
-        for model in read_graph(home).models
-        if model.key[0] in PUBLIC_SCHEMAS
-    }
+    found = {}
+    for model in read_graph(home.warehouse, registry.NAMES).models.values():
+        schema, name = model.relation.removeprefix(home.settings.schema_prefix).split(".")
+        if schema in PUBLIC_SCHEMAS:
+            found[schema, name] = Entry(model.description, dict(model.columns), sorted(model.needs))
     for table in ACCOUNTS:
         columns = {column.name: column.description for column in table.stored}
         found[table.schema, table.name] = Entry(table.description, columns, [])

@@ -62,7 +62,7 @@ def report(
     """Write one HTML file with maps and trends, which opens offline."""
     from airdata_platform.answers.report.page import write_report
 
-    print(write_report(context.obj.open_home(home), out, city or []))
+    print(write_report(context.obj.home_to_read(home), out, city or []))
 
 
 @app.command()
@@ -76,7 +76,7 @@ def export(
     """Write every public table, the boundaries and a datapackage.json."""
     from airdata_platform.answers.export import write_export
 
-    print(write_export(context.obj.open_home(home), out, form.value, with_review_text=with_review_text))
+    print(write_export(context.obj.home_to_read(home), out, form.value, with_review_text=with_review_text))
 
 
 @app.command()
@@ -84,7 +84,7 @@ def status(context: typer.Context, home: HomeOption = None) -> None:
     """Show what is held, what went wrong, and what to run next."""
     from airdata_platform.cli.status import status_lines
 
-    for line in status_lines(context.obj.open_home(home)):
+    for line in status_lines(context.obj.home_to_read(home)):
         print(line)
 
 
@@ -103,11 +103,18 @@ def withdraw(
 
 
 @app.command()
-def rebuild(context: typer.Context, home: HomeOption = None) -> None:
+def rebuild(
+    context: typer.Context,
+    yes: Annotated[bool, typer.Option("--yes", help="Drop rows whose raw files are gone, without asking.")] = False,
+    home: HomeOption = None,
+) -> None:
     """Make the warehouse again from the raw files, offline."""
     from airdata_platform import loading
 
-    loading.rebuild(context.obj.open_home(home))
+    def confirm(question: str) -> bool:
+        return yes or (sys.stdin.isatty() and typer.confirm(f"{question} Go on?", err=True))
+
+    loading.rebuild(context.obj.open_home(home), confirm)
 
 
 @app.command()
@@ -115,7 +122,7 @@ def ui(context: typer.Context, port: int = 3000, home: HomeOption = None) -> Non
     """Start Dagster's UI, schedules and sensors, on loopback."""
     from airdata_platform.cli.ui import serve
 
-    serve(context.obj.open_home(home), port)
+    serve(context.obj.home_to_read(home), port)
 
 
 app.add_typer(load, name="load")

@@ -39,7 +39,7 @@ def query(
         raise AirdataError(f"--param takes name=value, not {malformed[0]!r}.")
     given = {name.strip().lower(): value for name, _, value in (pair.partition("=") for pair in param or ())}
     chosen = named[choose("named query", text, named)] if re.fullmatch(r"[\w-]*", text) else None
-    place = context.obj.open_home(home)
+    place = context.obj.home_to_read(home)
     try:
         with place.warehouse.reader() as session:
             show(chosen.run(session, given) if chosen else session.execute(text, given))

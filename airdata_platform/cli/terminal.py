@@ -29,6 +29,17 @@ class CommandLine:
             raise AirdataError(f"{home.path} holds the generated demo. Load real data into another home.")
         return home
 
+    def home_to_read(self, path: Path | None) -> "Home":
+        """The home, upgraded first if an earlier release built its tables."""
+        from airdata_platform.pipeline.state import is_of_an_earlier_format
+
+        home = self.open_home(path)
+        if is_of_an_earlier_format(home.warehouse):
+            from airdata_platform.loading import update_models
+
+            update_models(home)
+        return home
+
     def run_load(self, home: "Home", source: "Source", load: "Load") -> None:
         from airdata_platform.loading import run_load
 

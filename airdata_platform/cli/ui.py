@@ -10,7 +10,7 @@ from airdata_platform import progress
 from airdata_platform.defs.instance import dagster_home, open_instance
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.pipeline.dbt.project import parsed
+from airdata_platform.pipeline.dbt.manifest import parsed_project
 from airdata_platform.sources import registry
 
 HOST = "127.0.0.1"
@@ -24,7 +24,7 @@ def serve(home: Home, port: int) -> None:
     home.create()
     for name in registry.NAMES:
         (home.path / "inbox" / name).mkdir(parents=True, exist_ok=True)
-    parsed(home)
+    parsed_project(home.warehouse)
     open_instance(home).dispose()
     folder = dagster_home(home)
     workspace = home.path / "dagster" / "workspace.yaml"
@@ -37,7 +37,7 @@ def serve(home: Home, port: int) -> None:
     progress.say(f"Starting the UI at http://{HOST}:{port}. Ctrl-C stops it.")
     # Dagster imports from its working folder and reads a `.env` there.
     os.chdir(workspace.parent)
-    arguments = ["dev", "--workspace", str(workspace), "--host", HOST, "--port", str(port), "--log-level", "warning"]
+    arguments = ["dev", "--workspace", workspace.name, "--host", HOST, "--port", str(port), "--log-level", "warning"]
     # A shell starts background jobs deaf to SIGINT, and Dagster handles SIGTERM as it does SIGINT.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execv(sys.executable, [sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", *arguments])

@@ -1,68 +1,77 @@
-"""One source's assets and job, and the definitions of them all."""
+"""Put the assets, jobs, automations and resources together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import dagster as dg
+from dagster_dbt import DbtCliResource
 
 from airdata_platform.defs.automations import poll_definition, schedule_definition
+from airdata_platform.defs.dbt_assets import model_assets
+from airdata_platform.defs.dbt_translator import Translator
 from airdata_platform.defs.inbox import inbox_sensor
-from airdata_platform.defs.io_managers import LakeIOManager, WarehouseIOManager
+from airdata_platform.defs.io_managers.choice import io_managers
 from airdata_platform.defs.keys import job_name
-from airdata_platform.defs.load_assets import landed_assets, raw_asset, staged_assets
-from airdata_platform.defs.model_assets import model_assets
-from airdata_platform.defs.partitions import partitions_def
-from airdata_platform.defs.watch import LOCKED_TAG, dead_runs_sensor, failure_webhook_sensor, run_lock
-from airdata_platform.defs.work import Work
+from airdata_platform.defs.raw_assets import raw_asset
+from airdata_platform.defs.resources import HomeResource, alive, dbt_worker_resource
+from airdata_platform.defs.run_config import Batch
+from airdata_platform.defs.table_assets import landed_assets, staged_assets
+from airdata_platform.defs.watch import dead_runs_sensor, failure_webhook_sensor
 from airdata_platform.home import Home
-from airdata_platform.pipeline.dbt.process import Dbt
+from airdata_platform.pipeline.dbt import project
+from airdata_platform.pipeline.dbt.graph import read_graph
+from airdata_platform.pipeline.dbt.process import DbtWorker, relay_executable
 from airdata_platform.sources import registry
 from airdata_platform.sources.automation import Poll, Schedule
 from airdata_platform.sources.interface import Loader
 
+# A run's whole log is in the UI. Dagster's own default would also print every event to the terminal.
+_CONSOLE = dg.colored_console_logger.configured(
+    lambda config: config, config_schema={"log_level": dg.Field(str, default_value="WARNING")}
+)
 
-def source_definitions(home: Home, source: Loader) -> dg.Definitions:
-    partitions, stale_after = partitions_def(source.partitioning), source.stale_after
-    landed = landed_assets(home, source, partitions)
-    assets = [
-        raw_asset(home, source, partitions),
-        staged_assets(home, source, partitions),
-        landed,
-        model_assets(home, source, partitions, landed),
-    ]
-    if stale_after:
-        policy = dg.FreshnessPolicy.time_window(fail_window=2 * stale_after, warn_window=stale_after)
-        assets[-1] = assets[-1].map_asset_specs(lambda spec: spec.replace_attributes(freshness_policy=policy))
-    job = dg.define_asset_job(
-        job_name(source), assets, description=f"{source.title}, from its files to the published warehouse."
+
+def _source_definitions(home: Home, source: Loader, models: dg.AssetsDefinition) -> dg.Definitions:
+    landed = landed_assets(source, home.warehouse.adapter, home.settings.schema_prefix)
+    assets = [raw_asset(source), staged_assets(source), landed, models]
+    description = f"{source.title}, from its files to the published warehouse."
+    schedules = [schedule for schedule in source.automations if isinstance(schedule, Schedule)]
+    sensors = [poll_definition(home.path, source, poll) for poll in source.automations if isinstance(poll, Poll)]
+    if source.inbox:
+        sensors.append(inbox_sensor(home, source, source.inbox))
+    return dg.Definitions(
+        assets,
+        jobs=[dg.define_asset_job(job_name(source), assets, description=description)],
+        schedules=[schedule_definition(home.path, source, schedule) for schedule in schedules],
+        sensors=sensors,
     )
-    schedules = [schedule_definition(home.path, source, a) for a in source.automations if isinstance(a, Schedule)]
-    sensors = [poll_definition(home.path, source, a) for a in source.automations if isinstance(a, Poll)]
-    return dg.Definitions(assets, jobs=[job], schedules=schedules, sensors=[*sensors, inbox_sensor(home, source)])
 
 
-def definitions(home: Home, names: Iterable[str] = registry.NAMES, dbt: Dbt | None = None) -> dg.Definitions:
-    @dg.resource
-    def dbt_process() -> Iterator[Dbt]:
-        with dbt or Dbt(home) as process:
-            yield process
-
-    @dg.resource
-    def alive(context: dg.InitResourceContext) -> Iterator[None]:
-        assert context.run and context.instance
-        with home.lake.lock(run_lock(context.run.run_id)):
-            context.instance.add_run_tags(context.run.run_id, {LOCKED_TAG: "true"})
-            yield
-
-    shared = dg.Definitions(
+def definitions(
+    home: Home, owners: Iterable[str] = (*registry.NAMES, project.SHARED), worker: DbtWorker | None = None
+) -> dg.Definitions:
+    """The definitions of these sources, and of the shared models if they are named. A command needs only one."""
+    graph = read_graph(home.warehouse, registry.NAMES)
+    translator = Translator(graph)
+    folder = str(project.PROJECT)
+    common = dg.Definitions(
         sensors=[dead_runs_sensor(home), failure_webhook_sensor(home)],
         resources={
-            "work": Work(),
+            "home": HomeResource.of(home),
+            "batch": Batch(),
             "alive": alive,
-            "dbt": dbt_process,
-            "lake": LakeIOManager(home),
-            "warehouse": WarehouseIOManager(home),
+            "dbt": DbtCliResource(project_dir=folder, profiles_dir=folder, dbt_executable=relay_executable()),
+            "dbt_worker": dbt_worker_resource(worker),
+            **io_managers(home),
         },
+        loggers={"console": _CONSOLE},
         # Start-up outweighs most steps, so runs go in parallel and a run's steps do not.
         executor=dg.in_process_executor,
     )
-    return dg.Definitions.merge(shared, *(source_definitions(home, registry.loader(name)) for name in names))
+    parts = []
+    for owner in owners:
+        if owner == project.SHARED:
+            parts.append(dg.Definitions([model_assets(graph, translator, None)]))
+        else:
+            source = registry.loader(owner)
+            parts.append(_source_definitions(home, source, model_assets(graph, translator, source)))
+    return dg.Definitions.merge(common, *parts)

@@ -1,65 +1,47 @@
-"""The Dagster instance that the CLI writes to and the UI shows."""
+"""The Dagster instance that commands write to and the UI shows."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
-import sqlalchemy
 import yaml
-from dagster._core.instance.ref import InstanceRef
-from dagster._core.storage.event_log import SqliteEventLogStorage
 from filelock import FileLock
+from platformdirs import user_cache_path
 
+from airdata_platform.defs.event_log import NO_OUTPUT_CAPTURE, OpenEventLog
 from airdata_platform.home import Home
+from airdata_platform.lake.raw import hash_of
 
 _NOTICE = "# Written by airdata at each start. To configure Dagster yourself, set dagster_home.\n"
-# A command's output belongs to its terminal. Capturing it starts four more processes.
-_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+_FOR_COMMANDS = "commands.yaml"
 
 
-class OpenEventLog(SqliteEventLogStorage):
-    """Dagster's own event log, in the same files, with its connections kept open.
+def _plain_path(folder: Path) -> Path:
+    """The folder, or a link to it if Dagster would misread its path, which it uses as a pattern and in a URL."""
+    if not re.search(r"[][*?#%]", str(folder)):
+        return folder
+    link = user_cache_path("airdata") / "links" / f"{hash_of(str(folder)):x}"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(folder, target_is_directory=True)
+    return link
 
-    Dagster makes an engine for each event, and so compiles each statement and checkpoints the file every time. A
-    batch of partitions spends longer on that than on its data.
-    """
 
-    def __init__(self, base_dir: str, inst_data: Any = None) -> None:
-        self._engines: dict[str, sqlalchemy.Engine] = {}
-        super().__init__(base_dir, inst_data)
-
-    @classmethod
-    def from_config_value(cls, inst_data: Any, config_value: Any) -> "OpenEventLog":
-        return cls(inst_data=inst_data, **config_value)
-
-    @contextmanager
-    def _connect(self, shard: str) -> Iterator[sqlalchemy.Connection]:
-        with self._db_lock:
-            if shard not in self._engines:
-                engine = sqlalchemy.create_engine(self.conn_string_for_shard(shard), connect_args={"timeout": 60})
-                # With a write-ahead log, this can lose the last events in a power cut but cannot damage the file.
-                sqlalchemy.event.listen(
-                    engine, "connect", lambda sqlite, _: sqlite.execute("pragma synchronous = normal")
-                )
-                self._initdb(engine)
-                self._engines[shard] = engine
-            with self._engines[shard].begin() as connection:
-                yield connection
-
-    def dispose(self) -> None:
-        for engine in self._engines.values():
-            engine.dispose()
-        super().dispose()
+def _write_config(path: Path, config: dict[str, Any]) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.write_text(_NOTICE + yaml.safe_dump(config))
+    draft.replace(path)
 
 
 def dagster_home(home: Home) -> Path:
+    """The folder for DAGSTER_HOME. Unless it is the user's own, its configuration is written anew."""
     if home.settings.dagster_home:
-        return home.path / home.settings.dagster_home.expanduser()
-    folder = home.path / "dagster"
-    folder.mkdir(parents=True, exist_ok=True)
+        return _plain_path(home.path / home.settings.dagster_home.expanduser())
+    (home.path / "dagster").mkdir(parents=True, exist_ok=True)
+    folder = _plain_path(home.path / "dagster")
     config = {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},
@@ -68,16 +50,20 @@ def dagster_home(home: Home) -> Path:
         "retention": {"sensor": {"purge_after_days": {"skipped": 2}}},
         "concurrency": {"runs": {"max_concurrent_runs": home.settings.max_runs}},
     }
-    draft = folder / f".dagster.{os.getpid()}"
-    draft.write_text(_NOTICE + yaml.safe_dump(config))
-    draft.replace(folder / "dagster.yaml")
+    event_log = {
+        "module": OpenEventLog.__module__,
+        "class": OpenEventLog.__name__,
+        "config": {"base_dir": str(folder / "history" / "runs")},
+    }
+    _write_config(folder / "dagster.yaml", config)
+    _write_config(folder / _FOR_COMMANDS, config | {"event_log_storage": event_log, "compute_logs": NO_OUTPUT_CAPTURE})
     return folder
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     folder = dagster_home(home)
-    storage = {"module": __name__, "class": "OpenEventLog", "config": {"base_dir": str(folder / "history" / "runs")}}
-    overrides = {} if home.settings.dagster_home else {"event_log_storage": storage, "compute_logs": _NO_CAPTURE}
     # Two first commands at once would both create the tables.
     with FileLock(folder / "open.lock"):
-        return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(folder), overrides=overrides))
+        return dg.DagsterInstance.from_config(
+            str(folder), "dagster.yaml" if home.settings.dagster_home else _FOR_COMMANDS
+        )

@@ -10,6 +10,14 @@ def job_name(source: Source) -> str:
     return f"load_{source.name}"
 
 
+def raw_step(source: Source) -> str:
+    return f"{source.name}_raw"
+
+
+def inbox_check_key(source: Source) -> dg.AssetCheckKey:
+    return dg.AssetCheckKey(raw_key(source), "inbox_files")
+
+
 def raw_key(source: Source) -> dg.AssetKey:
     return dg.AssetKey(["raw", source.name])
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import dagster as dg
 
+from airdata_platform.answers.report.page import write_report
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 
@@ -14,8 +15,6 @@ def report_definitions(home: Home) -> dg.Definitions:
     @dg.asset(deps=_READS, group_name="sharing", kinds={"html"})
     def report() -> dg.MaterializeResult[Any]:
         """One HTML file with maps and trends, written to `report.html` in the home."""
-        from airdata_platform.answers.report.page import write_report
-
         try:
             path = write_report(home)
         except AirdataError as error:

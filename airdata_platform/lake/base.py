@@ -59,6 +59,8 @@ def read_json(lake: Lake, key: str) -> Any:
             return json.load(stream)
     except FileNotFoundError:
         return None
+    except ValueError:
+        raise AirdataError(f"{lake.address(key)} is damaged. Restore it from a backup.") from None
 
 
 def write_json(lake: Lake, key: str, document: Any) -> None:

@@ -12,7 +12,7 @@ from airdata_platform.settings import Settings
 def open_lake(settings: Settings, home: Path, scratch: Scratch) -> Lake:
     place = settings.lake or "lake"
     if place.startswith("s3://"):
-        require("AIRDATA_LAKE", "s3", "s3fs")
+        require("AIRDATA_LAKE", "s3", "s3fs", "dagster_aws")
         from airdata_platform.lake.s3 import S3Lake
 
         return S3Lake(settings, scratch)

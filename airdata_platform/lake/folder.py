@@ -11,6 +11,7 @@ from typing import IO
 from filelock import FileLock, Timeout
 
 from airdata_platform.lake.base import Busy, checked_key
+from airdata_platform.waiting import announced_wait
 
 
 class FolderLake:
@@ -68,7 +69,8 @@ class FolderLake:
     def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
         lock = FileLock(self._path(f"locks/{name}.lock"))
         try:
-            lock.acquire(timeout=-1 if wait else 0)
+            with announced_wait(name):
+                lock.acquire(timeout=-1 if wait else 0)
         except Timeout:
             raise Busy(name) from None
         try:

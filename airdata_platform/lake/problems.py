@@ -1,10 +1,14 @@
 """Why a partition's last run failed. Kept in the lake, so that `status` sees it from any machine."""
 
+import re
 import time
 from dataclasses import asdict, dataclass, field
 
 from airdata_platform.lake.base import Lake, read_json, write_json
 from airdata_platform.lake.raw import partition_path
+
+MODELS = "models"
+"""Stands in for the partition when it is dbt that failed."""
 
 
 @dataclass(frozen=True)
@@ -30,5 +34,7 @@ def clear_problem(lake: Lake, source: str, partition: str) -> None:
 
 
 def read_problems(lake: Lake, source: str) -> list[Problem]:
-    found = (read_json(lake, key) for key in sorted(lake.sizes(f"problems/{source}")))
-    return [Problem(**problem) for problem in found if problem]
+    keys = [key for key in sorted(lake.sizes(f"problems/{source}")) if re.fullmatch(r"[\w/-]+\.json", key)]
+    # Another run may clear a problem between the listing and the read.
+    records = filter(None, (read_json(lake, key) for key in keys))
+    return [Problem(**record) for record in records]

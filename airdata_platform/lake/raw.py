@@ -17,6 +17,7 @@ from airdata_platform.tables.declaration import Table
 State = Literal["active", "withdrawn", "refused"]
 NOTHING = 0
 """The load hash of a partition with no active delivery."""
+_MANIFEST = re.compile(r"raw/[\w-]+/(?P<partition>[\w/-]+)/deliveries/\d{6}\.json", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,14 @@ class Delivery:
     received_at: str
     state: State = "active"
     reason: str | None = None
+    reason_in_ui: str | None = None
     admitted: bool = False
     """It has passed the checks against other partitions, which a rebuild in another order must not ask again."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Stands for what was delivered, whatever its number or state."""
+        return f"{hash_of(self.subject, [file.sha256 for file in self.files]):x}"
 
 
 @contextmanager
@@ -81,10 +88,21 @@ def load_hash(deliveries: Iterable[Delivery], version: int) -> int:
     return hash_of(version, active) if active else NOTHING
 
 
+def last_of_each_subject(deliveries: Iterable[Delivery]) -> list[Delivery]:
+    """The deliveries that no later one of the same snapshot, day or number has followed."""
+    return list({delivery.subject: delivery for delivery in deliveries}.values())
+
+
 def raw_partitions(lake: Lake, source: str) -> list[str]:
     """Every partition that has had a delivery, whatever its state."""
-    folders = (key.rpartition("/deliveries/")[0] for key in lake.sizes(f"raw/{source}"))
-    return sorted({"|".join(folder.split("/")[2:]) for folder in folders if folder})
+    manifests = (_MANIFEST.fullmatch(key) for key in lake.sizes(f"raw/{source}"))
+    return sorted({manifest["partition"].replace("/", "|") for manifest in manifests if manifest})
+
+
+def stray_manifests(lake: Lake, source: str) -> list[str]:
+    """JSON files that lie among the manifests and are ignored, such as a sync program's conflicted copies."""
+    keys = lake.sizes(f"raw/{source}")
+    return sorted(key for key in keys if re.search(r"/deliveries[^/]*/.*\.json$", key) and not _MANIFEST.fullmatch(key))
 
 
 class RawPartition:
@@ -97,8 +115,17 @@ class RawPartition:
         return self.lake.lock(self._folder)
 
     def deliveries(self) -> list[Delivery]:
-        manifests = (read_json(self.lake, key) for key in sorted(self.lake.sizes(f"{self._folder}/deliveries")))
-        return [Delivery(**found | {"files": tuple(RawFile(**file) for file in found["files"])}) for found in manifests]
+        """All of them, oldest first. Whatever else has been put among their manifests is ignored."""
+        keys = sorted(filter(_MANIFEST.fullmatch, self.lake.sizes(f"{self._folder}/deliveries")))
+        return [self._read_manifest(key) for key in keys]
+
+    def _read_manifest(self, key: str) -> Delivery:
+        manifest = read_json(self.lake, key)
+        try:
+            files = tuple(RawFile(**file) for file in manifest["files"])
+            return Delivery(**manifest | {"files": files})
+        except (KeyError, TypeError):
+            raise AirdataError(f"{self.lake.address(key)} is damaged. Restore it from a backup.") from None
 
     def active(self) -> list[Delivery]:
         return [delivery for delivery in self.deliveries() if delivery.state == "active"]
@@ -114,8 +141,8 @@ class RawPartition:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         return self._record(Delivery(number, subject, tuple(files), now))
 
-    def set_aside(self, delivery: Delivery, state: State, reason: str | None = None) -> None:
-        self._record(replace(delivery, state=state, reason=reason))
+    def set_aside(self, delivery: Delivery, state: State, reason: str | None = None, in_ui: str | None = None) -> None:
+        self._record(replace(delivery, state=state, reason=reason, reason_in_ui=in_ui))
 
     def admit(self, delivery: Delivery) -> None:
         self._record(replace(delivery, admitted=True))

@@ -18,6 +18,7 @@ from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.lake.base import Busy, Scratch, checked_key
 from airdata_platform.lake.s3_lease import Lease, error_code
 from airdata_platform.settings import Settings, without_credentials
+from airdata_platform.waiting import announced_wait
 
 _URL = re.compile(r"s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])((?:/[\w=+-][\w.=+-]*)*)/?", re.ASCII)
 _PART_BYTES = 16 << 20
@@ -130,7 +131,7 @@ class S3Lake:
 
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
-        with self._explained():
+        with self._explained(), announced_wait(name):
             lease = Lease(self._files, self._bucket, self._key(f"locks/{name}"), self._settings.lock_seconds)
             while not lease.take():
                 # Also for those who do not wait: they ask again at once, and each request is paid for.

@@ -1,13 +1,18 @@
 """Staged: a partition's typed Parquet files in the lake, complete once their manifest is there."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from airdata_platform.lake.base import Lake, read_json, write_json
 from airdata_platform.lake.raw import hash_of, partition_path
 from airdata_platform.tables.declaration import Table
+
+
+def layout_of(tables: Iterable[Table]) -> int:
+    """A hash that changes when a column of these tables is added, removed, moved or given another type."""
+    return hash_of([(table.name, column.name, column.type.value) for table in tables for column in table.stored])
 
 
 def partition_id(source: str, partition: str) -> int:
@@ -23,6 +28,10 @@ class Staged:
     load_hash: int
     rows: Mapping[str, int]
     """By table name. A table with no rows has no file."""
+    layout: int = 0
+    """Hash of the declarations that the files follow."""
+    warnings: Mapping[str, str] = field(default_factory=dict)
+    """By table name: files that gave no rows, although the rest of the partition did."""
 
     @property
     def id(self) -> int:
@@ -49,14 +58,21 @@ def lock_staged(lake: Lake, source: str, partition: str) -> AbstractContextManag
 
 def read_staged(lake: Lake, source: str, partition: str) -> Staged | None:
     manifest = read_json(lake, f"{_folder(source, partition)}/manifest.json")
-    return None if manifest is None else Staged(lake, source, partition, manifest["load_hash"], manifest["rows"])
+    return None if manifest is None else Staged(lake, source, partition, **manifest)
 
 
 def write_staged(staged: Staged, files: Mapping[Table, Path]) -> None:
+    """Replace the partition's files by these local ones. The manifest goes first and comes back last."""
     lake, folder = staged.lake, _folder(staged.source, staged.partition)
     lake.remove(f"{folder}/manifest.json")
     for key in lake.sizes(folder):
         lake.remove(key)
     for table, path in files.items():
         lake.put(path, staged.key(table))
-    write_json(lake, f"{folder}/manifest.json", {"load_hash": staged.load_hash, "rows": staged.rows})
+    manifest = {
+        "load_hash": staged.load_hash,
+        "rows": staged.rows,
+        "layout": staged.layout,
+        "warnings": staged.warnings,
+    }
+    write_json(lake, f"{folder}/manifest.json", manifest)

@@ -1,140 +1,217 @@
-"""Build every source that has changed in one dbt call, then publish."""
+"""One dbt build: what must be done before it, which models it covers, and publishing after it.
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+A build belongs to one owner: a source, or the shared models. All of it happens under the warehouse's lock.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from airdata_platform import progress
-from airdata_platform.errors import AirdataError
+from airdata_platform.errors import AirdataError, PassingFault, explain
 from airdata_platform.home import Home
-from airdata_platform.pipeline.dbt.process import Dbt, NodeResult
-from airdata_platform.pipeline.dbt.project import models_version, read_graph
-from airdata_platform.pipeline.steps import open_for_writing
-from airdata_platform.sources import registry
+from airdata_platform.lake.staged import partition_id
+from airdata_platform.pipeline import state
+from airdata_platform.pipeline.dbt.graph import DataTest, Graph, Model
+from airdata_platform.pipeline.dbt.project import SHARED
+from airdata_platform.pipeline.landing import Committer, open_for_writing
+from airdata_platform.pipeline.source import Declared, Stager, all_tables
+from airdata_platform.tables import ledger
 from airdata_platform.tables.ledger import CHANGES, PARTITIONS, RESULTS, SETTINGS
-from airdata_platform.warehouse.base import NothingLoaded, Session
-
-Results = dict[str, tuple[str, int | None]]
-"""Status and row count, by dbt's unique id."""
+from airdata_platform.warehouse.base import Session
 
 
-def _wanted_settings(home: Home, source: str) -> set[tuple[str, ...]]:
-    return {
-        (source, "", "models", models_version()),
-        *((source, *row) for row in registry.get(source).model_settings(home)),
-    }
+class NodeResult(NamedTuple):
+    """What dbt made of one model or test."""
+
+    status: str
+    failing_rows: int | None = None
+    message: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("error", "fail")
 
 
-def _names(session: Session, sql: str) -> set[str]:
-    return {name for (name,) in session.rows(sql)}
+@dataclass
+class Plan:
+    """What dbt is to do, beyond what the run has selected."""
+
+    models: list[Model]
+    """All that it builds, the selected ones included."""
+    tests: list[DataTest]
+    blocked: list[Model]
+    """Models that need a source which is not loaded, or not in order. Neither they nor their tests may run."""
+    only_changes: bool
+    """Incremental models and tests cover only the partitions in `landing.changes`."""
+    partitions: list[str]
+    """Those partitions."""
+    left_behind: dict[str, str] = field(default_factory=dict)
+    """Why each of these could not be loaded again. They keep the rows that they had."""
 
 
-def _outdated(home: Home, session: Session) -> set[str]:
-    """Sources last built with other models or settings."""
-    held = set(session.rows(f"select source, scope, name, setting from {session.name(SETTINGS)}"))
-    built = {row[0] for row in held}.intersection(registry.NAMES)
-    return {name for name in built if {row for row in held if row[0] == name} != _wanted_settings(home, name)}
+class Build:
+    def __init__(self, home: Home, graph: Graph, sources: Sequence[Declared], source: Stager | None) -> None:
+        """`source` is the owner, or None for the shared models."""
+        self._home, self._warehouse, self._graph = home, home.warehouse, graph
+        self._sources, self._source = sources, source
+        self._owner = source.name if source else SHARED
 
+    def prepare(self, partitions: Sequence[str], selected: Collection[str], *, rebuild: bool = False) -> Plan:
+        """Get the warehouse ready for building the `selected` models for these partitions.
 
-def is_outdated(home: Home) -> bool:
-    try:
-        with home.warehouse.reader() as session:
-            return bool(_outdated(home, session))
-    except NothingLoaded:
-        return False
+        If the landed rows have changed, every model that reads them is built too, so that what is published agrees
+        with itself. `rebuild` lets no model keep anything.
+        """
+        was_discarded = self._discard_other_work(partitions)
+        with open_for_writing(self._warehouse, self._sources, self._owner) as session:
+            built = state.built_settings(session)
+            outdated = state.outdated(self._home, session, self._sources)
+            everything = rebuild or self._owner in outdated or self._owner not in built
+            left_behind = self._land(session, partitions, everything=everything, force=rebuild and was_discarded)
 
+            unbuilt = state.unbuilt_partitions(session)
+            ready = {self._owner} | set(built).difference(outdated, unbuilt)
+            blocked = [model for model in self._graph.models.values() if not model.needs <= ready]
+            whole = everything or self._owner in unbuilt
+            models = [model for model in self._affected(selected, whole=whole) if model not in blocked]
 
-def _state(session: Session) -> list[set[tuple[Any, ...]]]:
-    return [set(session.rows(f"select * from {session.name(table)}")) for table in (PARTITIONS, SETTINGS)]
-
-
-def _is_published(home: Home, state: list[set[tuple[Any, ...]]]) -> bool:
-    """False after a kill between the end of a build and its publication."""
-    try:
-        with home.warehouse.reader() as session:
-            return _state(session) == state
-    except NothingLoaded:
-        return not any(state)
-    except AirdataError:
-        return False
-
-
-def _mark_dirty(home: Home, session: Session) -> tuple[set[str], set[str]]:
-    """The sources to build, and those that have ever been loaded."""
-    changes, settings = session.name(CHANGES), session.name(SETTINGS)
-    outdated = _outdated(home, session)
-    dirty = outdated | _names(session, f"select distinct source from {changes}")
-    loaded = dirty | _names(session, f"select distinct source from {settings}")
-    with session.transaction():
-        for name in outdated:
-            session.execute(
-                f"insert into {changes} (source, partition_key, partition_id) "
-                f"select source, partition_key, partition_id from {session.name(PARTITIONS)} "
-                f"where source = :source and partition_id not in (select partition_id from {changes})",
-                {"source": name},
-            )
-        for name in dirty:
-            session.execute(f"delete from {settings} where source = :source", {"source": name})
-            session.insert(SETTINGS, sorted(_wanted_settings(home, name)))
-    return dirty, loaded
-
-
-def _row_counts(home: Home, session: Session, results: Iterable[NodeResult]) -> Mapping[str, int]:
-    """A view on a staged table is not counted, since that would scan all history: its partitions report their own."""
-    built = {result.node for result in results if result.status == "success"}
-    counted = [model for model in read_graph(home).models if model.node in built and not model.rows_of]
-    return {model.node: session.rows(f"select count(*) from {model.relation}")[0][0] for model in counted}
-
-
-def _record(home: Home, session: Session, results: list[NodeResult]) -> None:
-    counts = _row_counts(home, session, results)
-    merged = read_results(session) | {
-        each.node: (each.status, counts.get(each.node, each.failures)) for each in results
-    }
-    session.execute(f"delete from {session.name(RESULTS)}")
-    session.insert(RESULTS, [(node, *outcome) for node, outcome in sorted(merged.items())])
-
-
-def read_results(session: Session) -> Results:
-    rows = session.rows(f"select node, status, row_count from {session.name(RESULTS)}")
-    return {node: (status, count) for node, status, count in rows}
-
-
-def build_and_publish(home: Home, dbt: Dbt) -> tuple[Results, str | None]:
-    """Returns the last result of every node, and what failed, if anything did."""
-    with home.warehouse.lock():
-        with open_for_writing(home) as session:
-            dirty, loaded = _mark_dirty(home, session)
-        results: list[NodeResult] = []
-        if dirty:
-            progress.say(f"Building and testing the models of {', '.join(sorted(dirty))}.")
-            select = [f"tag:{name}+ source:{registry.get(name).dbt_source}+" for name in sorted(dirty)]
-            exclude = [f"tag:{name}" for name in registry.NAMES if name not in loaded]
-            relations = [
-                model.relation for model in read_graph(home).models if {*model.tags} & {*registry.NAMES} <= loaded
-            ]
-            with progress.task("dbt"), home.warehouse.building(relations):
-                results = dbt.run(
-                    [
-                        "build",
-                        "--vars",
-                        "{only_changes: true}",
-                        "--select",
-                        *select,
-                        "--exclude",
-                        *exclude,
-                        "resource_type:unit_test",
-                    ]
-                )
-        failed = [result for result in results if result.status in ("error", "fail")]
-        with home.warehouse.writer() as session:
-            if dirty:
+            changes = self._list_changes(session, partitions)
+            if everything:
+                # Models read the settings. The extra row keeps the owner outdated until the build has succeeded.
                 with session.transaction():
-                    _record(home, session, results)
-                    if not failed:
-                        session.execute(f"delete from {session.name(CHANGES)}")
-            known, state = read_results(session), _state(session)
-        if failed:
-            return known, "dbt failed. " + " ".join(f"{each.node.split('.')[2]}: {each.message}" for each in failed)
-        if dirty or not _is_published(home, state):
-            home.warehouse.publish()
-    return known, None
+                    self._write_settings(session, self._owner, finished=False)
+                self._drop_what_cannot_be_kept(session, models, rebuild=rebuild)
+        tests = self._graph.tests_of({model.node for model in models} | self._landing_nodes()) if whole else []
+        return Plan(models, tests, blocked, not everything and self._source is not None, changes, left_behind)
+
+    def finish(self, plan: Plan, results: Mapping[str, NodeResult]) -> None:
+        """Record dbt's results and, unless one is a failure, publish."""
+        with self._warehouse.writer() as session, session.transaction():
+            self._record_results(session, results)
+            if any(result.failed for result in results.values()):
+                return
+            session.execute(f"delete from {session.name(CHANGES)} where source = :owner", {"owner": self._owner})
+            if self._is_all_of_the_owners(plan.models, plan.blocked, self._owner):
+                self._write_settings(session, self._owner)
+            if self._is_all_of_the_owners(plan.models, plan.blocked, SHARED):
+                self._write_settings(session, SHARED)
+        self._warehouse.publish()
+
+    def _discard_other_work(self, partitions: Sequence[str]) -> bool:
+        """Go back to the published state if the private build holds unfinished work that this run must not publish.
+
+        That is any other source's, and this source's other partitions if the last build failed on them. Their staged
+        files remain, and a run that asks for them lands them again.
+        """
+        if not self._warehouse.has_private_build:
+            return False
+        with open_for_writing(self._warehouse, self._sources, self._owner) as session:
+            unbuilt = state.unbuilt_partitions(session)
+            unfinished = {*unbuilt, *state.half_built(session)}
+            has_failed = any(result.status in ("error", "fail") for result in state.check_results(session))
+        others_of_the_owner = unbuilt.get(self._owner, set()).difference(partitions)
+        if unfinished <= {self._owner} and not (has_failed and others_of_the_owner):
+            return False
+        self._warehouse.discard_unpublished()
+        return True
+
+    def _land(self, session: Session, partitions: Sequence[str], *, everything: bool, force: bool) -> dict[str, str]:
+        """Land again each partition of this build that differs from raw, and return why any could not be.
+
+        One may have been discarded or withdrawn since it landed, or have been loaded by an earlier release.
+        """
+        if self._source is None:
+            return {}
+        committer = Committer(self._home.lake, self._home.scratch, self._source, session)
+        for partition in partitions:
+            if force or not committer.is_current(partition):
+                committer.commit(partition, rebuild=force)
+        others = state.unbuilt_partitions(session).get(self._owner, set())
+        if everything:
+            others |= state.landed_hashes(session, self._owner).keys()
+        stale = [
+            partition for partition in sorted(others.difference(partitions)) if not committer.is_current(partition)
+        ]
+        left_behind = {}
+        with progress.task("Loading again", len(stale), "partitions") as advance:
+            for partition in stale:
+                try:
+                    committer.commit(partition)
+                except PassingFault:
+                    raise
+                except AirdataError as error:
+                    left_behind[partition] = explain(error)
+                advance(1)
+        return left_behind
+
+    def _landing_nodes(self) -> set[str]:
+        return self._graph.source_nodes([table.name for table in self._source.tables]) if self._source else set()
+
+    def _affected(self, selected: Collection[str], *, whole: bool) -> list[Model]:
+        """The selected models or, for a `whole` build, all that the source owns or feeds."""
+        models = self._graph.models.values()
+        if not whole:
+            return [model for model in models if model.node in selected]
+        own = self._landing_nodes() | {model.node for model in self._graph.owned_by(self._owner)}
+        # A shared model that reads no source's models would otherwise never be built.
+        own |= {model.node for model in models if not model.needs}
+        return [model for model in models if model.node in own or model.upstream & own]
+
+    def _list_changes(self, session: Session, partitions: Sequence[str]) -> list[str]:
+        """Add the run's partitions to `landing.changes`, and return all that it lists for the owner.
+
+        That makes dbt redo and test them, and marks the owner as unfinished until the build has succeeded.
+        """
+        listed = state.unbuilt_partitions(session).get(self._owner, set())
+        wanted = set(partitions) if self._source else {SHARED}
+        session.insert(CHANGES, [(self._owner, key, partition_id(self._owner, key)) for key in sorted(wanted - listed)])
+        return sorted(listed | wanted) if self._source else []
+
+    def _is_all_of_the_owners(self, models: Collection[Model], blocked: Collection[Model], owner: str) -> bool:
+        return all(model in models or model in blocked for model in self._graph.owned_by(owner))
+
+    def _write_settings(self, session: Session, owner: str, *, finished: bool = True) -> None:
+        rows = state.wanted_settings(self._home, self._sources, owner)
+        if not finished:
+            rows.add((owner, *state.HALF_BUILT))
+        session.execute(f"delete from {session.name(SETTINGS)} where source = :owner", {"owner": owner})
+        session.insert(SETTINGS, sorted(rows))
+
+    def _drop_what_cannot_be_kept(self, session: Session, models: Sequence[Model], *, rebuild: bool) -> None:
+        """Drop models so that dbt creates them anew.
+
+        In a private build that is all of them. On a server, readers and their views depend on the tables, so only
+        an incremental one whose columns have changed goes.
+        """
+        if not self._warehouse.has_private_build:
+            columns = {f"{session.prefix}{schema}.{name}": found for (schema, name), found in session.columns().items()}
+            owned = session.owned_relations()
+            for model in models:
+                is_kept_between_builds = model.materialized in ("incremental", "snapshot")
+                has_changed = model.columns and list(model.columns) != list(columns.get(model.relation, ()))
+                if is_kept_between_builds and has_changed and model.relation in owned:
+                    session.drop([model.relation])
+        else:
+            session.drop(model.relation for model in models if model.owner == self._owner)
+        if rebuild:
+            self._drop_strays(session)
+
+    def _drop_strays(self, session: Session) -> None:
+        """Remove the tables and rows that a new warehouse would not have."""
+        tables = [*ledger.TABLES, *(table for source in self._sources for table in source.tables)]
+        known = {model.relation for model in self._graph.models.values()} | set(map(session.name, tables))
+        session.drop(sorted(session.owned_relations() - known))
+        for table in all_tables(self._source) if self._source else ():
+            landed = f"select partition_id from {session.name(PARTITIONS)}"
+            session.execute(f"delete from {session.name(table)} where partition_id not in ({landed})")
+
+    def _record_results(self, session: Session, results: Mapping[str, NodeResult]) -> None:
+        """Replace these nodes' results, and forget those of nodes that the project no longer has."""
+        graph, table = self._graph, session.name(RESULTS)
+        rows = {row[0]: row for row in session.rows(f"select node, status, row_count, description from {table}")}
+        for node, result in results.items():
+            description = graph.tests[node].description if node in graph.tests else None
+            rows[node] = (node, result.status, result.failing_rows, description)
+        session.execute(f"delete from {table}")
+        session.insert(RESULTS, [rows[node] for node in sorted(rows) if node in graph.models or node in graph.tests])

@@ -12,7 +12,7 @@ from airdata_platform.lake.staged import partition_id
 from airdata_platform.pipeline.keys import KeyHashes, first_of_each_key
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.arrow import arrow_schema
-from airdata_platform.tables.contract import validate
+from airdata_platform.tables.contract import ContractFailure, FailureCase, Verdict, check_rows
 from airdata_platform.tables.declaration import PARTITION_ID, Table
 from airdata_platform.tables.ledger import LOADS, REJECTS
 
@@ -22,6 +22,7 @@ class TableWriter:
 
     def __init__(self, table: Table, path: Path, partition: int) -> None:
         self.table, self.path, self.rows = table, path, 0
+        self.verdict = Verdict()
         self._partition = partition
         self._schema = arrow_schema(table)
         self._keys = KeyHashes(table.key, path.parent)
@@ -36,14 +37,14 @@ class TableWriter:
         if not len(rows):
             return
         constants[PARTITION_ID.name] = self._partition
-        columns = [
-            rows[field.name].cast(field.type)
-            if field.name in rows.column_names
-            else pa.repeat(pa.scalar(constants.get(field.name), field.type), len(rows))
-            for field in self._schema
-        ]
+        columns = []
+        for field in self._schema:
+            if field.name in rows.column_names:
+                columns.append(rows[field.name].cast(field.type))
+            else:
+                columns.append(pa.repeat(pa.scalar(constants.get(field.name), field.type), len(rows)))
         rows = pa.Table.from_arrays(columns, schema=self._schema)
-        validate(self.table, rows, account.file if account else "The partition")
+        self._add_verdict(check_rows(self.table, rows), account.file if account else "The partition")
         if self.table.key:
             self._keys.add(rows)
         self._file = self._file or self._open(self.path)
@@ -64,18 +65,26 @@ class TableWriter:
             if self._keys.may_repeat():
                 self._drop_repeats()
 
+    def _add_verdict(self, verdict: Verdict, origin: str) -> None:
+        self.verdict += verdict
+        if verdict.failures:
+            message = f"{origin} fails the contract of {self.table.name}: {verdict.cases[0]}."
+            raise ContractFailure(message, self.table, self.verdict)
+
     def _open(self, path: Path) -> pq.ParquetWriter:
         return pq.ParquetWriter(path, self._schema, write_statistics=False)
 
     def _drop_repeats(self) -> None:
+        """Rewrite the file with the first row of each key, and count the others as duplicates."""
         keep = first_of_each_key(self.path, self.table.key, self.rows)
         for start, end, account in self._spans:
-            if repeats := end - start - int(keep[start:end].sum()):
-                if not account:
-                    key = ", ".join(self.table.key)
-                    raise BadInput(f"The partition fails the contract of {self.table.name}: ({key}) is not unique.")
+            repeats = end - start - int(keep[start:end].sum())
+            if account:
                 account.kept -= repeats
                 account.duplicate += repeats
+            elif repeats:
+                case = FailureCase(f"({', '.join(self.table.key)})", "unique", f"{repeats:,} repeated rows")
+                self._add_verdict(Verdict.failing(case), "The partition")
         unique, start = self.path.with_suffix(".unique"), 0
         with pq.ParquetFile(self.path) as source, self._open(unique) as target:
             for group in range(source.num_row_groups):
@@ -87,6 +96,8 @@ class TableWriter:
 
 
 class Stage:
+    """One partition while it is staged: a writer for each table, and an account for each file."""
+
     def __init__(self, source: str, partition: str, folder: Path) -> None:
         self.source, self.partition, self.folder = source, partition, folder
         self.accounts: list[Account] = []
@@ -111,7 +122,8 @@ class Stage:
             if account.read != account.kept + account.duplicate + len(account.rejects):
                 raise BadInput(
                     f"{account.file}: {account.read:,} rows were read, but {account.kept:,} kept, "
-                    f"{account.duplicate:,} duplicate and {len(account.rejects):,} rejected."
+                    f"{account.duplicate:,} duplicate and {len(account.rejects):,} rejected.",
+                    table=account.table,
                 )
             file: dict[str, Any] = {
                 "source": self.source,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, TemporaryDirectory
 
 import numpy as np
 import numpy.typing as npt
@@ -76,3 +76,11 @@ def first_of_each_key(path: Path, key: Sequence[str], rows: int) -> npt.NDArray[
         for batch in firsts.to_arrow_reader():
             mask[batch.column(0).to_numpy()] = True
     return mask
+
+
+def repeated_keys(path: Path, key: Sequence[str], limit: int) -> list[tuple[object, ...]]:
+    """Some of the keys that the Parquet file holds more than once."""
+    columns = ", ".join(key)
+    with TemporaryDirectory() as spill, connect(spill=Path(spill)) as engine:
+        sql = f"select {columns} from read_parquet({literal(only(path))}) group by all having count(*) > 1"
+        return engine.execute(f"{sql} order by all limit {limit}").fetchall()

@@ -7,6 +7,7 @@ from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition
 from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import Table
+from airdata_platform.tables.ledger import ACCOUNTS
 from airdata_platform.warehouse.base import Session
 
 if TYPE_CHECKING:
@@ -38,3 +39,8 @@ class Stager(Declared, Protocol):
     def admit(self, staged: Staged, deliveries: Sequence[Delivery], session: Session) -> None:
         """Raise `BadInput` if the partition contradicts others in the warehouse. Asked once per delivery."""
         return
+
+
+def all_tables(source: Declared) -> tuple[Table, ...]:
+    """The tables that a partition of this source has rows in: its own, and the account of its files."""
+    return (*source.tables, *ACCOUNTS)

@@ -113,6 +113,10 @@ class Loader(Source, Stager):
         """For a source with no Dagster partitions: what a run from the UI is to fetch. `options` are its own."""
         return ()
 
+    def resumable(self, home: Home) -> Sequence[Request]:
+        """Requests for deliveries that stopped at a question which has been answered since."""
+        return ()
+
     def resolve(self, home: Home, key: str) -> str:
         """The partition that a key from the UI stands for, since users type part of some keys themselves."""
         return key

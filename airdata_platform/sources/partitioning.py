@@ -1,7 +1,11 @@
 """The ways in which a source can be partitioned in Dagster."""
 
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
+
+from airdata_platform.errors import AirdataError
 
 Extent = dict[str, str | tuple[date, date]]
 """What a partition covers in each dimension: a value, or the days from a first one to just before another."""
@@ -12,6 +16,7 @@ class Days:
     """One partition per UTC day, such as `2024-06-22`."""
 
     first: date
+    dimensions = ("day",)
 
     def extent(self, partition: str) -> Extent:
         day = date.fromisoformat(partition)
@@ -23,6 +28,7 @@ class CityMonths:
     """One partition per city and month, such as `boston|2024-06`. Cities are added as they come."""
 
     first: str
+    dimensions = ("city", "month")
 
     def extent(self, partition: str) -> Extent:
         city, month = partition.split("|")
@@ -32,3 +38,20 @@ class CityMonths:
 
 
 Partitioning = Days | CityMonths
+
+
+def partition_condition(partitioning: Partitioning, columns: Mapping[str, str], partitions: Iterable[str]) -> str:
+    """SQL that is true for the rows of these partitions. `columns` names the table's column for each dimension."""
+    alternatives = set()
+    for partition in partitions:
+        extent, terms = partitioning.extent(partition), []
+        for dimension, column in columns.items():
+            covered = extent[dimension]
+            if isinstance(covered, tuple):
+                terms.append(f"{column} >= '{covered[0]}' and {column} < '{covered[1]}'")
+            elif re.fullmatch(r"[\w-]+", covered):
+                terms.append(f"{column} = '{covered}'")
+            else:
+                raise AirdataError(f"{partition!r} cannot name a partition: use letters, digits and hyphens.")
+        alternatives.add(f"({' and '.join(terms)})")
+    return " or ".join(sorted(alternatives))

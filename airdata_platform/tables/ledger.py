@@ -48,7 +48,12 @@ PARTITIONS = Table(
     "landing",
     "partitions",
     "The partitions held, and the raw state that each was staged from.",
-    (_SOURCE, _PARTITION, Column("load_hash", Type.ID, "Hash of its active deliveries.", required=True)),
+    (
+        _SOURCE,
+        _PARTITION,
+        Column("load_hash", Type.ID, "Hash of its active deliveries.", required=True),
+        Column("deliveries", Type.TEXT, "Their fingerprints, which show if raw has lost one since."),
+    ),
 )
 CHANGES = Table(
     "landing",
@@ -71,11 +76,12 @@ SETTINGS = Table(
 RESULTS = Table(
     "landing",
     "dbt_results",
-    "The last result of each dbt model and test.",
+    "The last result of each dbt model and test, for `airdata status` and the report.",
     (
         Column("node", Type.TEXT, "dbt's unique id.", required=True),
         Column("status", Type.TEXT, "success, pass, warn, fail, error or skipped.", required=True),
-        Column("row_count", Type.INTEGER, "A model's rows, or a test's failing rows."),
+        Column("row_count", Type.INTEGER, "A test's failing rows."),
+        Column("description", Type.TEXT, "What a test checks."),
     ),
     partitioned=False,
 )

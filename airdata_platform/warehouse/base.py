@@ -4,15 +4,14 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.tables.declaration import Column, Table, Type
+from airdata_platform.warehouse.migration import Columns, TableChange, type_name
 
 if TYPE_CHECKING:
-    import pandas as pd
     import pyarrow as pa
-    from dagster import InputContext
 
     from airdata_platform.lake.staged import Staged
 
@@ -30,6 +29,9 @@ SQL_TYPES = {
     Type.TEXT: "varchar",
     Type.DOCUMENT: "varchar",
 }
+_GAP = r"(?:\s|--[^\n]*|/\*.*?\*/)*+"
+_OPTIONS = r"\(\s*(?:analy[sz]e|format|verbose|costs|buffers)[\w\s,']*\)"
+_EXPLAIN = re.compile(rf"{_GAP}explain\b(?:{_GAP}(?:(?:analy[sz]e|verbose)\b|{_OPTIONS}))*", re.IGNORECASE | re.DOTALL)
 _PLACEHOLDER = re.compile(r"'[^']*'|--[^\n]*|(?<![:\w]):([a-z_]\w*)")
 
 
@@ -43,6 +45,12 @@ class QueryError(AirdataError):
 
 class Conflict(PassingFault):
     """The server ended a transaction in favour of another one. The same transaction may be tried again."""
+
+
+def statement_explained(sql: str) -> str | None:
+    """The statement after EXPLAIN and its options, which EXPLAIN ANALYZE would run. None for other statements."""
+    prefix = _EXPLAIN.match(sql)
+    return sql[prefix.end() :] if prefix else None
 
 
 class Result(NamedTuple):
@@ -70,6 +78,9 @@ def placeholders(sql: str) -> set[str]:
 class Session(ABC):
     """One connection. Values are always bound, as `:name`, and never written into SQL."""
 
+    dropping_dependents = ""
+    """What DROP COLUMN needs after it to take the views that use the column along."""
+
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix
 
@@ -94,12 +105,6 @@ class Session(ABC):
     def records(self, sql: str, params: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         result = self.execute(sql, params)
         return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
-
-    def frame(self, context: "InputContext", schema: str, table: str) -> "pd.DataFrame":
-        import pandas as pd
-
-        result = self.execute(f"select * from {self.prefix}{schema}.{table}")
-        return pd.DataFrame(result.rows, columns=result.columns, dtype=object).convert_dtypes()
 
     @abstractmethod
     def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
@@ -132,16 +137,39 @@ class Session(ABC):
         except AirdataError:
             return  # The fault that ended the transaction is the one to report.
 
-    def columns(self) -> dict[tuple[str, str], list[str]]:
-        """The columns of every table and view, by (schema without its prefix, name)."""
-        found: dict[tuple[str, str], list[str]] = {}
-        for schema, table, column in self.rows(
-            "select lower(table_schema), lower(table_name), lower(column_name) from information_schema.columns "
-            "order by ordinal_position"
+    def columns(self) -> Columns:
+        """The columns of every table and view."""
+        columns: dict[tuple[str, str], dict[str, str]] = {}
+        for schema, table, column, data_type, scale in self.rows(
+            "select lower(table_schema), lower(table_name), lower(column_name), data_type, numeric_scale "
+            "from information_schema.columns order by ordinal_position"
         ):
             if schema.startswith(self.prefix):
-                found.setdefault((schema.removeprefix(self.prefix), table), []).append(column)
-        return found
+                name = (schema.removeprefix(self.prefix), table)
+                columns.setdefault(name, {})[column] = type_name(data_type, scale)
+        return columns
+
+    @abstractmethod
+    def relations(self) -> dict[str, str]:
+        """`table` or `view`, by `schema.name` with the prefix."""
+
+    def owned_relations(self) -> set[str]:
+        """The tables and views that airdata may drop."""
+        return set(self.relations())
+
+    def drop(self, relations: Iterable[str]) -> None:
+        """Drop those of these tables and views that exist, with the views that depend on them."""
+        kinds = self.relations()
+        for relation in relations:
+            if relation in kinds:
+                self.execute(f"drop {kinds[relation]} if exists {relation} cascade")
+
+    def alter(self, table: Table, change: TableChange) -> None:
+        """Drop and add columns. The rows stay, with nulls in the new columns."""
+        for name in change.dropped:
+            self.execute(f"alter table {self.name(table)} drop column {name}{self.dropping_dependents}")
+        for column in change.added:
+            self.execute(f"alter table {self.name(table)} add column {column.name} {self.column_type(column)}")
 
     def column_type(self, column: Column) -> str:
         return SQL_TYPES[column.type]
@@ -152,8 +180,9 @@ class Session(ABC):
         self.execute(f"create table {self.name(table)} ({columns})")
 
     def ensure(self, tables: Iterable[Table]) -> None:
-        held = self.columns()
-        if missing := [table for table in tables if (table.schema, table.name) not in held]:
+        """Create those of these tables that do not exist."""
+        existing = self.relations()
+        if missing := [table for table in tables if self.name(table) not in existing]:
             with self.transaction():
                 for table in missing:
                     self.create(table)
@@ -162,6 +191,10 @@ class Session(ABC):
 class Warehouse(ABC):
     location: str
     """For messages, so it holds no secret."""
+    adapter: ClassVar[str]
+    """dbt's name for it, and the target in `profiles.yml`."""
+    has_private_build: ClassVar[bool] = False
+    """Whether loads and dbt work on a copy that readers do not see until it is published."""
 
     @abstractmethod
     def lock(self) -> AbstractContextManager[object]:
@@ -182,6 +215,9 @@ class Warehouse(ABC):
     @abstractmethod
     def publish(self) -> None:
         """Under the lock, after a successful build: let readers see it."""
+
+    def discard_unpublished(self) -> None:  # noqa: B027
+        """Under the lock, where there is a private build: undo all that has been written since the last publish."""
 
     @abstractmethod
     def dbt_environment(self) -> dict[str, str]:

@@ -4,15 +4,17 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
+from filelock import FileLock
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.settings import Settings
 from airdata_platform.tables.declaration import Table
+from airdata_platform.waiting import announced_wait
 from airdata_platform.warehouse.base import (
     PUBLIC_SCHEMAS,
     NothingLoaded,
@@ -24,15 +26,13 @@ from airdata_platform.warehouse.base import (
     used_params,
 )
 from airdata_platform.warehouse.duckdb_engine import THREADS, connect, literal, only
+from airdata_platform.warehouse.duckdb_reading import refuse_writing
 
 if TYPE_CHECKING:
-    import pandas as pd
     import pyarrow as pa
-    from dagster import InputContext
 
     from airdata_platform.lake.staged import Staged
 
-_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 # An insert streams, and would only fill more memory with blocks that its session never reads again.
 _MEMORY_FOR_COPIES = "512MB"
 
@@ -48,8 +48,8 @@ class DuckDBSession(Session):
         if params:
             sql, params = bind(sql, lambda name: f"${name}"), used_params(sql, params)
         try:
-            if self._read_only and any(part.type not in _READING for part in self.connection.extract_statements(sql)):
-                raise QueryError("Queries are read-only: only SELECT, DESCRIBE, SHOW and EXPLAIN are run.")
+            if self._read_only:
+                refuse_writing(self.connection, sql)
             self.connection.execute(sql, params or None)
         except duckdb.Error as error:
             raise QueryError(str(error)) from None
@@ -85,24 +85,30 @@ class DuckDBSession(Session):
     def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
         return self.connection.sql(f"select {', '.join(columns)} from {relation}").to_arrow_reader(250_000)
 
-    def frame(self, context: "InputContext", schema: str, table: str) -> "pd.DataFrame":
-        from dagster._core.storage.db_io_manager import TableSlice
-        from dagster_duckdb_pandas import DuckDBPandasTypeHandler
-
-        return DuckDBPandasTypeHandler().load_input(context, TableSlice(table, self.prefix + schema), self.connection)
+    def relations(self) -> dict[str, str]:
+        rows = self.rows("select table_schema, table_name, table_type from information_schema.tables")
+        return {f"{schema}.{name}": "view" if kind == "VIEW" else "table" for schema, name, kind in rows}
 
 
 class DuckDBWarehouse(Warehouse):
+    adapter = "duckdb"
+    has_private_build = True
+
     def __init__(self, settings: Settings, home: Path) -> None:
         self._settings, self._home = settings, home
         self.published = home / "warehouse.duckdb"
         self.build = home / "build" / "warehouse.duckdb"
         self.location = str(self.published)
 
-    def lock(self) -> AbstractContextManager[object]:
-        from filelock import FileLock
-
-        return FileLock(self.build.with_name("lock"))
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        lock = FileLock(self.build.with_name("lock"))
+        with announced_wait("the warehouse"):
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     @contextmanager
     def writer(self) -> Iterator[Session]:
@@ -135,12 +141,17 @@ class DuckDBWarehouse(Warehouse):
             held = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
             path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in held]
             connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
+            connection.execute("set lock_configuration = true")
             yield DuckDBSession(connection, self._settings, read_only=True)
 
     def publish(self) -> None:
         with self.writer() as session:
             session.execute("checkpoint")
             self._swap_in(self.build, self.published, 0o444)
+
+    def discard_unpublished(self) -> None:
+        """The next writer starts again from the published file."""
+        self.build.unlink(missing_ok=True)
 
     def dbt_environment(self) -> dict[str, str]:
         return {
@@ -181,6 +192,7 @@ class DuckDBWarehouse(Warehouse):
         empty.unlink()
 
     def _swap_in(self, source: Path, target: Path, mode: int) -> None:
+        """Replace `target` by a copy of `source`, whole or not at all."""
         draft = self.build.with_name("draft")
         draft.unlink(missing_ok=True)
         try:

@@ -12,6 +12,7 @@ from pyarrow import csv
 from airdata_platform.lake.raw import hash_of
 from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import PARTITION_ID, Table
+from airdata_platform.waiting import announced_wait
 from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
 from airdata_platform.warehouse.server import ServerSession, ServerWarehouse
 
@@ -76,7 +77,8 @@ class PostgresWarehouse(ServerWarehouse):
     @contextmanager
     def lock(self) -> Iterator[None]:
         with self.session() as session:
-            session.execute("select pg_advisory_lock(:key)", {"key": hash_of("airdata", session.prefix)})
+            with announced_wait("the warehouse"):
+                session.execute("select pg_advisory_lock(:key)", {"key": hash_of("airdata", session.prefix)})
             self._holder = session
             try:
                 yield

@@ -35,6 +35,7 @@ def logging_in(address: Address) -> Iterator[None]:
 
 
 class PsycopgSession(ServerSession):
+    dropping_dependents = " cascade"
     _streaming = False
 
     @contextmanager

@@ -1,28 +1,32 @@
 """Redshift: it reads the staged Parquet from the lake itself, under an IAM role."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-from psycopg2.extensions import new_type, register_type
+import psycopg2
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from psycopg2.extensions import cursor, new_type, register_type
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.lake.base import write_json
+from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import PARTITION_ID, Column, Table, Type
 from airdata_platform.warehouse.base import QueryError
+from airdata_platform.warehouse.migration import Columns, TableChange
 from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
 from airdata_platform.warehouse.server import ServerWarehouse
-
-if TYPE_CHECKING:
-    from airdata_platform.lake.staged import Staged
 
 MAX_BYTES = {Type.TEXT: 65_535, Type.DOCUMENT: 16_777_216}
 """The widest VARCHAR and the widest VARBYTE. Both count bytes, not characters."""
 _VARBYTE_OID = 6551
 
 
-def _document(printed: str | None, _: object) -> str | None:
+def _document_text(printed: str | None, _: object) -> str | None:
     """Redshift prints a VARBYTE in hexadecimal."""
     try:
         return printed and bytes.fromhex(printed).decode()
@@ -30,10 +34,15 @@ def _document(printed: str | None, _: object) -> str | None:
         return printed
 
 
-def _check_widths(table: Table, staged: "Staged") -> None:
-    import pyarrow.compute as pc
-    import pyarrow.parquet as pq
+class TypedCursor(cursor):
+    """A cursor that gives a VARBYTE as the text that it holds."""
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        register_type(new_type((_VARBYTE_OID,), "VARBYTE", _document_text), self)
+
+
+def _check_widths(table: Table, staged: Staged) -> None:
     if not (limits := {column.name: MAX_BYTES[column.type] for column in table.stored if column.type in MAX_BYTES}):
         return
     with staged.local(table) as path, pq.ParquetFile(path) as file:
@@ -46,11 +55,8 @@ def _check_widths(table: Table, staged: "Staged") -> None:
                     )
 
 
-def _with_binary_documents(table: Table, staged: "Staged") -> str:
+def _with_binary_documents(table: Table, staged: Staged) -> str:
     """The key of a file whose types are exactly the table's, as COPY demands."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     if not (documents := [column.name for column in table.stored if column.type is Type.DOCUMENT]):
         return staged.key(table)
     with staged.local(table) as path:
@@ -76,12 +82,24 @@ class RedshiftSession(PsycopgSession):
         spread = f"diststyle key distkey ({ids[0]})" if ids else "diststyle auto"
         return f"{spread} compound sortkey ({', '.join(order)})" if order else spread
 
+    def alter(self, table: Table, change: TableChange) -> None:
+        """Copy the rows into a new table, since COPY needs the declared order and a column can only be added last."""
+        present = self.columns()[table.schema, table.name]
+        kept = ", ".join(
+            column.name for column in table.stored if column.name in present and column not in change.added
+        )
+        draft = replace(table, name=f"{table.name}_draft")
+        self.create(draft)
+        self.execute(f"insert into {self.name(draft)} ({kept}) select {kept} from {self.name(table)}")
+        self.execute(f"drop table {self.name(table)} cascade")
+        self.execute(f"alter table {self.name(draft)} rename to {table.name}")
+
     @cached_property
-    def _columns(self) -> dict[tuple[str, str], list[str]]:
+    def _columns(self) -> Columns:
         return self.columns()
 
-    def copy(self, table: Table, staged: "Staged") -> None:
-        if self._columns[table.schema, table.name] != [column.name for column in table.stored]:
+    def copy(self, table: Table, staged: Staged) -> None:
+        if list(self._columns[table.schema, table.name]) != [column.name for column in table.stored]:
             raise AirdataError(
                 f"The columns of {self.name(table)} have been changed, and Redshift loads Parquet by position. "
                 "Drop the table and run `airdata rebuild`."
@@ -125,25 +143,22 @@ class RedshiftWarehouse(ServerWarehouse):
             )
         return super().lock()
 
+    @property
+    def login(self) -> dict[str, Any]:
+        address = self.address
+        return {
+            "host": address.host,
+            "port": address.port or 5439,
+            "user": address.user,
+            "password": address.password or None,
+            "database": address.database,
+            "sslmode": address.options.get("sslmode", "require"),
+        }
+
     @contextmanager
     def session(self) -> Iterator[RedshiftSession]:
-        from dagster_aws.redshift import RedshiftClientResource
-
-        address = self.address
-        client = RedshiftClientResource(
-            host=address.host,
-            port=address.port or 5439,
-            user=address.user,
-            password=address.password or None,
-            database=address.database,
-            sslmode=address.options.get("sslmode", "require"),
-        ).get_client()
-        client.conn_args |= CONNECTION
-        with ExitStack() as stack:
-            # Only its connection: its own methods log each statement whole, bind no values, and cannot check a
-            # row count before they commit.
-            with logging_in(address):
-                connection = stack.enter_context(client._get_conn())
+        with logging_in(self.address):
+            connection = psycopg2.connect(**self.login, **CONNECTION, cursor_factory=TypedCursor)
+        with closing(connection):
             connection.autocommit = True
-            register_type(new_type((_VARBYTE_OID,), "VARBYTE", _document), connection)
             yield RedshiftSession(self, connection)

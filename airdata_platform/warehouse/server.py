@@ -22,6 +22,7 @@ from airdata_platform.warehouse.base import (
     Session,
     Warehouse,
     bind,
+    statement_explained,
     used_params,
 )
 from airdata_platform.warehouse.batches import batches_of_rows
@@ -42,6 +43,8 @@ def reading_verb(sql: str) -> str:
     bare = _QUOTED.sub(" ", sql)
     if not (found := _READING.fullmatch(bare)) or re.search(r"\bas\s+procedure\b", bare, re.IGNORECASE):
         raise QueryError("Queries are read-only: only one SELECT, DESCRIBE, SHOW or EXPLAIN is run.")
+    if (explained := statement_explained(bare)) is not None:
+        reading_verb(re.sub(r"^\s*using\s+\w+", "", explained, flags=re.IGNORECASE))
     return found[1].lower()
 
 
@@ -69,10 +72,6 @@ class ServerSession(Session):
 
     @abstractmethod
     def schemas(self) -> set[str]: ...
-
-    @abstractmethod
-    def relations(self) -> dict[str, str]:
-        """`table` or `view`, by `schema.name`."""
 
     @abstractmethod
     def search(self, schemas: list[str]) -> None:
@@ -124,12 +123,13 @@ class ServerSession(Session):
             for table in tables:
                 self.create(table)
 
-    def owned(self) -> set[str]:
+    def owned_relations(self) -> set[str]:
+        """Others use the server too, so these are only the ones that airdata has created."""
         return {name for (name,) in self.rows(f"select relation from {self.name(OWNED)}")}
 
     def claim(self, names: Collection[str], held: Collection[str]) -> None:
         """Recorded before they are created, so that a load cut off in between still knows its own."""
-        new = sorted(set(names) - self.owned())
+        new = sorted(set(names) - self.owned_relations())
         self._refuse([name for name in new if name in held])
         self.insert(OWNED, [(name,) for name in new])
 
@@ -142,8 +142,6 @@ class ServerSession(Session):
 
 
 class ServerWarehouse(Warehouse):
-    adapter: ClassVar[str]
-    """dbt's name for it, and the target in `profiles.yml`."""
     options: ClassVar[tuple[str, ...]]
     """What its URL may have after the `?`."""
 
@@ -179,7 +177,7 @@ class ServerWarehouse(Warehouse):
             session.claim(relations, session.relations())
         yield
         with self.writer() as session:
-            held, owned = session.relations(), session.owned()
+            held, owned = session.relations(), session.owned_relations()
             for name in sorted(owned.difference(held)):
                 session.execute(f"delete from {session.name(OWNED)} where relation = :name", {"name": name})
             if role := self.settings.reader_role:

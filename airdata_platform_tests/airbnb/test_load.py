@@ -25,10 +25,16 @@ def test_a_bad_snapshot_fails_alone_and_shows_as_failed(airdata, tmp_path):
         states = instance.get_status_by_partition(staged, keys, partitions_def(SOURCE.partitioning))
         assert [states[key].value for key in keys] == ["FAILED", "MATERIALIZED", "MATERIALIZED", "FAILED"]
         assert instance.get_materialized_partitions(fact) == set(keys[1:3])
-        check = dg.AssetCheckKey(staged, "data_availability")
-        history = instance.event_log_storage.get_asset_check_execution_history(check, 20)
-        latest = {record.partition: record.status.value for record in reversed(history)}
-        assert [latest[key] for key in keys] == ["FAILED", "SUCCEEDED", "SUCCEEDED", "FAILED"]
+
+        def checked(table):
+            check = dg.AssetCheckKey(dg.AssetKey(["staged", "airbnb", table]), "data_availability")
+            history = instance.event_log_storage.get_asset_check_execution_history(check, 20)
+            latest = {record.partition: record.status.value for record in reversed(history)}
+            return [latest.get(key) for key in keys]
+
+        # A bad file fails the check of its own table alone.
+        assert checked("airbnb_calendar")[:3] == ["FAILED", "SUCCEEDED", "SUCCEEDED"]
+        assert checked("airbnb_listings") == [None, "SUCCEEDED", "SUCCEEDED", "FAILED"]
 
     before = (airdata.path / "warehouse.duckdb").read_bytes()
     assert "cut short" in airdata.fails("load", "airbnb", "boston", "--from", tmp_path / "in" / "2021-01-10")

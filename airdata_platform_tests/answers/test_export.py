@@ -48,7 +48,7 @@ def test_a_folder_of_the_users_is_not_written_into(town, tmp_path):
 
 def test_rows_from_a_server_make_the_same_batches(town):
     with town.home.warehouse.reader() as session:
-        columns = session.columns()["airbnb", "dim_listing"]
+        columns = list(session.columns()["airbnb", "dim_listing"])
         made = batches_of_rows(session, "airbnb.dim_listing", columns).read_all().sort_by("listing_id")
         assert (
             made.to_pylist()

@@ -17,9 +17,9 @@ POINTS = {
     "delivery recorded": (P + "lake.raw:RawPartition.deliver", "after"),
     "staged but for the manifest": (P + "lake.staged:write_json", "before"),
     "inside the transaction": (P + "warehouse.duckdb:DuckDBSession.copy", "after"),
-    "committed": (P + "pipeline.dbt.process:Dbt.run", "before"),
-    "inside dbt": (P + "pipeline.dbt.process:Dbt.run", "during"),
-    "built": (P + "pipeline.build:_record", "after"),
+    "committed": (P + "defs.dbt_assets:run_dbt", "before"),
+    "inside dbt": (P + "defs.dbt_assets:run_dbt", "during"),
+    "built": (P + "pipeline.build:Build._record_results", "after"),
     "copied but not swapped": (P + "warehouse.duckdb:os.fsync", "publishing"),
     "published": (P + "warehouse.duckdb:DuckDBWarehouse.publish", "after"),
 }

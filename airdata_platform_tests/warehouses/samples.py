@@ -65,7 +65,7 @@ def comparable(rows):
 def tables(airdata):
     """Each public table's columns, then its rows."""
     with airdata.home.warehouse.reader() as session:
-        columns = {".".join(name): found for name, found in session.columns().items()}
+        columns = {".".join(name): list(found) for name, found in session.columns().items()}
     return {name: [columns[name], *sorted(comparable(rows), key=repr)] for name, rows in airdata.tables().items()}
 
 

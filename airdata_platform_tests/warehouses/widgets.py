@@ -8,9 +8,9 @@ from unittest.mock import patch
 
 import dagster as dg
 
-from airdata_platform.defs.io_managers import LakeIOManager, WarehouseIOManager
-from airdata_platform.defs.load_assets import landed_assets, staged_assets
-from airdata_platform.defs.work import Work
+from airdata_platform.defs.io_managers.choice import io_managers
+from airdata_platform.defs.run_config import Batch
+from airdata_platform.defs.table_assets import landed_assets, staged_assets
 from airdata_platform.lake.raw import RawPartition, blaming
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Loader
@@ -87,17 +87,17 @@ def materialize(target, *partitions, downstream=(), force=False):
     """Returns what went wrong, if anything did."""
     home = target.home
     resources = {
-        "work": Work(partitions=list(partitions), attended=True, force=force),
+        "home": dg.ResourceDefinition.hardcoded_resource(home),
+        "batch": Batch(partitions=list(partitions), attended=True, rebuild=force),
         "alive": dg.ResourceDefinition.none_resource(),
-        "lake": LakeIOManager(home),
-        "warehouse": WarehouseIOManager(home),
+        **io_managers(home),
     }
     with (
         warnings.catch_warnings(action="ignore"),
         patch.object(registry, "every", lambda: [SOURCE]),
         patch.object(registry, "get", lambda _: SOURCE),
     ):
-        assets = [staged_assets(home, SOURCE, None), landed_assets(home, SOURCE, None)]
+        assets = [staged_assets(SOURCE), landed_assets(SOURCE, home.warehouse.adapter, target.prefix)]
         quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
         result = dg.materialize(assets, resources=resources, raise_on_error=False, run_config=quiet)
         if target.kind == "duckdb" and result.success:

@@ -14,8 +14,7 @@ from airdata_platform.answers.report import airbnb, bookings, sensors
 from airdata_platform.answers.report.parts import PALETTE, Chart, Grid, Section, words
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.pipeline.build import read_results
-from airdata_platform.pipeline.commit import held_hashes
+from airdata_platform.pipeline.state import check_results, landed_hashes
 from airdata_platform.reading.typed import choose
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Source
@@ -67,13 +66,13 @@ def _quality(home: Home, session: Session, held: Sequence[Source]) -> Section:
         if registry.get(name) in held
     ]
     lines = [{"Source": source.title, "Held": line} for source in held for line in source.coverage(home, session)]
-    results, everything = read_results(session), len(accounts) == len(files)
+    results, everything = check_results(session), len(accounts) == len(files)
     warnings = [
-        {"Check": node.split(".")[2].replace("_", " "), "Rows": rows}
-        for node, (status, rows) in results.items()
-        if status in ("warn", "fail") and everything
+        {"Check": result.description or result.name.replace("_", " "), "Rows": result.rows}
+        for result in results
+        if result.status in ("warn", "fail") and everything
     ]
-    passed = sum(status == "pass" for status, _ in results.values())
+    passed = sum(result.status == "pass" for result in results)
     cut = "The first lines; `airdata status` has them all." if len(lines) > _LINES_SHOWN else ""
     parts = [
         Grid("Every row, accounted for", accounts),
@@ -84,7 +83,7 @@ def _quality(home: Home, session: Session, held: Sequence[Source]) -> Section:
 
 
 def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[Section]:
-    held = sorted((s for s in registry.every() if held_hashes(session, s.name)), key=lambda s: _ORDER.index(s.schema))
+    held = sorted((s for s in registry.every() if landed_hashes(session, s.name)), key=lambda s: _ORDER.index(s.schema))
     if not held:
         raise AirdataError("The warehouse is empty, so there is nothing to report.")
     tables = {table for _, table in session.columns()}

@@ -1,63 +1,72 @@
-"""One dbt command, run in a process that was started ahead of need."""
+"""Start and end the dbt worker. `relay.py` says how dagster-dbt reaches it."""
 
-import json
+import os
+import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import IO, Self, cast
+import sysconfig
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from airdata_platform.errors import AirdataError
-from airdata_platform.home import Home
-from airdata_platform.pipeline.dbt.project import MANIFEST, environment, parsed
+from airdata_platform.pipeline.dbt.manifest import PACKED_MANIFEST, dbt_environment, parsed_project
+from airdata_platform.pipeline.dbt.relay import OUTPUT, RUNNING
+from airdata_platform.warehouse.base import Warehouse
+
+# Collecting garbage would take a third of the time that importing dbt needs.
+_START = "import gc, runpy; gc.disable(); runpy.run_module('airdata_platform.pipeline.dbt.worker', run_name='__main__')"
 
 
-@dataclass(frozen=True)
-class NodeResult:
-    node: str
-    status: str
-    failures: int | None
-    message: str | None
+def relay_executable() -> str:
+    folders = [sysconfig.get_path("scripts"), str(Path(sys.argv[0]).parent), os.environ.get("PATH", "")]
+    if not (path := shutil.which("airdata-dbt", path=os.pathsep.join(folders))):
+        raise AirdataError("The program airdata-dbt is missing. Install airdata again: in a clone, run `make setup`.")
+    return path
 
 
-class Dbt:
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._process: subprocess.Popen[bytes] | None = None
+@contextmanager
+def _running_worker(warehouse: Warehouse) -> Iterator[Path]:
+    manifest = parsed_project(warehouse) / PACKED_MANIFEST
+    with tempfile.TemporaryDirectory(prefix="airdata-dbt-") as name:
+        folder = Path(name)
+        (folder / RUNNING).touch()
+        with (folder / OUTPUT).open("wb") as output:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-u", "-c", _START, str(manifest), name],
+                env=dbt_environment(warehouse),
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+            )
+        watcher = threading.Thread(target=lambda: (folder / RUNNING).rename(folder / f"exit.{process.wait()}"))
+        watcher.daemon = True
+        watcher.start()
+        with process:
+            try:
+                yield folder
+            finally:
+                process.kill()
+                watcher.join()
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.communicate()
-            self._process = None
+class DbtWorker:
+    """One dbt process at a time, which serves one command."""
 
-    def warm_up(self) -> subprocess.Popen[bytes]:
-        self._process = self._process or subprocess.Popen(
-            [sys.executable, "-P", "-m", "airdata_platform.pipeline.dbt.worker", str(parsed(self._home) / MANIFEST)],
-            env=environment(self._home),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-        )
-        return self._process
+    def __init__(self, warehouse: Warehouse) -> None:
+        self._warehouse = warehouse
+        self._stack = ExitStack()
+        self._folder: Path | None = None
 
-    def run(self, arguments: Sequence[str]) -> list[NodeResult]:
-        with self, self._home.scratch() as folder:
-            process, report = self.warm_up(), folder / "report.json"
-            places = ["--target-path", str(folder), "--log-path", str(self._home.path / "logs")]
-            quiet = ["--no-write-json", "--log-level", "none", "--log-level-file", "info"]
-            order = {"arguments": [*arguments, *places, *quiet], "report": str(report)}
-            if process.poll() is None:
-                cast(IO[bytes], process.stdin).write(json.dumps(order).encode() + b"\n")
-            complaint = cast(IO[bytes], process.stderr).read().decode(errors="replace").strip()
-            if process.wait() or not report.exists():
-                last_line = complaint.rpartition("\n")[2] or f"status {process.returncode}"
-                raise AirdataError(f"dbt stopped before it had finished ({last_line}). Run the same command again.")
-            found = json.loads(report.read_bytes())
-        if found["error"]:
-            raise AirdataError(f"dbt could not run: {found['error']}")
-        return [NodeResult(**result) for result in found["results"]]
+    def start(self) -> Path:
+        """Start the process unless it is waiting already. Returns the folder to give dbt as its target path."""
+        if self._folder is None:
+            self._folder = self._stack.enter_context(_running_worker(self._warehouse))
+        return self._folder
+
+    def close(self) -> None:
+        """End the process, whatever it is doing."""
+        self._folder = None
+        self._stack.close()

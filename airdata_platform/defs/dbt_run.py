@@ -1,0 +1,67 @@
+"""Run one dbt command through dagster-dbt, with its progress in the run's log."""
+
+import io
+from collections.abc import Sequence
+from contextlib import closing, redirect_stdout
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import dagster as dg
+from dagster_dbt import DbtCliEventMessage, DbtCliResource
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError
+from airdata_platform.pipeline.build import NodeResult
+from airdata_platform.pipeline.dbt.process import DbtWorker
+
+
+@dataclass
+class DbtRun:
+    """What one command did, by dbt's unique id and in the order of events."""
+
+    results: dict[str, NodeResult] = field(default_factory=dict)
+    models: dict[str, dg.AssetMaterialization] = field(default_factory=dict)
+    checks: list[dg.AssetCheckEvaluation] = field(default_factory=list)
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"{node.split('.')[2]}: {result.message}" for node, result in self.results.items() if result.failed]
+
+
+def _note_result(run: DbtRun, event: DbtCliEventMessage) -> None:
+    data = event.raw_event["data"]
+    node = data.get("node_info", {})
+    if event.is_result_event:
+        run.results[node["unique_id"]] = NodeResult(node["node_status"], data.get("num_failures"))
+    elif event.raw_event["info"]["name"] == "RunResultError" and "unique_id" in node:
+        result = run.results.get(node["unique_id"], NodeResult("error"))
+        run.results[node["unique_id"]] = result._replace(message=data["msg"].strip())
+
+
+def run_dbt(
+    context: dg.AssetExecutionContext, dbt: DbtCliResource, worker: DbtWorker, arguments: Sequence[str], logs: Path
+) -> DbtRun:
+    """dagster-dbt adds the run's selection to `arguments`. A failed model or test is a result, and raises nothing."""
+    run, last_error = DbtRun(), ""
+    options = ["--no-write-json", "--no-use-colors", "--log-path", str(logs)]
+    options += ["--log-level-file", "info", "--log-format-file", "text"]
+    # dagster-dbt also prints every line, and a command's standard output is for its answers.
+    printed = io.StringIO()
+    with closing(worker), redirect_stdout(printed), progress.task("dbt"):
+        invocation = dbt.cli([*arguments, *options], context=context, target_path=worker.start(), raise_on_error=False)
+        for event in invocation.stream_raw_events():
+            level, message = event.raw_event["info"]["level"], str(event).strip()
+            if message:
+                context.log.log({"error": "ERROR", "warn": "WARNING"}.get(level, "INFO"), message)
+            last_error = message if level == "error" and not last_error else last_error
+            _note_result(run, event)
+            for found in event.to_default_asset_events(invocation.manifest, invocation.dagster_dbt_translator):
+                if isinstance(found, dg.AssetMaterialization):
+                    run.models[event.raw_event["data"]["node_info"]["unique_id"]] = found
+                elif isinstance(found, dg.AssetCheckEvaluation):
+                    run.checks.append(found)
+        succeeded = invocation.is_successful()
+    if not succeeded and not run.failures:
+        cause = last_error or printed.getvalue().strip().rpartition("\n")[2] or "it was killed"
+        raise AirdataError(f"dbt stopped before it had finished ({cause}). Run the same command again.")
+    return run

@@ -1,0 +1,75 @@
+"""Check a table's rows where they are stored: staged in the lake, or landed in the warehouse."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import gettempdir
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from airdata_platform.lake.staged import Staged
+from airdata_platform.pipeline.keys import KeyHashes, repeated_keys
+from airdata_platform.tables.arrow import arrow_schema
+from airdata_platform.tables.contract import CASES_KEPT, FailureCase, Verdict, check_count, check_rows
+from airdata_platform.tables.declaration import Table
+from airdata_platform.warehouse.base import Session
+from airdata_platform.warehouse.migration import Columns
+
+_BATCH_ROWS = 250_000
+
+Verdicts = Mapping[str, Verdict]
+"""By table name."""
+
+
+def _check_file(table: Table, path: Path) -> Verdict:
+    verdict, keys = Verdict(), KeyHashes(table.key, Path(gettempdir()))
+    with pq.ParquetFile(path) as file:
+        for batch in file.iter_batches(_BATCH_ROWS):
+            rows = pa.Table.from_batches([batch])
+            verdict += check_rows(table, rows)
+            if table.key and not verdict.failures:
+                keys.add(rows)
+    if keys.may_repeat():
+        name = f"({', '.join(table.key)})"
+        repeats = repeated_keys(path, table.key, CASES_KEPT)
+        verdict += Verdict.failing(*(FailureCase(name, "unique", ", ".join(map(str, key))) for key in repeats))
+    return verdict
+
+
+def check_staged(staged: Staged, table: Table) -> Verdict:
+    """Read the table's file from the lake, and check every row, the keys and the row count."""
+    if not staged.count(table):
+        return Verdict()
+    try:
+        with staged.local(table) as path:
+            verdict = _check_file(table, path)
+    except (pa.ArrowException, OSError) as error:
+        return Verdict.failing(FailureCase(staged.key(table), "readable", str(error)[:200]))
+    return verdict + check_count(verdict.rows, staged.count(table))
+
+
+def _check_columns(table: Table, columns: Columns) -> Verdict:
+    present = columns.get((table.schema, table.name), {})
+    missing = [column.name for column in table.stored if column.name not in present]
+    return Verdict.failing(*(FailureCase(name, "column_in_table", "no such column") for name in missing))
+
+
+def check_landed_counts(session: Session, tables: Sequence[Table], staged: Staged, columns: Columns) -> Verdicts:
+    """Check that each table has its declared columns, and as many rows of the partition as were staged."""
+    counts = ", ".join(f"(select count(*) from {session.name(table)} where partition_id = :id)" for table in tables)
+    [row] = session.rows(f"select {counts}", {"id": staged.id})
+    return {
+        table.name: Verdict(rows) + _check_columns(table, columns) + check_count(rows, staged.count(table))
+        for table, rows in zip(tables, row, strict=True)
+    }
+
+
+def check_landed_rows(session: Session, table: Table, staged: Staged, columns: Columns) -> Verdict:
+    """Read the partition's rows back from the warehouse, and check each of them as well as their number."""
+    verdict = _check_columns(table, columns)
+    if verdict.failures:
+        return verdict
+    partition = f"(select * from {session.name(table)} where partition_id = {staged.id}) as landed"
+    for batch in session.batches(partition, [column.name for column in table.stored]):
+        verdict += check_rows(table, pa.Table.from_batches([batch]).cast(arrow_schema(table)))
+    return verdict + check_count(verdict.rows, staged.count(table))

@@ -1,0 +1,94 @@
+"""The models and tests in dbt's manifest, and the sources that each needs."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from typing import Any
+
+from airdata_platform.pipeline.dbt.manifest import MANIFEST, parsed_project
+from airdata_platform.pipeline.dbt.project import SHARED
+from airdata_platform.warehouse.base import Warehouse
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A model or a snapshot that is stored as a table or a view."""
+
+    node: str
+    """dbt's unique id."""
+    selector: str
+    relation: str
+    """`schema.name` in the warehouse, with the prefix."""
+    materialized: str
+    description: str
+    columns: Mapping[str, str]
+    """The description of each column that its YAML lists."""
+    owner: str
+    needs: frozenset[str]
+    """The sources that must be loaded before it is built: those in its tags, and in the tags of the models it reads."""
+    upstream: frozenset[str]
+    """Every node that it reads, directly or through others."""
+    partition_columns: Mapping[str, str]
+    """By dimension of its source's partitions, the column that says which partition a row belongs to."""
+
+
+@dataclass(frozen=True, eq=False)
+class DataTest:
+    node: str
+    selector: str
+    description: str
+    reads: frozenset[str]
+
+
+class Graph:
+    def __init__(self, manifest: Mapping[str, Any], source_names: Collection[str]) -> None:
+        self.manifest = manifest
+        self.models: dict[str, Model] = {}
+        """By unique id, each after those that it reads."""
+        self.tests: dict[str, DataTest] = {}
+        upstream: dict[str, frozenset[str]] = {}
+        for unique_id in TopologicalSorter(manifest["parent_map"]).static_order():
+            parents = manifest["parent_map"].get(unique_id, ())
+            upstream[unique_id] = frozenset(parents).union(*(upstream[parent] for parent in parents))
+            node = manifest["nodes"].get(unique_id)
+            if node is None or node["config"]["materialized"] == "ephemeral":
+                continue
+            if node["resource_type"] in ("model", "snapshot", "seed"):
+                self.models[unique_id] = self._model(node, upstream[unique_id], source_names)
+            elif node["resource_type"] == "test":
+                selector = ".".join(node["fqn"])
+                self.tests[unique_id] = DataTest(unique_id, selector, node["description"], frozenset(parents))
+
+    def _model(self, node: Mapping[str, Any], upstream: frozenset[str], source_names: Collection[str]) -> Model:
+        tagged = set(node["tags"]).intersection(source_names)
+        needs = tagged.union(*(self.models[parent].needs for parent in upstream if parent in self.models))
+        return Model(
+            node=node["unique_id"],
+            selector=".".join(node["fqn"]),
+            relation=f"{node['schema']}.{node['alias']}",
+            materialized=node["config"]["materialized"],
+            description=node["description"],
+            columns={name: column["description"] for name, column in node["columns"].items()},
+            owner=min(needs) if tagged and len(needs) == 1 else SHARED,
+            needs=frozenset(needs),
+            upstream=upstream,
+            partition_columns=node["config"]["meta"].get("partition_expr", {}),
+        )
+
+    def owned_by(self, owner: str) -> list[Model]:
+        return [model for model in self.models.values() if model.owner == owner]
+
+    def source_nodes(self, table_names: Collection[str]) -> set[str]:
+        """The unique ids under which dbt knows these landing tables."""
+        return {node for node, source in self.manifest["sources"].items() if source["identifier"] in table_names}
+
+    def tests_of(self, nodes: Iterable[str]) -> list[DataTest]:
+        """The tests that read any of these nodes."""
+        wanted = set(nodes)
+        return [test for test in self.tests.values() if test.reads & wanted]
+
+
+def read_graph(warehouse: Warehouse, source_names: Collection[str]) -> Graph:
+    manifest = json.loads((parsed_project(warehouse) / MANIFEST).read_bytes())
+    return Graph(manifest, source_names)

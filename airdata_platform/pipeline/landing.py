@@ -1,0 +1,127 @@
+"""From staged to landed: replace a partition in the warehouse, in one transaction, on any back end."""
+
+import random
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.base import Lake, Scratch
+from airdata_platform.lake.raw import NOTHING, RawPartition, load_hash
+from airdata_platform.lake.staged import Staged
+from airdata_platform.pipeline.checks import Verdicts, check_landed_counts
+from airdata_platform.pipeline.source import Declared, Stager, all_tables
+from airdata_platform.pipeline.staging import current_staged, refusing
+from airdata_platform.pipeline.state import STALE, landed_hashes, only_in_warehouse
+from airdata_platform.tables import ledger
+from airdata_platform.tables.contract import ContractFailure
+from airdata_platform.tables.ledger import CHANGES, PARTITIONS
+from airdata_platform.warehouse.base import Conflict, Session, Warehouse
+from airdata_platform.warehouse.migration import table_change
+
+_CONFLICT_RETRIES = 4
+
+
+def _migrate(session: Session, sources: Sequence[Declared], writing: str | None) -> None:
+    """Bring the tables in line with their declarations, and mark the rows of a changed one to be loaded again.
+
+    A source other than the one that is `writing` only gains columns, since its published models may need the others.
+    """
+    columns = session.columns()
+    for table in ledger.TABLES:
+        if change := table_change(table, columns):
+            with session.transaction():
+                session.alter(table, change)
+    for source in sources:
+        for table in source.tables:
+            if change := table_change(table, columns, additions_only=source.name != writing):
+                with session.transaction():
+                    sql = f"update {session.name(PARTITIONS)} set load_hash = {STALE} where source = :source"
+                    session.execute(sql, {"source": source.name})
+                    session.alter(table, change)
+
+
+@contextmanager
+def open_for_writing(warehouse: Warehouse, sources: Sequence[Declared], writing: str | None) -> Iterator[Session]:
+    """A session in which every source's tables exist, since models read across sources. The caller holds the lock."""
+    with warehouse.writer() as session:
+        session.ensure([*ledger.TABLES, *(table for source in sources for table in source.tables)])
+        _migrate(session, sources, writing)
+        yield session
+
+
+class Committer:
+    """Commits any number of one source's partitions over one session."""
+
+    def __init__(self, lake: Lake, scratch: Scratch, source: Stager, session: Session) -> None:
+        self._lake, self._scratch, self._source, self._session = lake, scratch, source, session
+        self._tables = all_tables(source)
+        # Both are too slow to ask for again with each partition.
+        self._columns = session.columns()
+        self._hashes = landed_hashes(session, source.name)
+
+    def is_current(self, partition: str) -> bool:
+        """Whether the warehouse holds what the partition's raw files give."""
+        deliveries = RawPartition(self._lake, self._source.name, partition).deliveries()
+        return load_hash(deliveries, self._source.version) == self._hashes.get(partition, NOTHING)
+
+    def commit(self, partition: str, *, rebuild: bool = False) -> Verdicts:
+        """Make the warehouse hold the partition as raw has it now, and return the check of each table.
+
+        Rows that are there already and pass their check are left alone. `rebuild` replaces them in any case, even
+        if raw has lost some of them.
+        """
+        source, session = self._source, self._session
+        raw = RawPartition(self._lake, source.name, partition)
+        with current_staged(self._lake, self._scratch, source, partition) as staged:
+            if not rebuild and staged.load_hash == self._hashes.get(partition, NOTHING):
+                verdicts = check_landed_counts(session, self._tables, staged, self._columns)
+                if not any(verdict.failures for verdict in verdicts.values()):
+                    return verdicts
+            if not rebuild and only_in_warehouse(self._lake, session, source.name, partition):
+                raise AirdataError(
+                    f"The warehouse holds files of {partition} that the lake lacks. Restore the lake or check "
+                    "AIRDATA_LAKE. To give those rows up, run `airdata rebuild`."
+                )
+            self._admit(raw, staged)
+            verdicts = self._replace_with_retries(staged, " ".join(delivery.fingerprint for delivery in raw.active()))
+        self._hashes[partition] = staged.load_hash
+        return verdicts
+
+    def _admit(self, raw: RawPartition, staged: Staged) -> None:
+        """Let the source compare new deliveries with its other partitions, and record those that pass."""
+        deliveries = raw.active()
+        new = [delivery for delivery in deliveries if not delivery.admitted]
+        if new:
+            with refusing(raw):
+                self._source.admit(staged, deliveries, self._session)
+        for delivery in new:
+            raw.admit(delivery)
+
+    def _replace_with_retries(self, staged: Staged, fingerprints: str) -> Verdicts:
+        for attempt in range(_CONFLICT_RETRIES):
+            try:
+                return self._replace(staged, fingerprints)
+            except Conflict:
+                time.sleep(random.uniform(0, 0.5 * 2**attempt))
+        return self._replace(staged, fingerprints)
+
+    def _replace(self, staged: Staged, fingerprints: str) -> Verdicts:
+        session = self._session
+        with session.transaction():
+            for table in (*self._tables, PARTITIONS, CHANGES):
+                session.execute(f"delete from {session.name(table)} where partition_id = :id", {"id": staged.id})
+            for table in self._tables:
+                if staged.count(table):
+                    session.copy(table, staged)
+            verdicts = check_landed_counts(session, self._tables, staged, self._columns)
+            for table in self._tables:
+                verdict = verdicts[table.name]
+                if verdict.failures:
+                    message = f"{table.name} took {verdict.rows:,} rows, but {staged.count(table):,} were staged."
+                    raise ContractFailure(message, table, verdict)
+            if staged.load_hash != NOTHING:
+                row = (staged.source, staged.partition, staged.load_hash, fingerprints, staged.id)
+                session.insert(PARTITIONS, [row])
+            session.insert(CHANGES, [(staged.source, staged.partition, staged.id)])
+        return verdicts

@@ -1,0 +1,125 @@
+"""What the warehouse's bookkeeping says: which partitions it holds, and which of its models are out of date."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from airdata_platform.home import FORMAT, Home
+from airdata_platform.lake.base import Lake
+from airdata_platform.lake.raw import NOTHING, RawPartition, load_hash
+from airdata_platform.lake.staged import layout_of
+from airdata_platform.pipeline.dbt.project import SHARED, models_version
+from airdata_platform.pipeline.source import Declared, all_tables
+from airdata_platform.tables.ledger import CHANGES, PARTITIONS, RESULTS, SETTINGS
+from airdata_platform.warehouse.base import NothingLoaded, QueryError, Session, Warehouse
+
+STALE = -1
+"""A load hash that matches no raw files, so that the partition is loaded again."""
+
+HALF_BUILT = ("", "half_built", "true")
+"""A setting that an owner has while all its models are being made anew."""
+
+SettingRows = set[tuple[str, ...]]
+
+
+class CheckResult(NamedTuple):
+    name: str
+    status: str
+    rows: int
+    description: str
+
+
+def landed_hashes(session: Session, source: str) -> dict[str, int]:
+    """The load hash of each partition that the warehouse holds."""
+    sql = f"select partition_key, load_hash from {session.name(PARTITIONS)} where source = :source"
+    return dict(session.rows(sql, {"source": source}))
+
+
+def unbuilt_partitions(session: Session) -> dict[str, set[str]]:
+    """By source, the partitions that have been committed since its models were last built."""
+    unbuilt: dict[str, set[str]] = {}
+    for source, partition in session.rows(f"select source, partition_key from {session.name(CHANGES)}"):
+        unbuilt.setdefault(source, set()).add(partition)
+    return unbuilt
+
+
+def published_hashes(warehouse: Warehouse, source: str) -> dict[str, int]:
+    """The load hashes that readers see. On a server, a partition that is committed but not yet built is stale."""
+    try:
+        with warehouse.reader() as session:
+            unbuilt = unbuilt_partitions(session).get(source, ())
+            return landed_hashes(session, source) | dict.fromkeys(unbuilt, STALE)
+    except NothingLoaded:
+        return {}
+
+
+def pending(lake: Lake, warehouse: Warehouse, source: Declared, partitions: Iterable[str]) -> list[str]:
+    """Of these partitions, the ones whose raw files have changed since they were published."""
+    published = published_hashes(warehouse, source.name)
+    changed = []
+    for partition in partitions:
+        deliveries = RawPartition(lake, source.name, partition).deliveries()
+        if deliveries and load_hash(deliveries, source.version) != published.get(partition, NOTHING):
+            changed.append(partition)
+    return changed
+
+
+def only_in_warehouse(lake: Lake, session: Session, source: str, partition: str) -> bool:
+    """Whether the warehouse holds a delivery of the partition that raw lacks, as after restoring an old backup."""
+    sql = f"select * from {session.name(PARTITIONS)} where source = :source and partition_key = :partition"
+    rows = session.records(sql, {"source": source, "partition": partition})
+    if not rows:
+        return False
+    landed = set((rows[0].get("deliveries") or "").split())
+    in_raw = {delivery.fingerprint for delivery in RawPartition(lake, source, partition).deliveries()}
+    return not in_raw or not landed <= in_raw
+
+
+def wanted_settings(home: Home, sources: Sequence[Declared], owner: str) -> SettingRows:
+    """The rows that `landing.settings` has for a source, or for the shared models, when they are up to date."""
+    version = models_version(owner, tuple(source.name for source in sources))
+    rows: SettingRows = {(owner, "", "format", str(FORMAT)), (owner, "", "models", version)}
+    for source in sources:
+        if source.name == owner:
+            rows.add((owner, "", "tables", f"{source.version} {layout_of(all_tables(source)):x}"))
+            rows |= {(owner, *setting) for setting in source.model_settings(home)}
+    return rows
+
+
+def built_settings(session: Session) -> Mapping[str, SettingRows]:
+    """The rows of `landing.settings`, for each source whose models have ever been built and for the shared ones."""
+    built: dict[str, SettingRows] = {}
+    for row in session.rows(f"select source, scope, name, setting from {session.name(SETTINGS)}"):
+        built.setdefault(row[0], set()).add(row)
+    return built
+
+
+def half_built(session: Session) -> list[str]:
+    return [owner for owner, rows in built_settings(session).items() if (owner, *HALF_BUILT) in rows]
+
+
+def outdated(home: Home, session: Session, sources: Sequence[Declared]) -> list[str]:
+    """The sources that were last built with other tables, models or settings, and `SHARED` if that holds for it."""
+    built = built_settings(session)
+    owners = [*(source.name for source in sources), SHARED]
+    return [owner for owner in owners if owner in built and built[owner] != wanted_settings(home, sources, owner)]
+
+
+def is_of_an_earlier_format(warehouse: Warehouse) -> bool:
+    """Whether a source was last built by a release whose tables today's queries may not fit."""
+    try:
+        with warehouse.reader() as session:
+            built = built_settings(session)
+    except (NothingLoaded, QueryError):
+        # A login with the reader role cannot see the bookkeeping, and could not upgrade anything either.
+        return False
+    return any((owner, "", "format", str(FORMAT)) not in rows for owner, rows in built.items())
+
+
+def check_results(session: Session) -> list[CheckResult]:
+    """The last result of each dbt test, and of each model that failed."""
+    results = []
+    for row in session.records(f"select * from {session.name(RESULTS)} order by node"):
+        if row["status"] in ("pass", "warn", "fail", "error"):
+            name = row["node"].split(".")[2]
+            results.append(CheckResult(name, row["status"], row["row_count"] or 0, row.get("description") or ""))
+    return results
