@@ -1,24 +1,26 @@
 """Tiny generated archive files, on disk and on a server with the archive's layouts."""
 
 import gzip
-from datetime import date, datetime, timedelta
+import io
+import zipfile
+from datetime import datetime, timedelta
 
 from airdata_platform.lake.raw import RawPartition
-from airdata_platform.sources.sensors.fetch import DayFetch
-from airdata_platform.sources.sensors.folders import Tree
+from airdata_platform.sources.sensors.fetch import DayRequest
 from airdata_platform.sources.sensors.loader import LOADER
-from airdata_platform.sources.sensors.selection import Selection
 
 DAY = "2023-06-01"
 ABERDEEN, STUTTGART = "57.150;-2.108", "48.778;9.180"
 COLUMNS = {"sds011": "P1;P2", "dht22": "temperature;humidity", "bme280": "pressure;temperature;humidity"}
 
 
-def file(sensor, values, kind="sds011", day=DAY, at=ABERDEEN, location=5, every=150, columns=None, suffix=".csv"):
-    """One row per item of `values`, from midnight. Returns {name: bytes}."""
+def file(
+    sensor, values, kind="sds011", day=DAY, at=ABERDEEN, location=5, every=150, columns=None, suffix=".csv", start=0
+):
+    """One row per item of `values`, from `start` seconds after midnight. Returns {name: bytes}."""
     lines = [f"sensor_id;sensor_type;location;lat;lon;timestamp;{columns or COLUMNS[kind]}"]
     for number, value in enumerate(values):
-        moment = datetime.fromisoformat(day) + timedelta(seconds=number * every)
+        moment = datetime.fromisoformat(day) + timedelta(seconds=start + number * every)
         lines += [f"{sensor};{kind.upper()};{location};{at};{moment.isoformat()};{value}"] if value else []
     data = "\n".join([*lines, ""]).encode()
     return {f"{day}_{kind}_sensor_{sensor}{suffix}": gzip.compress(data, mtime=0) if suffix.endswith("gz") else data}
@@ -29,6 +31,29 @@ def wobbling(pm10, pm2_5, hours=24):
     return [f"{pm10 + step};{pm2_5 + step}" for step in (-1, 1) * 12 * hours]
 
 
+def edited(files, change):
+    return {name: change(data) for name, data in files.items()}
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def by_time(files):
+    """The rows of plain files below one header, sorted by time, as in the archive's monthly files."""
+    texts = [data.splitlines(keepends=True) for data in files.values()]
+    rows = sorted((row for text in texts for row in text[1:]), key=lambda row: row.split(b";")[5])
+    return b"".join([texts[0][0], *rows])
+
+
+def pick(rows, *names):
+    return [tuple(row[name] for name in names) if len(names) > 1 else row[names[0]] for row in rows]
+
+
 def write(folder, files):
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
@@ -37,10 +62,14 @@ def write(folder, files):
 
 
 def stage(airdata, folder, day=DAY):
-    raw = RawPartition(airdata.home.lake, "sensors", day)
-    DayFetch(airdata.home, raw, str(folder), Selection()).run(
-        Tree(folder).listing(date.fromisoformat(day)), attended=True
+    """Fetch one day from a folder and stage it. Returns its rows by table."""
+    LOADER.fetch_requested(
+        airdata.home, RawPartition(airdata.home.lake, "sensors", day), [DayRequest(day, str(folder))]
     )
+    return staged_day(airdata, day)
+
+
+def staged_day(airdata, day=DAY):
     return {name.removeprefix("sensors_"): rows for name, rows in airdata.staged(LOADER, day).items()}
 
 

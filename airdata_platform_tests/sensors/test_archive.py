@@ -11,7 +11,9 @@ from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.sensors import nominatim
 from airdata_platform.sources.sensors.archive import Archive
 from airdata_platform.sources.sensors.bundles import held_files
-from airdata_platform.sources.sensors.fetch import DayFetch
+from airdata_platform.sources.sensors.fetch import DayRequest, run_fetch
+from airdata_platform.sources.sensors.from_archive import ArchiveFetch
+from airdata_platform.sources.sensors.loader import LOADER
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform_tests.sensors.files import ABERDEEN, DAY, STUTTGART, file, serve_day, wobbling, write
 
@@ -19,8 +21,7 @@ from airdata_platform_tests.sensors.files import ABERDEEN, DAY, STUTTGART, file,
 def fetch(airdata, server, day=DAY, **selection):
     home = airdata.home
     raw = RawPartition(home.lake, "sensors", day)
-    listing = Archive(home, server.url).listing(date.fromisoformat(day))
-    DayFetch(home, raw, server.url, Selection(**selection)).run(listing, attended=True)
+    LOADER.fetch_requested(home, raw, [DayRequest(day, server.url, **selection)])
     return sorted(name.sensor for name in held_files(raw, raw.active()))
 
 
@@ -93,8 +94,13 @@ def test_runs_together_keep_to_eight_requests(airdata, server):
     with ThreadPoolExecutor(4) as pool:
         listings = list(pool.map(lambda day: Archive(home, server.url).listing(date.fromisoformat(day)), days))
         assert server.busiest == 2
-        fetches = [DayFetch(home, RawPartition(home.lake, "sensors", day), server.url, Selection()) for day in days]
-        list(pool.map(lambda each, listing: each.run(listing, attended=True), fetches, listings))
+
+        def download(day, listing):
+            raw = RawPartition(home.lake, "sensors", day)
+            fetch = ArchiveFetch(raw, Archive(home, server.url), listing, Selection())
+            run_fetch(home, raw, fetch, server.url, attended=True)
+
+        list(pool.map(download, days, listings))
     assert 2 < server.busiest <= 8
 
 

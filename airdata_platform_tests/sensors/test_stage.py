@@ -6,20 +6,12 @@ from datetime import date, datetime
 import pytest
 
 from airdata_platform.sources.sensors.gazetteer import city_names, place_at
-from airdata_platform_tests.sensors.files import STUTTGART, file, stage, wobbling, write
+from airdata_platform_tests.sensors.files import STUTTGART, edited, file, pick, stage, wobbling, write
 
 
 @pytest.fixture
 def staged(airdata, tmp_path):
     return lambda files: stage(airdata, write(tmp_path / "in", files))
-
-
-def pick(rows, *names):
-    return [tuple(row[name] for name in names) if len(names) > 1 else row[names[0]] for row in rows]
-
-
-def edited(files, change):
-    return {name: change(data) for name, data in files.items()}
 
 
 def test_p1_is_pm10_and_an_unknown_type_loads_by_its_columns(staged):
@@ -40,10 +32,64 @@ def test_an_impossible_temperature_voids_its_row_and_frost_does_not(staged):
     assert pick(found["climate"], "temperature_c", "humidity_pct", "pressure_hpa") == [(-13, 80, 1013.25)]
 
 
+def test_a_value_that_the_sensor_cannot_send_is_unreadable_and_not_saturation(staged):
+    day_numbers = ["45630;12389", "20.17;3.14"] * 12
+    found = staged(file(1, day_numbers) | file(2, ["2500;1200", "45630;45359"], kind="pms5003", columns="P1;P2"))
+    names = ("sensor_id", "pm2_5", "pm2_5_readings", "pm2_5_saturated", "is_complete")
+    assert sorted(pick(found["concentration"], *names)) == [
+        (1, pytest.approx(3.14), 12, 0, False),
+        (2, None, 0, 1, False),
+    ]
+    assert pick(found["loads"], "values_nulled") == [2, 24]
+    assert all("impossible values of pm2_5" in note for note in pick(found["loads"], "note"))
+
+
+@pytest.mark.parametrize("position", ["4.877.123.456;917.123.456", "48771;9171", "48.771.5;9.1.7"])
+def test_a_mangled_position_is_counted_and_noted(staged, position):
+    found = staged(file(1, ["2;1", "4;3"], at=position) | file(2, ["2;1"], at="0.000;0.000"))
+    assert set(pick(found["locations"], "latitude")) == {None}
+    assert [(row["values_nulled"], bool(row["note"])) for row in found["loads"]] == [(4, True), (0, False)]
+
+
+def test_pressure_in_hpa_is_read(staged):
+    found = staged(file(1, ["1018.10;21;49", "101830;21;51"], kind="bme280"))
+    assert pick(found["climate"], "pressure_hpa") == [pytest.approx(1018.2)]
+    assert pick(found["loads"], "values_nulled", "note") == [(0, "pressure is in hPa, not Pa, and is read so")]
+
+
+def two_streams(first, second, seconds_apart):
+    """A day of an SPS30 in which each row of `first` is followed by one of `second`."""
+    [(name, data)] = file(1, first * 288, kind="sps30", columns="P1;P2;P0").items()
+    later = file(1, second * 288, kind="sps30", columns="P1;P2;P0", start=seconds_apart)[name]
+    header, *rows = data.splitlines(keepends=True)
+    return {name: header + b"".join(a + b for a, b in zip(rows, later.splitlines(keepends=True)[1:], strict=True))}
+
+
+@pytest.mark.parametrize("seconds_apart", [0, 2, 70])
+def test_of_two_interleaved_streams_the_full_rows_give_complete_hours(staged, seconds_apart):
+    found = staged(two_streams(["8;5;", "9;6;"], ["4;3;2", "5;4;2"], seconds_apart))
+    assert pick(found["concentration"], "pm2_5", "expected_readings", "is_complete") == [(3.5, 24, True)] * 24
+    [account] = found["loads"]
+    assert (account["rows_kept"], account["rows_duplicate"]) == (576, 576) and "two interleaved" in account["note"]
+
+
+@pytest.mark.parametrize("seconds_apart", [0, 2, 40])
+def test_two_streams_that_look_alike_give_complete_hours_of_both(staged, seconds_apart):
+    found = staged(two_streams(["8;5;1", "9;6;1"], ["4;3;2", "5;4;2"], seconds_apart))
+    assert pick(found["concentration"], "pm2_5", "expected_readings", "is_complete") == [(4.5, 48, True)] * 24
+    assert "two interleaved" in found["loads"][0]["note"]
+
+
+def test_a_probe_that_often_misses_a_value_is_one_stream(staged):
+    chance = random.Random(3)
+    found = staged(file(1, [chance.choice(["15;50", "16;nan"]) for _ in range(576)], kind="dht22"))
+    assert pick(found["loads"], "rows_kept", "note") == [(576, None)]
+
+
 def test_repeats_count_once_and_a_row_cut_short_is_rejected(staged):
     def spoil(data):
         header, first, second = data.splitlines(keepends=True)
-        return header + second + first + second + first.replace(b"06-01", b"06-02") + b"1;SDS011;5;"
+        return header + second + first + second + first.replace(b"2023", b"1970") + b"1;SDS011;5;"
 
     found = staged(edited(file(1, ["10;1", "20;2"]), spoil))
     assert pick(found["concentration"], "pm10", "readings") == [(15, 2)]
@@ -109,6 +155,11 @@ def test_a_corrupt_file_is_set_aside_and_other_kinds_are_counted(staged):
     reasons = " ".join(pick(found["rejects"], "reason"))
     assert "cut short" in reasons and "web page" in reasons and "the limit" in reasons
     assert sum(pick(found["loads"], "rows_skipped")) == 2
+
+
+def test_a_file_that_is_set_aside_counts_against_the_table_that_it_was_meant_for(staged):
+    found = staged(edited(file(1, []) | file(2, [], kind="dht22"), lambda _: b"<html>"))
+    assert pick(found["loads"], "table_name") == ["sensors_climate", "sensors_concentration"]
 
 
 def test_both_suffixes_are_one_file_and_a_shorter_version_removes_nothing(airdata, tmp_path):

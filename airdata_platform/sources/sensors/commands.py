@@ -17,7 +17,8 @@ def load_sensors(
     city: Annotated[str | None, typer.Option(help="A city's name.")] = None,
     near: Annotated[str | None, typer.Option(metavar="LAT,LON,KM", help="Within KM of a point.")] = None,
     origin: Annotated[
-        str | None, typer.Option("--from", metavar="PATH|URL", help="A tree of archive files, or a mirror.")
+        str | None,
+        typer.Option("--from", metavar="PATH|URL", help="The archive's daily or monthly files on disk, or a mirror."),
     ] = None,
     home: HomeOption = None,
 ) -> None:

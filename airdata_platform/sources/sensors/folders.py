@@ -1,45 +1,104 @@
-"""Archive files on disk, found by their names wherever they lie in a tree."""
+"""Find the files below a folder, and those in a zip."""
 
+import io
 import os
-from collections import defaultdict
-from datetime import date
-from pathlib import Path
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
 
-from airdata_platform import progress
-from airdata_platform.errors import AirdataError
-from airdata_platform.sources.sensors.names import FILE_NAME, check_day
+from isal import igzip
 
-_USUAL = "named like 2024-06-22_sds011_sensor_123.csv"
+from airdata_platform.errors import BadInput
+from airdata_platform.reading.streams import DAMAGE, MAX_RATIO, Opener, is_litter, on_disk
+from airdata_platform.sources.sensors.names import GZIP_MAGIC, MAX_FILE_BYTES
+
+_ZIP_MAGIC = b"PK\x03\x04"
+_MAX_ZIP_DEPTH = 2
+"""A zip of monthly zips is two deep."""
 
 
-class Tree:
-    def __init__(self, root: Path) -> None:
-        if not root.exists():
-            raise AirdataError(f"{root} does not exist.")
-        # By day and folder, one line a name: a year of the world is 7 M names, too many to keep as objects.
-        self._names: dict[str, dict[str, bytearray]] = defaultdict(lambda: defaultdict(bytearray))
-        strangers = []
-        for folder, _, names in os.walk(root) if root.is_dir() else [(str(root.parent), [], [root.name])]:
-            for name in sorted(names):
-                if found := FILE_NAME.fullmatch(name):
-                    self._names[found[1]][folder] += f"{name}\n".encode()
-                elif ".csv" in name.lower() and not name.startswith("."):
-                    strangers.append(name)
-        if not self._names:
-            raise AirdataError(f"{root} holds no files {_USUAL}.")
-        if strangers:
-            progress.say(f"Left out {len(strangers):,} files that are not {_USUAL}, such as {strangers[0]}.")
+class FoundFile(NamedTuple):
+    """A file on disk or in a zip."""
 
-    def listing(self, day: date) -> dict[str, str]:
-        """Each file's path by its name."""
-        folders = self._names.get(str(day), {})
-        return {name: f"{folder}{os.sep}{name}" for folder, names in folders.items() for name in names.decode().split()}
+    name: str
+    address: str
+    """Its path. That of a zip's member is the zip's path, a slash, and the member's name."""
+    opener: Opener
+    size: int
+    """As stored, so after packing for a zip's member."""
+    zip_depth: int = 0
 
-    def days(self) -> list[str]:
-        for day, folders in self._names.items():
-            try:
-                check_day(date.fromisoformat(day))
-            except (ValueError, AirdataError) as error:
-                name = next(iter(folders.values())).decode().split()[0]
-                raise AirdataError(f"{name} in {next(iter(folders))} has an impossible date: {error}") from None
-        return sorted(self._names)
+    @classmethod
+    def at(cls, path: str) -> "FoundFile":
+        file = Path(path)
+        return cls(file.name, path, on_disk(file), file.stat().st_size)
+
+    @property
+    def most_text_bytes(self) -> int:
+        """Sensor files pack about 8 times. One that packs far better is not worth unpacking."""
+        return max(MAX_FILE_BYTES, self.size * MAX_RATIO)
+
+    def read(self, limit: int) -> bytes:
+        """At most `limit` bytes, as stored."""
+        with naming_damage(self.name), self.opener() as stream:
+            return stream.read(limit)
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """Its lines, gunzipped if need be. A byte that is not UTF-8 spoils only its own line."""
+        with naming_damage(self.name), ExitStack() as stack:
+            stream = stack.enter_context(self.opener())
+            if stream.peek(2).startswith(GZIP_MAGIC):  # type: ignore[attr-defined]
+                stream = stack.enter_context(igzip.open(stream))
+            yield io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
+
+
+@contextmanager
+def naming_damage(name: str) -> Iterator[None]:
+    """Turn what the libraries raise for a damaged gzip or zip into `BadInput`."""
+    try:
+        yield
+    except DAMAGE as error:
+        raise BadInput(f"{name} is cut short or damaged ({error}). Get the file again.") from None
+
+
+def walk(root: Path, without: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each folder at or below `root` with the names of its files, in order. `root` may also be one file.
+
+    Hidden files are left out, and so is the folder `without`.
+    """
+    if not root.is_dir():
+        yield str(root.parent), [root.name]
+        return
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(name for name in subfolders if not is_litter(name) and Path(folder, name) != without)
+        yield folder, sorted(name for name in names if not name.startswith((".", "~$")))
+
+
+def is_zip(file: FoundFile) -> bool:
+    return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+
+
+def is_workbook(file: FoundFile) -> bool:
+    with naming_damage(file.name), file.opener() as stream, zipfile.ZipFile(stream) as archive:
+        return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+
+
+def members(file: FoundFile) -> Iterator[FoundFile]:
+    """The files in a zip, in order of their names. Each can be read until the next is asked for."""
+    if file.zip_depth >= _MAX_ZIP_DEPTH:
+        raise BadInput(f"{file.name} lies more than {_MAX_ZIP_DEPTH} zips deep. Unpack the outer ones.")
+    with naming_damage(file.name), file.opener() as stream, zipfile.ZipFile(stream) as archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if member.is_dir() or is_litter(member.filename):
+                continue
+            yield FoundFile(
+                name=PurePosixPath(member.filename).name,
+                address=f"{file.address}/{member.filename}",
+                opener=partial(archive.open, member),
+                size=member.compress_size,
+                zip_depth=file.zip_depth + 1,
+            )

@@ -1,4 +1,7 @@
-"""Readings to hourly means with their quality, for a batch of whole sensors."""
+"""Average a batch of readings by sensor, location and hour, and judge each hour's quality.
+
+Everything works on whole arrays, since a day has 10 M readings. `np.bincount(group, weights)` is a sum by group.
+"""
 
 from collections.abc import Sequence
 
@@ -6,136 +9,137 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from airdata_platform.sources.sensors.readings import CLIMATE, PARTICLES, Readings, SensorFile
+from airdata_platform.sources.sensors.cleaning import PASCALS_PER_HPA, TIME_BITS, clean, count_as_nulled, note
+from airdata_platform.sources.sensors.readings import PLACE_COLUMNS, QUANTITIES, Readings, SensorFile, take
 
-CEILINGS = {"p1": 1999.9, "p2": 999.9, "p0": 999.9}
-RANGES = {"temperature": (-60, 60), "humidity": (0, 100), "pressure": (50_000, 110_000)}
 COMPLETE_SHARE = 0.75
-STUCK_SHARE, STUCK_READINGS = 0.95, 24
-_HOUR = 3_600_000_000
-_PLACE = ("location", "lat", "lon")
-
-
-def join(parts: Sequence[Readings]) -> Readings:
-    if len(parts) == 1:
-        return parts[0]
-    names = {name for part in parts for name in part}
-    return {
-        name: np.concatenate([part[name] if name in part else np.full(len(part["time"]), np.nan) for part in parts])
-        for name in names
-    }
-
-
-def _take(readings: Readings, rows: npt.NDArray) -> Readings:
-    return {name: values[rows] for name, values in readings.items()}
-
-
-def _in_order_once(readings: Readings, files: Sequence[SensorFile]) -> Readings:
-    """By sensor and time. A row repeated exactly counts once, and a later delivery wins at the same moment."""
-    sensors = pd.factorize(np.array([file.name.sensor for file in files]))[0]
-    readings = readings | {"sensor": sensors[readings["file"]]}
-    moments = readings["sensor"] << 40 | readings["time"]
-    if (moments[1:] < moments[:-1]).any():
-        order = moments.argsort(kind="stable")
-        readings, moments = _take(readings, order), moments[order]
-    if not (repeats := moments[1:] == moments[:-1]).any():
-        return readings
-    shared = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
-    rows = pd.DataFrame(_take(readings, shared), index=shared)
-    ages = pd.Series(np.array([file.age for file in files])[rows.pop("file")], shared)
-    current = rows[ages == ages.groupby(moments[shared]).transform("min")]
-    keep = np.ones(len(moments), bool)
-    keep[shared] = False
-    keep[current.drop_duplicates().index] = True
-    return _take(readings, keep)
-
-
-def _clean(readings: Readings) -> tuple[Readings, npt.NDArray]:
-    """Each quantity with NaN for what is not valid, and the rows of values that were impossible."""
-    clean, impossible = {}, [np.empty(0, int)]
-    broken = np.abs(readings["temperature"]) > RANGES["temperature"][1] if "temperature" in readings else False
-    for name in readings.keys() & (PARTICLES | CLIMATE).keys():
-        values = readings[name]
-        if name in PARTICLES:
-            wrong = values < 0
-            invalid = wrong | (values >= CEILINGS[name])
-        else:
-            invalid = wrong = (values < RANGES[name][0]) | (values > RANGES[name][1]) | (broken & ~np.isnan(values))
-        clean[name] = np.where(invalid, np.nan, values) if invalid.any() else values
-        impossible.append(np.flatnonzero(wrong))
-    return clean, np.concatenate(impossible)
-
-
-def _stations(readings: Readings) -> tuple[pd.DataFrame, npt.NDArray]:
-    """The distinct (sensor, location, position), and each reading's row among them."""
-    count = len(readings["time"])
-    columns = {name: readings.get(name, np.full(count, np.nan)) for name in ("sensor", *_PLACE)}
-    moved = np.zeros(count - 1, bool)
-    for values in columns.values():
-        moved |= values[1:].view(np.int64) != values[:-1].view(np.int64)
-    starts = np.flatnonzero(np.append(True, moved))
-    runs = pd.DataFrame(_take(columns, starts))
-    placed = runs["lat"].abs().le(90) & runs["lon"].abs().le(180) & (runs["lat"].ne(0) | runs["lon"].ne(0))
-    runs.loc[~placed, ["lat", "lon"]] = np.nan
-    runs["location"] = runs["location"].where(runs["location"].abs() < 2**53).round()
-    codes = runs.groupby(list(runs.columns), dropna=False, sort=False).ngroup().to_numpy()
-    first = np.unique(codes, return_index=True)[1]
-    stations = runs.iloc[first].assign(file=readings["file"][starts[first]]).reset_index(drop=True)
-    return stations, np.repeat(codes, np.diff(starts, append=count))
-
-
-def _expected_readings(readings: Readings, sensors: int) -> npt.NDArray:
-    """Per hour, by each sensor's median gap. One sort orders the gaps of all."""
-    sensor, time = readings["sensor"], readings["time"]
-    gaps = (sensor[1:] << 40 | np.diff(time))[sensor[1:] == sensor[:-1]]
-    gaps.sort()
-    bounds = gaps.searchsorted(np.arange(sensors + 1) << 40)
-    has_gaps, medians = bounds[1:] > bounds[:-1], np.zeros(sensors)
-    middles = (bounds[:-1] + bounds[1:])[has_gaps]
-    medians[has_gaps] = (gaps[middles // 2] % 2**40 + gaps[(middles - 1) // 2] % 2**40) / 2
-    return _HOUR / np.where(medians, medians, np.nan)
-
-
-def _stuck(name: str, values: npt.NDArray, sensor: npt.NDArray, sensors: int) -> npt.NDArray:
-    """`values` are the valid ones."""
-    still = np.append(False, values[1:] == values[:-1])
-    if name == "humidity":
-        still |= (values >= 99.9) | (values <= 1)
-    counts = np.diff(sensor.searchsorted(np.arange(sensors + 1)))
-    return (counts >= STUCK_READINGS) & (np.bincount(sensor[still], minlength=sensors) >= STUCK_SHARE * counts)
+STUCK_SHARE = 0.95
+STUCK_READINGS = 24
+_CAN_STICK = ("p1", "p2", "humidity")
+_MICROSECONDS_AN_HOUR = 3_600_000_000
+_LEAST_GAPS_FOR_A_RHYTHM = 20
+_UNEVEN = 1.3
+"""Gaps are uneven if their upper quartile is this many times their lower."""
 
 
 def hourly(readings: Readings, files: Sequence[SensorFile]) -> pd.DataFrame:
-    """One row per sensor, location and hour, with every quantity. Settles the files' accounts."""
-    parsed = np.bincount(readings["file"], minlength=len(files))
-    readings = _in_order_once(readings, files)
-    clean, impossible = _clean(readings)
-    kept, nulled = (np.bincount(of, minlength=len(files)) for of in (readings["file"], readings["file"][impossible]))
-    for index, file in enumerate(files):
-        file.account.kept, file.account.duplicate = int(kept[index]), int(parsed[index] - kept[index])
-        file.account.nulled += int(nulled[index])
+    """One row per sensor, location and hour that has a reading.
 
-    stations, station = _stations(readings)
-    sensor, slots = readings["sensor"], len(stations) * 24
-    sensors, slot = int(sensor[-1]) + 1, station * 24 + readings["time"] // _HOUR
-    totals = np.bincount(slot, minlength=slots)
-    filled = np.flatnonzero(totals)
+    Its columns are `file`, `location`, `lat`, `lon`, `hour`, `readings` and `expected_readings`. For each quantity Q
+    they are also the mean Q, `Q_readings`, `Q_enough`, `Q_reported` and, where they apply, `Q_saturated` and `Q_stuck`.
+    """
+    readings, saturated = clean(readings, files)
+    stations, station_of_reading = _stations(readings, files)
+    sensor_of_reading = readings["sensor"]
+    sensor_count = int(sensor_of_reading[-1]) + 1
+
+    # A slot is one hour of one station. Only the slots that have a reading become rows.
+    slot_count = len(stations) * 24
+    slot_of_reading = station_of_reading * 24 + readings["time"] // _MICROSECONDS_AN_HOUR
+    readings_in_slot = np.bincount(slot_of_reading, minlength=slot_count)
+    filled = np.flatnonzero(readings_in_slot)
+
+    def sum_by_hour(slots: npt.NDArray, weights: npt.NDArray | None = None) -> npt.NDArray:
+        return np.bincount(slots, weights, slot_count)[filled]
+
     hours = stations.iloc[filled // 24].reset_index(drop=True)
-    of_hour = hours.pop("sensor").to_numpy()
-    expected = _expected_readings(readings, sensors)[of_hour]
-    columns = {"hour": filled % 24, "readings": totals[filled], "expected_readings": expected}
-    for sent, values in clean.items():
-        name, valid = (PARTICLES | CLIMATE)[sent], ~np.isnan(values)
-        values, slots_used, sensors_used = (each if valid.all() else each[valid] for each in (values, slot, sensor))
-        counts, sums = (np.bincount(slots_used, weights, slots)[filled] for weights in (None, values))
-        columns[name] = sums / np.where(counts, counts, np.nan) / (100 if sent == "pressure" else 1)
+    sensor_of_hour = hours.pop("sensor").to_numpy()
+    expected = _expected_readings(readings, files, sensor_count)[sensor_of_hour]
+    columns = {"hour": filled % 24, "readings": readings_in_slot[filled], "expected_readings": expected}
+    for sent_as, name in QUANTITIES.items():
+        if sent_as not in readings:
+            continue
+        values, slots, sensors = readings[sent_as], slot_of_reading, sensor_of_reading
+        valid = ~np.isnan(values)
+        if not valid.all():
+            values, slots, sensors = values[valid], slots[valid], sensors[valid]
+        counts = sum_by_hour(slots)
+        means = sum_by_hour(slots, values) / np.where(counts, counts, np.nan)
+        columns[name] = means / PASCALS_PER_HPA if sent_as == "pressure" else means
         columns[f"{name}_readings"] = counts
-        if sent in ("p1", "p2"):
-            columns[f"{name}_saturated"] = np.bincount(slot[readings[sent] >= CEILINGS[sent]], minlength=slots)[filled]
+        if sent_as in saturated:
+            columns[f"{name}_saturated"] = sum_by_hour(slot_of_reading[saturated[sent_as]])
             counts = counts + columns[f"{name}_saturated"]
-        if sent in ("p1", "p2", "humidity") and len(values):
-            columns[f"{name}_stuck"] = _stuck(sent, values, sensors_used, sensors)[of_hour]
-        # A quantity that the sensor never reports that day does not make its hours incomplete.
-        columns[f"{name}_reported"] = np.bincount(of_hour, counts, sensors)[of_hour] > 0
+        if sent_as in _CAN_STICK and len(values):
+            columns[f"{name}_stuck"] = _stuck(sent_as, values, sensors, sensor_count)[sensor_of_hour]
         columns[f"{name}_enough"] = counts >= COMPLETE_SHARE * expected
+        columns[f"{name}_reported"] = np.bincount(sensor_of_hour, counts, sensor_count)[sensor_of_hour] > 0
     return hours.assign(**columns)
+
+
+def _stations(readings: Readings, files: Sequence[SensorFile]) -> tuple[pd.DataFrame, npt.NDArray]:
+    """The distinct (sensor, location, lat, lon), each with its first file, and each reading's row among them."""
+    count = len(readings["time"])
+    columns = {name: readings.get(name, np.full(count, np.nan)) for name in ("sensor", *PLACE_COLUMNS)}
+
+    # A sensor seldom moves, so only the first reading of each run at one place is looked at.
+    moved = np.zeros(count - 1, bool)
+    for values in columns.values():
+        bits = values.view(np.int64)  # So that NaN equals NaN.
+        moved |= bits[1:] != bits[:-1]
+    starts = np.flatnonzero(np.append(True, moved))
+    lengths = np.diff(starts, append=count)
+    runs = pd.DataFrame(take(columns, starts))
+
+    for name, limit in (("lat", 90), ("lon", 180)):
+        mangled = runs[name].abs() > limit
+        if mangled.any():
+            file_of_value = readings["file"][np.repeat(mangled.to_numpy(), lengths)]
+            count_as_nulled(files, file_of_value, "impossible positions are null, so the place is unknown")
+    on_earth = runs["lat"].abs().le(90) & runs["lon"].abs().le(180)
+    unset = runs["lat"].eq(0) & runs["lon"].eq(0)
+    runs.loc[~on_earth | unset, ["lat", "lon"]] = np.nan
+    runs["location"] = runs["location"].where(runs["location"].abs() < 2**53).round()
+
+    station_of_run = runs.groupby(list(runs.columns), dropna=False, sort=False).ngroup().to_numpy()
+    first_runs = np.unique(station_of_run, return_index=True)[1]
+    stations = runs.iloc[first_runs].assign(file=readings["file"][starts[first_runs]])
+    return stations.reset_index(drop=True), np.repeat(station_of_run, lengths)
+
+
+def _expected_readings(readings: Readings, files: Sequence[SensorFile], sensor_count: int) -> npt.NDArray:
+    """For each sensor, the readings an hour at its median gap. NaN for a sensor with one reading."""
+    sensor, time = readings["sensor"], readings["time"]
+    # With its sensor in the high bits of each gap, one sort orders the gaps of all sensors.
+    keyed_gaps = (sensor[1:] << TIME_BITS | np.diff(time))[sensor[1:] == sensor[:-1]]
+    keyed_gaps.sort()
+    bounds = keyed_gaps.searchsorted(np.arange(sensor_count + 1) << TIME_BITS)
+    with_gaps = np.flatnonzero(np.diff(bounds))
+    firsts, counts = bounds[with_gaps], np.diff(bounds)[with_gaps]
+
+    def nth_gap(offsets: npt.NDArray) -> npt.NDArray:
+        gaps: npt.NDArray = keyed_gaps[firsts + offsets] % (1 << TIME_BITS)
+        return gaps
+
+    usual_gap = np.zeros(sensor_count)
+    usual_gap[with_gaps] = (nth_gap(counts // 2) + nth_gap((counts - 1) // 2)) / 2
+
+    uneven = (counts >= _LEAST_GAPS_FOR_A_RHYTHM) & (nth_gap(counts * 3 // 4) > _UNEVEN * nth_gap(counts // 4))
+    for suspect in with_gaps[uneven]:
+        start, end = sensor.searchsorted([suspect, suspect + 1])
+        if cycle := _cycle_of_two_streams(time[start:end]):
+            usual_gap[suspect] = cycle / 2
+            note(files, readings["file"][start:end], "two interleaved streams with the same quantities: both are used")
+    return _MICROSECONDS_AN_HOUR / np.where(usual_gap, usual_gap, np.nan)
+
+
+def _cycle_of_two_streams(times: npt.NDArray) -> float | None:
+    """The time in which each of two streams reports once, if short and long gaps take turns.
+
+    The median gap of such a sensor is the short or the long one, and neither says how many readings an hour has.
+    """
+    gaps = np.diff(times)
+    low, cycle, high = np.quantile(gaps[1:] + gaps[:-1], [0.25, 0.5, 0.75])
+    is_short = gaps < cycle / 2
+    take_turns = (is_short[1:] != is_short[:-1]).mean() >= 0.8
+    return float(cycle) if take_turns and high <= _UNEVEN * low else None
+
+
+def _stuck(sent_as: str, values: npt.NDArray, sensors: npt.NDArray, sensor_count: int) -> npt.NDArray:
+    """For each sensor, whether nearly all of its valid `values` repeat the one before."""
+    still = np.append(False, values[1:] == values[:-1])
+    if sent_as == "humidity":
+        still |= (values >= 99.9) | (values <= 1)
+    counts = np.diff(sensors.searchsorted(np.arange(sensor_count + 1)))
+    still_counts = np.bincount(sensors[still], minlength=sensor_count)
+    return (counts >= STUCK_READINGS) & (still_counts >= STUCK_SHARE * counts)

@@ -1,8 +1,8 @@
-"""Load a range of days: list each, and run the job for those that have something new."""
+"""Load a range of days: see what each has, and run the job for those that have something new."""
 
 import json
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -13,20 +13,61 @@ from airdata_platform.lake.raw import RawPartition
 from airdata_platform.reading.http import is_url
 from airdata_platform.sources.interface import Load, RunLoad
 from airdata_platform.sources.sensors.archive import Archive
-from airdata_platform.sources.sensors.fetch import DayFetch, DayRequest, Listing
-from airdata_platform.sources.sensors.folders import Tree
+from airdata_platform.sources.sensors.completeness import spans_of
+from airdata_platform.sources.sensors.fetch import DayRequest, has_work, is_archive
+from airdata_platform.sources.sensors.folders import walk
+from airdata_platform.sources.sensors.from_archive import ArchiveFetch, note_gap
+from airdata_platform.sources.sensors.from_disk import DiskFetch
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.sources.sensors.settings import sensor_settings
-from airdata_platform.sources.sensors.source import SOURCE, runs_of
+from airdata_platform.sources.sensors.source import SOURCE
+from airdata_platform.sources.sensors.survey import Survey
 
 LARGE_FILES = 10_000
 _TYPICAL_FILE_BYTES = 37_000
+_FAILED_LISTINGS_BEFORE_STOPPING = 3
 
 
-def _range(start: date, end: date | None) -> list[str]:
+@dataclass
+class _Plan:
+    """What a command has found out before it starts the job."""
+
+    origin: str
+    selection: Selection
+    scratch: Path
+    days: Sequence[str]
+    offered: list[str] = field(default_factory=list)
+    """The days for which the origin has files."""
+    gaps: list[str] = field(default_factory=list)
+    requests: list[DayRequest] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    """They fail the command once everything else is loaded."""
+
+    def request(self, day: str, listing: object) -> None:
+        path = self.scratch / f"{day}.json"
+        path.write_text(json.dumps(listing))
+        self.requests.append(DayRequest(day, self.origin, str(path), **asdict(self.selection)))
+
+
+def _checked_origin(origin: str, start: date | None) -> str:
+    """An archive's address as it is, or the full path of a folder or file."""
+    if not is_archive(origin):
+        path = Path(origin).expanduser().resolve()
+        if not path.exists():
+            raise AirdataError(f"{path} does not exist.")
+        return str(path)
+    if not is_url(origin):
+        raise AirdataError("--from takes a folder, or an address that starts with http:// or https://.")
+    if not start:
+        raise AirdataError("Give --start, the first day to load, such as --start 2024-06-01.")
+    return origin
+
+
+def _days_between(start: date, end: date | None) -> list[str]:
     if end and end < start:
         raise AirdataError(f"--end {end} is before --start {start}.")
-    return [str(start + timedelta(n)) for n in range(((end or start) - start).days + 1)]
+    count = ((end or start) - start).days + 1
+    return [str(start + timedelta(days=offset)) for offset in range(count)]
 
 
 def _say_size(files: int, day: str) -> None:
@@ -36,54 +77,87 @@ def _say_size(files: int, day: str) -> None:
     )
 
 
+def _plan_from_archive(home: Home, plan: _Plan) -> None:
+    archive = Archive(home, plan.origin)
+    size_is_said = bool(str(plan.selection))
+    with progress.task("Listing", len(plan.days), "days") as advance:
+        for day in plan.days:
+            advance(1)
+            raw = RawPartition(home.lake, SOURCE.name, day)
+            try:
+                listing = archive.listing(date.fromisoformat(day))
+                if not listing:
+                    note_gap(raw)
+                    plan.gaps.append(day)
+                    continue
+                fetch = ArchiveFetch(raw, archive, listing, plan.selection)
+            except AirdataError as error:
+                plan.faults.append(f"{day}: {error}")
+                if len(plan.faults) >= _FAILED_LISTINGS_BEFORE_STOPPING:
+                    plan.faults.append("The days after it were not tried.")
+                    return
+                continue
+            plan.offered.append(day)
+            fetch.record_listing()
+            if has_work(home, raw, fetch):
+                plan.request(day, listing)
+                if not size_is_said and len(listing) * len(plan.days) >= LARGE_FILES:
+                    _say_size(len(listing) * len(plan.days), day)
+                    size_is_said = True
+
+
+def _plan_from_disk(home: Home, plan: _Plan, end: date | None) -> None:
+    """If the plan has no days yet, it gets all that the files have, up to `end`."""
+    root = Path(plan.origin)
+    first, last = (plan.days[0], plan.days[-1]) if plan.days else (str(date.min), str(end or date.max))
+    survey = Survey(plan.scratch, plan.selection, lambda day: first <= day <= last)
+    # The home's raw files are zips of sensor files too, and some of them may have been withdrawn.
+    survey.add(walk(root, without=home.path.resolve()))
+    survey.check_has_sensor_data(root)
+    for line in survey.report():
+        progress.say(line)
+    plan.faults += survey.faults()
+    days_found = survey.days()
+    plan.days = plan.days or days_found
+    if not str(plan.selection):
+        plan.gaps = sorted(set(plan.days).difference(days_found))
+    with progress.task("Comparing", len(days_found), "days") as advance:
+        for day in days_found:
+            advance(1)
+            raw, found = RawPartition(home.lake, SOURCE.name, day), survey.day(day)
+            try:
+                fetch = DiskFetch(raw, found, plan.selection)
+                fetch.check_copies_agree()
+            except AirdataError as error:
+                plan.faults.append(f"{day}: {error}")
+                continue
+            plan.offered.append(day)
+            if has_work(home, raw, fetch):
+                plan.request(day, found)
+
+
 def load_days(
     home: Home, start: date | None, end: date | None, selection: Selection, origin: str | None, run: RunLoad
 ) -> None:
-    origin = origin or sensor_settings(home).archive
-    listing_of: Callable[[date], Listing | None]
-    if remote := "://" in origin:
-        if not is_url(origin):
-            raise AirdataError("--from takes a folder, or an address that starts with http:// or https://.")
-        if not start:
-            raise AirdataError("Give --start, the first day to load, such as --start 2024-06-01.")
-        days, listing_of = _range(start, end), Archive(home, origin).listing
-    else:
-        origin = str(Path(origin).expanduser().resolve())
-        tree = Tree(Path(origin))
-        days = _range(start, end) if start else [day for day in tree.days() if not end or day <= str(end)]
-        listing_of = tree.listing
+    """Carry out `airdata load sensors`. Without `start`, a folder gives all its days."""
+    origin = _checked_origin(origin or sensor_settings(home).archive, start)
+    days = _days_between(start, end) if start else []
     home.create()
-    requests, gaps, unlisted, warned = [], [], [], bool(str(selection)) or not remote
-    with home.scratch() as folder:
-        with progress.task("Listing", len(days), "days") as advance:
-            for day in days:
-                try:
-                    listing = listing_of(date.fromisoformat(day))
-                    fetch = DayFetch(home, RawPartition(home.lake, SOURCE.name, day), origin, selection)
-                    fetch.note_listing(listing)
-                except AirdataError as error:
-                    unlisted.append(f"{day}: {error}")
-                    if len(unlisted) >= 3:
-                        unlisted.append("The days after it were not tried.")
-                        break
-                    continue
-                if not listing:
-                    gaps.append(day)
-                elif fetch.has_work(listing):
-                    if not warned and (files := len(listing) * len(days)) >= LARGE_FILES:
-                        _say_size(files, day)
-                        warned = True
-                    (folder / day).write_text(json.dumps(listing))
-                    requests.append(DayRequest(day, origin, str(folder / day), **asdict(selection)))
-                advance(1)
-        if gaps:
-            progress.say(f"Gap: {origin} has no files for {runs_of(gaps)}. The same command tries again.")
+    with home.scratch() as scratch:
+        plan = _Plan(origin, selection, scratch, days)
+        if is_archive(origin):
+            _plan_from_archive(home, plan)
+        else:
+            _plan_from_disk(home, plan, end)
+        if plan.gaps:
+            progress.say(f"Gap: {plan.origin} has no files for {spans_of(plan.gaps)}. The same command tries again.")
         try:
-            if len(gaps) + len(unlisted) < len(days) or requests:
-                run(home, SOURCE, Load(days, requests, "airdata query locations-per-city"))
+            if plan.offered:
+                run(home, SOURCE, Load(plan.days, plan.requests, "airdata query locations-per-city"))
         except AirdataError as error:
-            raise AirdataError("\n".join([str(error), *unlisted])) from None
-    if unlisted:
-        raise AirdataError("\n".join(unlisted))
-    if not any(RawPartition(home.lake, SOURCE.name, day).active() for day in days):
-        raise AirdataError(f"No file matches {selection}." if len(gaps) < len(days) else "There was nothing to load.")
+            raise AirdataError("\n".join([str(error), *plan.faults])) from None
+    if plan.faults:
+        raise AirdataError("\n".join(plan.faults))
+    if not any(RawPartition(home.lake, SOURCE.name, day).active() for day in plan.days):
+        nothing_matched = str(selection) and (plan.offered or not plan.gaps)
+        raise AirdataError(f"No file matches {selection}." if nothing_matched else "There was nothing to load.")

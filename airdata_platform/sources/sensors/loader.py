@@ -6,33 +6,91 @@ from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
 from airdata_platform.pipeline.gate import Stage
-from airdata_platform.sources.interface import Loader
+from airdata_platform.sources.interface import Gap, Loader
 from airdata_platform.sources.sensors.archive import Archive
-from airdata_platform.sources.sensors.automations import AUTOMATIONS, INBOX
-from airdata_platform.sources.sensors.fetch import DayFetch, DayRequest
-from airdata_platform.sources.sensors.folders import Tree
+from airdata_platform.sources.sensors.automations import AUTOMATIONS
+from airdata_platform.sources.sensors.bundles import bundled_files
+from airdata_platform.sources.sensors.fetch import DayRequest, is_archive, run_fetch
+from airdata_platform.sources.sensors.folders import walk
+from airdata_platform.sources.sensors.from_archive import ArchiveFetch, note_gap
+from airdata_platform.sources.sensors.from_disk import DayOnDisk, DiskFetch
+from airdata_platform.sources.sensors.inbox import INBOX, survey_unit
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.sources.sensors.settings import sensor_settings
 from airdata_platform.sources.sensors.source import Sensors
 from airdata_platform.sources.sensors.stage import stage_day
+from airdata_platform.sources.sensors.survey import Survey
+
+
+def _listing_from_command(request: DayRequest) -> bytes | None:
+    """What the command that made the request found. It is gone when a run is executed again later."""
+    return Path(request.listing).read_bytes() if Path(request.listing).is_file() else None
+
+
+def _fetch_from_archive(home: Home, raw: RawPartition, request: DayRequest) -> bool:
+    """Returns whether the archive has the day."""
+    archive = Archive(home, request.origin)
+    saved = _listing_from_command(request)
+    listing = json.loads(saved) if saved else archive.listing(date.fromisoformat(raw.partition))
+    if not listing:
+        note_gap(raw)
+        return False
+    fetch = ArchiveFetch(raw, archive, listing, request.selection)
+    fetch.record_listing()
+    run_fetch(home, raw, fetch, request.origin, attended=bool(saved))
+    return True
+
+
+def _survey(home: Home, request: DayRequest, scratch: Path) -> Survey:
+    """Look at the request's files on disk, for its day alone."""
+    root = Path(request.origin).expanduser()
+    if not root.exists():
+        raise AirdataError(f"{root} does not exist.")
+    if request.unit:
+        return survey_unit(home, root, request.unit, scratch, lambda day: day == request.partition)
+    survey = Survey(scratch, request.selection, lambda day: day == request.partition)
+    survey.add(walk(root, without=home.path))
+    return survey
+
+
+def _fetch_from_disk(home: Home, raw: RawPartition, request: DayRequest) -> bool:
+    """Returns whether the files have the day."""
+    if saved := _listing_from_command(request):
+        fetch = DiskFetch(raw, DayOnDisk.from_json(saved), request.selection)
+        run_fetch(home, raw, fetch, request.origin, attended=True)
+        return True
+    with home.scratch() as scratch:
+        survey = _survey(home, request, scratch)
+        for line in (*survey.report(), *survey.faults()):
+            progress.say(line)
+        fetch = DiskFetch(raw, survey.day(raw.partition), request.selection)
+        fetch.check_copies_agree()
+        run_fetch(home, raw, fetch, request.origin, attended=False)
+    return bool(survey.days())
 
 
 def _fetch(home: Home, raw: RawPartition, request: DayRequest) -> str | None:
-    fetch = DayFetch(home, raw, request.origin, request.selection)
-    from_a_command = Path(request.listing).is_file()
-    if from_a_command:
-        listing = json.loads(Path(request.listing).read_bytes())
-    else:
-        files = Archive(home, request.origin) if "://" in request.origin else Tree(Path(request.origin))
-        listing = files.listing(date.fromisoformat(raw.partition))
-        fetch.note_listing(listing)
-    if not listing:
-        return "A gap: the archive has no files for this day. Materialise it again to retry."
-    fetch.run(listing, attended=from_a_command)
-    return f"Filtered: {request.selection}." if str(request.selection) else None
+    """Carry out a request. Returns a remark, or raises `Gap` if the day stays empty because its origin lacks it."""
+    fetch_from = _fetch_from_archive if is_archive(request.origin) else _fetch_from_disk
+    if fetch_from(home, raw, request):
+        return f"Filtered: {request.selection}." if str(request.selection) else None
+    lack = f"{request.unit or request.origin} has no files for {raw.partition}."
+    if raw.active():
+        return f"{lack} Those that were loaded earlier stay."
+    raise Gap(
+        f"{lack} The same command tries again.",
+        in_ui=f"{lack} Some days come up to five days late. Materialise the day again to retry.",
+    )
+
+
+def _configured_selection(home: Home) -> Selection:
+    settings = sensor_settings(home)
+    return Selection.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
 
 
 class SensorsLoader(Sensors, Loader):
@@ -49,9 +107,11 @@ class SensorsLoader(Sensors, Loader):
             return "The demo fetches nothing."
         if raw.deliveries() and not raw.active():
             return "The day was withdrawn."
-        settings = sensor_settings(home)
-        selection = Selection.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
-        return _fetch(home, raw, DayRequest(raw.partition, settings.archive, **asdict(selection)))
+        request = DayRequest(raw.partition, sensor_settings(home).archive, **asdict(_configured_selection(home)))
+        return _fetch(home, raw, request)
+
+    def delivered_files(self, raw: RawPartition) -> Sequence[RawFile]:
+        return bundled_files(raw)
 
     def stage(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
         stage_day(raw, deliveries, stage)

@@ -20,19 +20,23 @@ _SETTLEMENT = ("city", "town", "village", "municipality", "hamlet")
 _SECONDS_PER_DAY_LOADED = 1800
 """Positions that do not fit are looked up by the next load."""
 
+Answers = dict[str, Any]
+"""Nominatim's answers, by the `key_of` their position."""
+
 
 def key_of(position: Position) -> str:
     return f"{position[0]!r},{position[1]!r}"
 
 
 def interval(url: str, *, attended: bool) -> float:
-    """The public service allows one-off work a request a second, and scheduled scripts four a minute."""
+    """The seconds between requests. The public service allows one-off work one a second, and scripts four a minute."""
     public = (urlsplit(url).hostname or "").endswith("openstreetmap.org")
     return 15 if public and not attended else 1
 
 
-def delivered(raw: RawPartition, deliveries: Sequence[Delivery]) -> dict[str, Any]:
-    answers: dict[str, Any] = {}
+def delivered(raw: RawPartition, deliveries: Sequence[Delivery]) -> Answers:
+    """The answers that the day's raw files hold."""
+    answers: Answers = {}
     for file in (file for delivery in deliveries for file in delivery.files if file.name == PLACES):
         with raw.open(file) as stream:
             answers |= json.load(stream)
@@ -52,13 +56,15 @@ def names_in(answer: Any) -> dict[str, str]:
 
 
 def _ask(home: Home, url: str, position: Position, pause: float) -> Any:
+    """The answer for one position, from the cache or else from the server, at least `pause` after the last request."""
     cached = f"cache/sensors/nominatim/{key_of(position)}.json"
     if (answer := read_json(home.lake, cached)) is not None:
         return answer
     with home.lake.lock("nominatim"):
         if (answer := read_json(home.lake, cached)) is not None:
             return answer
-        time.sleep(min(pause, max(0, (read_json(home.lake, _CLOCK) or 0) + pause - time.time())))
+        since_last_request = time.time() - (read_json(home.lake, _CLOCK) or 0)
+        time.sleep(min(pause, max(0, pause - since_last_request)))
         query = urlencode({"format": "jsonv2", "lat": position[0], "lon": position[1], "accept-language": "en"})
         try:
             answer = Client(home.settings, attempts=1).read_json(f"{url.rstrip('/')}/reverse?{query}")
@@ -71,8 +77,10 @@ def _ask(home: Home, url: str, position: Position, pause: float) -> Any:
 
 
 def deliver_places(home: Home, raw: RawPartition, url: str, positions: Iterable[Position], *, attended: bool) -> None:
-    """The answers go into the day's raw files too, so that a rebuild has them offline."""
-    held, answers, started = delivered(raw, raw.active()), {}, time.monotonic()
+    """Look up the positions that the day has no answer for, and deliver the answers, so that a rebuild has them."""
+    held = delivered(raw, raw.active())
+    answers: Answers = {}
+    started = time.monotonic()
     wanted = sorted({position for position in positions if key_of(position) not in held})
     with progress.task("Asking Nominatim", len(wanted), "places") as advance:
         try:

@@ -1,4 +1,4 @@
-"""Archive files as arrays of readings. Clean files are parsed many at a time, and any other alone, line by line."""
+"""Parse sensors' files into arrays of readings: clean files many at a time, and any other alone, cell by cell."""
 
 import io
 import re
@@ -14,130 +14,168 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
-from isal import isal_zlib
 
 from airdata_platform.errors import BadInput
 from airdata_platform.reading.header import open_csv
 from airdata_platform.reading.rows import RowReader
-from airdata_platform.reading.streams import DAMAGE, unpacked
-from airdata_platform.sources.sensors.names import MAX_FILE_BYTES, FileName
+from airdata_platform.sources.sensors.names import FileName
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.arrow import ARROW_TYPES
 from airdata_platform.tables.declaration import Column, Type
 
+# The archive's name for each quantity, and the tables' name for it.
 PARTICLES = {"p1": "pm10", "p2": "pm2_5", "p0": "pm1"}
 CLIMATE = {"temperature": "temperature_c", "humidity": "humidity_pct", "pressure": "pressure_hpa"}
+QUANTITIES = PARTICLES | CLIMATE
 COLUMNS = {
     "sensor_id": Column("sensor_id", Type.ID, "", required=True),
     "timestamp": Column("timestamp", Type.TIMESTAMP, "", required=True),
     "location": Column("location", Type.ID, ""),
-    **{sent: Column(sent, Type.FLOAT, "") for sent in ("lat", "lon", *PARTICLES, *CLIMATE)},
+    **{name: Column(name, Type.FLOAT, "") for name in ("lat", "lon", *QUANTITIES)},
 }
-_LEADING = ("sensor_id", "sensor_type", "location", "lat", "lon", "timestamp")
+LEADING_COLUMNS = ("sensor_id", "sensor_type", "location", "lat", "lon", "timestamp")
+"""How the header of each of the archive's files starts."""
+PLACE_COLUMNS = ("location", "lat", "lon")
 _FIVE_CELLS = re.compile(rb"\n(\d{1,18});[^;\n]*" + 3 * rb";(-?\d+\.?\d*|)" + b";")
 _NULL = ["", "nan", "unavailable"]
 _MICROSECONDS_A_DAY = 86_400_000_000
 
 Readings = dict[str, npt.NDArray]
-"""`file` indexes the batch, `time` counts microseconds from midnight, and the archive's columns hold NaN for null."""
+"""Columns of equal length: `file` is the index of a reading's file in its batch, `time` counts microseconds from
+midnight, and the archive's own columns hold NaN for null."""
 
 
 @dataclass
 class SensorFile:
     name: FileName
     account: Account
-    data: bytes
-    age: int = 0
-    """0 for the latest delivery of this file, 1 for the one before."""
+    text: bytes
+    rank: int = 0
+    """Where versions of a file have a reading at the same moment, the lowest rank wins."""
+    indoor: bool | None = None
+    """What this version says of the sensor, if anything."""
     header: tuple[str, ...] = ()
+    """Set once the file has been parsed."""
 
 
-def unpack(name: str, data: bytes) -> bytes:
-    if data[:2] == b"\x1f\x8b":
-        inflater = isal_zlib.decompressobj(31)
-        try:
-            text = inflater.decompress(data, MAX_FILE_BYTES + 1)
-            if inflater.eof and not inflater.unused_data:
-                return text
-        except DAMAGE:
-            pass  # The stream below names the cause.
-        with unpacked(name, lambda: io.BytesIO(data)) as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB.")
-    return data
+def join(parts: Sequence[Readings]) -> Readings:
+    """The readings of all parts. A column that a part lacks is NaN there."""
+    if len(parts) == 1:
+        return parts[0]
+    joined = {}
+    for name in {name for part in parts for name in part}:
+        columns = [part[name] if name in part else np.full(len(part["time"]), np.nan) for part in parts]
+        joined[name] = np.concatenate(columns)
+    return joined
+
+
+def take(readings: Readings, rows: npt.NDArray) -> Readings:
+    """The readings that a mask or an array of indexes selects."""
+    return {name: values[rows] for name, values in readings.items()}
 
 
 def set_aside(account: Account, error: BadInput) -> None:
-    """The file counts as one rejected record, since its rows cannot be counted."""
-    account.read, account.nulled, account.rejects, account.notes = 1, 0, [], [f"set aside: {error}"]
-    account.warning = f"Set aside: {error}"
+    """Record that a file cannot be read. It counts as one rejected record, since its rows cannot be counted."""
+    account.read = 1
+    account.nulled = 0
+    account.rejects = []
+    account.notes = [f"set aside: {error}"]
+    account.warning = f"Set aside: {error.in_ui}"
     account.reject(1, f"the whole file is set aside: {error}", "")
 
 
-def _measures(header: Sequence[str]) -> bool:
-    return not (PARTICLES | CLIMATE).keys().isdisjoint(header)
+def _has_quantity(header: Sequence[str]) -> bool:
+    return not QUANTITIES.keys().isdisjoint(header)
 
 
 @lru_cache
 def _usual_header(line: bytes) -> tuple[str, ...] | None:
+    """The column names, if this line is a header as the archive writes it."""
     header = tuple(line.decode(errors="replace").strip().lower().split(";"))
-    return header if header[:6] == _LEADING and len(set(header)) == len(header) and _measures(header) else None
+    is_usual = header[:6] == LEADING_COLUMNS and len(set(header)) == len(header)
+    return header if is_usual and _has_quantity(header) else None
 
 
-class _Body(NamedTuple):
+class _Trimmed(NamedTuple):
+    """A file's rows without their first five cells, which are half the text and alike on every row of a clean file."""
+
     file: int
     text: memoryview
-    lines: int
+    rows: int
+    """How many rows had those cells."""
     place: tuple[float, ...]
+    """The values of `PLACE_COLUMNS`."""
 
 
-def _body(index: int, file: SensorFile, start: int) -> _Body | None:
-    """The rows without their first five cells, which are half the text and the same on every row of a clean file."""
-    data, leading = file.data, _FIVE_CELLS.match(file.data, start - 1)
-    if not leading or int(leading[1]) != file.name.sensor or not data.endswith(b"\n") or b"+" in data[:300]:
+def _trim(index: int, file: SensorFile, header_length: int) -> _Trimmed | None:
+    """None if the file is plainly not clean."""
+    leading = _FIVE_CELLS.match(file.text, header_length - 1)
+    if not leading or int(leading[1]) != file.name.sensor or not file.text.endswith(b"\n"):
         return None
-    text = data.replace(leading[0], b"\n")
-    lines = (len(data) - len(text)) // (len(leading[0]) - 1)
-    return _Body(index, memoryview(text)[start:], lines, tuple(float(cell or "nan") for cell in leading.groups()[1:]))
+    if b"+" in file.text[:300]:  # Times with an offset.
+        return None
+    text = file.text.replace(leading[0], b"\n")
+    rows = (len(file.text) - len(text)) // (len(leading[0]) - 1)
+    place = tuple(float(cell or "nan") for cell in leading.groups()[1:])
+    return _Trimmed(index, memoryview(text)[header_length:], rows, place)
 
 
-class DayReader:
-    """`add` does the work that holds the interpreter, so that `read` can run beside it in another thread."""
+class FileBatch:
+    """Files of one day that are parsed together.
+
+    `add` does the work that holds the interpreter, so that `read` can run beside it in another thread.
+    """
 
     def __init__(self, day: str) -> None:
-        self._midnight = datetime.fromisoformat(day)
         self.files: list[SensorFile] = []
         self.size = 0
-        self._bodies: dict[tuple[str, ...], list[_Body]] = defaultdict(list)
+        self._midnight = datetime.fromisoformat(day)
+        self._clean_by_header: dict[tuple[str, ...], list[_Trimmed]] = defaultdict(list)
         self._unusual: list[int] = []
 
     def add(self, file: SensorFile) -> None:
-        line = file.data[: file.data.find(b"\n", 0, 1000) + 1]
-        if (header := _usual_header(line)) and (body := _body(len(self.files), file, len(line))):
-            self._bodies[header].append(body)
+        index = len(self.files)
+        first_line = file.text[: file.text.find(b"\n", 0, 1000) + 1]
+        header = _usual_header(first_line)
+        if header and (trimmed := _trim(index, file, len(first_line))):
+            self._clean_by_header[header].append(trimmed)
         else:
-            self._unusual.append(len(self.files))
+            self._unusual.append(index)
         self.files.append(file)
-        self.size += len(file.data)
+        self.size += len(file.text)
 
     def read(self) -> Iterator[Readings]:
-        while self._bodies:
-            header, bodies = self._bodies.popitem()
-            yield from self._together(bodies, header)
+        """Parse every file, and count its rows on its account."""
+        while self._clean_by_header:
+            header, group = self._clean_by_header.popitem()
+            yield from self._read_together(group, header)
         for index in self._unusual:
-            yield from self._alone(index)
+            yield from self._read_alone(index)
 
-    def _arrays(self, rows: pa.Table, files: npt.NDArray) -> Readings:
+    def _as_readings(self, rows: pa.Table, file_of_row: npt.NDArray) -> Readings:
         numbers = set(rows.column_names) - {"sensor_id", "timestamp"}
-        arrays = {name: rows[name].to_numpy().astype(float, copy=False) for name in numbers}
-        time = (rows["timestamp"].to_numpy() - np.datetime64(self._midnight, "us")).view(np.int64)
-        return arrays | {"file": files, "time": time}
+        readings = {name: rows[name].to_numpy().astype(float, copy=False) for name in numbers}
+        since_midnight = rows["timestamp"].to_numpy() - np.datetime64(self._midnight, "us")
+        return readings | {"file": file_of_row, "time": since_midnight.view(np.int64)}
 
-    def _together(self, bodies: Sequence[_Body], header: tuple[str, ...]) -> Iterator[Readings]:
+    def _read_together(self, group: Sequence[_Trimmed], header: tuple[str, ...]) -> Iterator[Readings]:
         """If any row is amiss, smaller and smaller groups are tried until its file stands alone."""
+        if readings := self._parse_clean(group, header):
+            for trimmed in group:
+                self.files[trimmed.file].account.read = trimmed.rows
+                self.files[trimmed.file].header = header
+            yield readings
+        elif len(group) == 1:
+            yield from self._read_alone(group[0].file)
+        else:
+            step = len(group) // 8 + 1
+            for first in range(0, len(group), step):
+                yield from self._read_together(group[first : first + step], header)
+
+    def _parse_clean(self, group: Sequence[_Trimmed], header: tuple[str, ...]) -> Readings | None:
+        """The group's readings from one call of Arrow's parser, or None if any row is amiss."""
+        indexes, texts, row_counts, places = zip(*group, strict=True)
         types = {name: ARROW_TYPES[column.type] for name, column in COLUMNS.items() if name in header[5:]}
-        indexes, texts, lines, places = zip(*bodies, strict=True)
         try:
             rows = arrow_csv.read_csv(
                 pa.BufferReader(b"".join(texts)),
@@ -146,38 +184,44 @@ class DayReader:
                 arrow_csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=_NULL),
             )
         except pa.ArrowInvalid:
-            rows = None
-        if rows is not None and len(rows) == sum(lines) and not rows["timestamp"].null_count:
-            readings = self._arrays(rows, np.repeat(indexes, lines))
-            if readings["time"].min() >= 0 and readings["time"].max() < _MICROSECONDS_A_DAY:
-                for index, count in zip(indexes, lines, strict=True):
-                    self.files[index].account.read, self.files[index].header = count, header
-                spread = (np.repeat(values, lines) for values in zip(*places, strict=True))
-                yield readings | dict(zip(_LEADING[2:5], spread, strict=True))
-                return
-        if len(bodies) == 1:
-            yield from self._alone(indexes[0])
-            return
-        step = len(bodies) // 8 + 1
-        for first in range(0, len(bodies), step):
-            yield from self._together(bodies[first : first + step], header)
+            return None
+        if len(rows) != sum(row_counts) or rows["timestamp"].null_count:
+            return None
+        readings = self._as_readings(rows, np.repeat(indexes, row_counts))
+        if readings["time"].min() < 0 or readings["time"].max() >= _MICROSECONDS_A_DAY:
+            return None
+        for name, value_of_file in zip(PLACE_COLUMNS, zip(*places, strict=True), strict=True):
+            readings[name] = np.repeat(value_of_file, row_counts)
+        return readings
 
-    def _alone(self, index: int) -> Iterator[Readings]:
-        file, midnight = self.files[index], self._midnight
+    def _read_alone(self, index: int) -> Iterator[Readings]:
+        """Read a file in any spelling, rejecting its faulty rows one by one."""
+        file = self.files[index]
+        start, end = self._midnight, self._midnight + timedelta(days=1)
+        strays = 0
+
+        def counted(is_stray: pa.Array) -> pa.Array:
+            nonlocal strays
+            strays += is_stray.true_count
+            return is_stray
+
         rules = {
-            "sensor_id": lambda ids: pc.not_equal(ids, file.name.sensor),
-            "timestamp": lambda at: pc.or_(pc.less(at, midnight), pc.greater_equal(at, midnight + timedelta(1))),
+            "sensor_id": lambda ids: counted(pc.not_equal(ids, file.name.sensor)),
+            "timestamp": lambda times: counted(pc.or_(pc.less(times, start), pc.greater_equal(times, end))),
         }
         try:
-            csv = open_csv(file.account.file, lambda: io.BytesIO(file.data), COLUMNS)
-            if not _measures(csv.header):
-                file.account.skipped = sum(1 for _ in filter(bytes.strip, file.data[csv.body_offset :].splitlines()))
+            csv = open_csv(file.account.file, lambda: io.BytesIO(file.text), COLUMNS)
+            if not _has_quantity(csv.header):
+                file.account.skipped = sum(1 for line in file.text[csv.body_offset :].splitlines() if line.strip())
                 file.account.notes.append("skipped: it measures neither particles nor climate")
                 return
-            batches = list(RowReader(csv, COLUMNS, file.account, tolerated=1, ungrouped=True, rules=rules))
+            tables = list(RowReader(csv, COLUMNS, file.account, tolerated=1, ungrouped=True, rules=rules))
         except BadInput as error:
             set_aside(file.account, error)
             return
+        if strays:
+            file.account.notes.append("rejected: rows of another day or sensor than the file's")
         file.header = csv.header
-        for rows in filter(len, batches):
-            yield self._arrays(rows, np.full(len(rows), index))
+        for rows in tables:
+            if len(rows):
+                yield self._as_readings(rows, np.full(len(rows), index))

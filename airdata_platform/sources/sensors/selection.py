@@ -1,6 +1,6 @@
 """Which files of a day are wanted. Filters of different kinds must all hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -11,27 +11,40 @@ from airdata_platform.sources.sensors.gazetteer import city_names, country_code,
 from airdata_platform.sources.sensors.names import FileName, Position
 
 
+def _circle(typed: str) -> list[float]:
+    parts = typed.split(",")
+    if len(parts) != 3:
+        advice = f"takes LAT,LON,KM, such as 57.15,-2.11,10, not {typed!r}."
+        raise AirdataError(f"--near {advice}", in_ui=f"The setting sensors.near {advice}")
+    return [
+        as_number("The latitude", parts[0], -90, 90),
+        as_number("The longitude", parts[1], -180, 180),
+        as_number("The distance in km", parts[2], 0, 20_000),
+    ]
+
+
 @dataclass(frozen=True)
 class Selection:
     ids: list[int] = field(default_factory=list)
     types: list[str] = field(default_factory=list)
     country: str | None = None
     cities: list[str] = field(default_factory=list)
+    """The gazetteer's spellings of one city."""
     near: list[float] = field(default_factory=list)
+    """Latitude, longitude and a radius in km, or empty."""
 
     @classmethod
     def typed(
         cls, ids: Iterable[int], types: Iterable[str], country: str | None, city: str | None, near: str | None
     ) -> Self:
-        code, cities, circle = None, [], []
-        if country or city:
-            code, cities = country_code(country) if country else None, city_names(city) if city else []
-        if near:
-            if len(parts := near.split(",")) != 3:
-                raise AirdataError(f"--near takes LAT,LON,KM, such as 57.15,-2.11,10, not {near!r}.")
-            limits = (("The latitude", -90, 90), ("The longitude", -180, 180), ("The distance in km", 0, 20_000))
-            circle = [as_number(what, part, low, high) for part, (what, low, high) in zip(parts, limits, strict=True)]
-        return cls(sorted(set(ids)), sorted({name.strip().lower() for name in types}), code, cities, circle)
+        """The selection for what a user typed, as options or as settings."""
+        return cls(
+            ids=sorted(set(ids)),
+            types=sorted({name.strip().lower() for name in types}),
+            country=country_code(country) if country else None,
+            cities=city_names(city) if city else [],
+            near=_circle(near) if near else [],
+        )
 
     @property
     def by_place(self) -> bool:
@@ -41,8 +54,11 @@ class Selection:
         return (not self.ids or name.sensor in self.ids) and (not self.types or name.type in self.types)
 
     def takes_position(self, position: Position | None) -> bool:
-        if not self.by_place or position is None:
-            return not self.by_place
+        """Whether a sensor there passes the filters on place. One with no position passes none."""
+        if not self.by_place:
+            return True
+        if position is None:
+            return False
         if self.near and km_between(*position, self.near[0], self.near[1]) > self.near[2]:
             return False
         if not (self.country or self.cities):
@@ -51,7 +67,12 @@ class Selection:
         return self.country in (None, place.country_code) and (not self.cities or place.city in self.cities)
 
     def __str__(self) -> str:
-        kinds = ("sensor", "type", "country", "city", "near")
-        lists = (self.ids, self.types, [self.country] if self.country else [], self.cities, self.near)
-        words = (",".join(map(str, values)) for values in lists)
-        return " ".join(f"{kind} {word}" for kind, word in zip(kinds, words, strict=True) if word)
+        """Such as `type sds011 city Aberdeen`. Empty if there is no filter."""
+        filters: dict[str, Sequence[object]] = {
+            "sensor": self.ids,
+            "type": self.types,
+            "country": [self.country] if self.country else [],
+            "city": self.cities,
+            "near": self.near,
+        }
+        return " ".join(f"{kind} {','.join(map(str, values))}" for kind, values in filters.items() if values)

@@ -1,0 +1,124 @@
+"""Whether a day is whole: what the archive listed for it, against what is held. `airdata status` shows the result."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from datetime import date, timedelta
+from itertools import groupby
+from typing import NamedTuple
+
+from airdata_platform.lake.base import Lake, read_json, write_json
+from airdata_platform.lake.raw import Delivery, RawPartition, partition_path
+from airdata_platform.sources.sensors.memory import DayState, day_states
+from airdata_platform.tables.ledger import LOADS
+from airdata_platform.warehouse.base import Session
+
+CUT_SHORT_NOTE = "cut short: the next load fetches it again"
+_SPANS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The last comparison of a day's raw files with the archive's listing.
+
+    It lies in raw, so that a backup of raw alone has it, and beside the deliveries, so that no load hash covers it.
+    """
+
+    listed: int
+    missing: int
+    """Listed files that were not held."""
+    filters: list[str]
+    deliveries: list[int]
+    """Those that were active. `missing` holds only while they all are."""
+
+
+def _key(day: str) -> str:
+    return f"raw/{partition_path('sensors', day)}/listing.json"
+
+
+def read_comparison(lake: Lake, day: str) -> Comparison | None:
+    document = read_json(lake, _key(day))
+    return Comparison(**document) if document else None
+
+
+def record_comparison(lake: Lake, day: str, comparison: Comparison) -> None:
+    if comparison != read_comparison(lake, day):
+        write_json(lake, _key(day), asdict(comparison))
+
+
+def spans_of(days: Iterable[str]) -> str:
+    """Days in words, such as `2024-06-01 to 2024-06-03, 2024-06-07`."""
+    numbered = enumerate(sorted(map(date.fromisoformat, days)))
+    spans = []
+    # Within a run of consecutive days, a day less its number is constant.
+    for _, run in groupby(numbered, lambda pair: pair[1] - timedelta(days=pair[0])):
+        first, *rest = (day for _, day in run)
+        spans.append(f"{first} to {rest[-1]}" if rest else str(first))
+    more = f" and {len(spans) - _SPANS_SHOWN} more spans" if len(spans) > _SPANS_SHOWN else ""
+    return ", ".join(spans[:_SPANS_SHOWN]) + more
+
+
+class _Published(NamedTuple):
+    """Counts of one day's files in the warehouse."""
+
+    files: int
+    set_aside: int
+    cut_short: int
+
+
+def _published(session: Session) -> dict[str, _Published]:
+    rows = session.rows(
+        f"""select partition_key, count(distinct replace(file, '.gz', '')),
+            sum(case when left(note, 9) = 'set aside' then 1 else 0 end),
+            sum(case when left(note, 9) = 'cut short' then 1 else 0 end)
+        from {session.name(LOADS)} where source = 'sensors' group by partition_key"""
+    )
+    return {day: _Published(*counts) for day, *counts in rows}
+
+
+def _came_from_archive(deliveries: Sequence[Delivery]) -> bool:
+    bundles = (file for delivery in deliveries for file in delivery.files if file.name.endswith(".zip"))
+    return any("://" in bundle.address for bundle in bundles)
+
+
+def _verdict(lake: Lake, day: str, published: _Published, state: DayState) -> str:
+    """How much of a published day is held, as `status` words it."""
+    active = RawPartition(lake, "sensors", day).active()
+    if comparison := read_comparison(lake, day):
+        still_holds = set(comparison.deliveries) <= {delivery.number for delivery in active}
+        has_all = still_holds and not comparison.missing and published.files >= comparison.listed
+        filters = comparison.filters
+    elif state.listed:
+        # Earlier releases recorded a listing only in the cache, and did so for folders too.
+        has_all, filters = published.files >= state.listed, state.filters
+        if has_all and not _came_from_archive(active):
+            return "from files on disk, not compared with the archive"
+    elif _came_from_archive(active):
+        return "not known to be whole (load it again to find out)"
+    else:
+        return "from files on disk, not compared with the archive"
+    if not has_all:
+        return f"filtered ({'; '.join(filters)})" if filters else "incomplete"
+    return "incomplete" if published.set_aside or published.cut_short else "whole"
+
+
+def coverage_lines(lake: Lake, session: Session | None) -> list[str]:
+    """The lines of `airdata status`, each with a kind of day and the days of that kind."""
+    published = _published(session) if session else {}
+    states = day_states(lake)
+    days_by_kind: dict[str, list[str]] = defaultdict(list)
+    for day, counts in sorted(published.items()):
+        days_by_kind[_verdict(lake, day, counts, states.get(day, DayState()))].append(day)
+    gaps = [day for day, state in states.items() if not state.listed and day not in published]
+    days_by_kind["gap in the source"] = gaps
+    days_by_kind["with a file set aside"] = [day for day, counts in published.items() if counts.set_aside]
+    days_by_kind["with a file cut short"] = [day for day, counts in published.items() if counts.cut_short]
+    if published:
+        first, last = date.fromisoformat(min(published)), date.fromisoformat(max(published))
+        between = {str(first + timedelta(days=offset)) for offset in range((last - first).days)}
+        days_by_kind["not loaded"] = list(between.difference(published, gaps))
+    return [
+        f"{kind}: {len(days):,} {'days' if len(days) > 1 else 'day'}: {spans_of(days)}"
+        for kind, days in days_by_kind.items()
+        if days
+    ]

@@ -1,0 +1,152 @@
+"""Bring one day's files from disk into raw, and none twice."""
+
+import hashlib
+import io
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+from airdata_platform import progress
+from airdata_platform.errors import BadInput
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.sensors.bundles import Bundler, DayFile, Entry, text_crc, versions_in
+from airdata_platform.sources.sensors.copies import check_agree
+from airdata_platform.sources.sensors.names import MAX_FILE_BYTES, MAX_FILES_PER_DAY, first_position, parse_name
+from airdata_platform.sources.sensors.pieces import BUCKETS, bucket_of, read_pieces
+from airdata_platform.sources.sensors.selection import Selection
+
+
+class DiskFile(NamedTuple):
+    """A file that holds one sensor's day. The fields are those of a `DayFile`, with a path for its bytes."""
+
+    name: str
+    path: str
+    address: str | None = None
+    """Where the user has it, if that is not `path`."""
+    alias: str | None = None
+    tells_indoor: bool = True
+
+    def read(self) -> DayFile:
+        with io.FileIO(self.path) as stream:
+            # One byte past the limit is enough for staging to set the file aside.
+            data = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 1))
+        return DayFile(self.name, self.address or self.path, data, self.alias, self.tells_indoor)
+
+
+class DayOnDisk(NamedTuple):
+    """All that a survey found for one day."""
+
+    files: Sequence[DiskFile]
+    pieces: str | None
+    """The scratch folder with rows that were cut out of larger files, if the day has any."""
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "DayOnDisk":
+        files, pieces = json.loads(text)
+        return cls([DiskFile(*values) for values in files], pieces)
+
+
+def _read_ahead(paths: Iterable[str]) -> None:
+    """Bring files into the system's cache while earlier ones are bundled. Their real read reports any fault."""
+    with suppress(OSError):
+        for path in paths:
+            with io.FileIO(path) as stream:
+                stream.read(1 << 16)
+
+
+def _distinct(copies: Sequence[DayFile]) -> Sequence[DayFile]:
+    """One of each text, preferring the copy that says most. The longest comes last, and so counts as the latest."""
+    if len(copies) == 1:
+        return copies
+    best_last = sorted(copies, key=lambda copy: (not copy.alias, copy.tells_indoor, copy.address))
+    by_text = {text_crc(copy.data): copy for copy in best_last}
+    return sorted(by_text.values(), key=lambda copy: (len(copy.data), copy.address))
+
+
+def _is_same(held: Entry, file: DayFile) -> bool:
+    if held.name == file.name and not (held.alias or file.alias):
+        return held.sha256 == hashlib.sha256(file.data).hexdigest()
+    return held.text_crc == text_crc(file.data)
+
+
+class DiskFetch:
+    def __init__(self, raw: RawPartition, found: DayOnDisk, selection: Selection) -> None:
+        if len(found.files) > MAX_FILES_PER_DAY:
+            raise BadInput(f"There are more than the limit of {MAX_FILES_PER_DAY:,} files for one day.")
+        self._raw = raw
+        self._pieces = Path(found.pieces) if found.pieces else None
+        self._selection = selection
+        self._held = versions_in(raw, raw.active())
+        # By bucket and then by sensor, which is the order in which pieces are read.
+        self._files: dict[int, dict[int, list[DiskFile]]] = defaultdict(lambda: defaultdict(list))
+        for file in found.files:
+            name = parse_name(file.name)
+            if selection.takes_name(name):
+                self._files[bucket_of(name.sensor)][name.sensor].append(file)
+
+    def check_copies_agree(self) -> None:
+        """Raise `BadInput` if two files of equal standing give one sensor different values at the same moment."""
+        if self._pieces or any(len(files) > 1 for bucket in self._files.values() for files in bucket.values()):
+            for copies in self._copies(at_least=2):
+                # A file under the archive's own name settles any difference among the others.
+                under_own_name = [copy for copy in copies if not copy.alias]
+                check_agree(under_own_name or copies)
+
+    def has_work(self) -> bool:
+        return any(self._new_files())
+
+    def deliver(self, bundler: Bundler) -> None:
+        by_sensor = (pair for _, bucket in sorted(self._files.items()) for pair in sorted(bucket.items()))
+        paths = [file.path for _, files in by_sensor for file in files]
+        Thread(target=_read_ahead, args=[paths], daemon=True).start()
+        with progress.task(self._raw.partition, unit="files") as advance:
+            try:
+                for file in self._new_files():
+                    bundler.add(file)
+                    advance(1)
+            except KeyboardInterrupt:
+                bundler.flush()
+                raise
+        bundler.flush()
+
+    def _copies(self, at_least: int = 1) -> Iterator[Sequence[DayFile]]:
+        """For each sensor that passes the filters, the distinct copies of its day."""
+        for bucket in range(BUCKETS):
+            files = self._files.get(bucket, {})
+            pieces = defaultdict(list)
+            for piece in read_pieces(self._pieces, self._raw.partition, bucket) if self._pieces else ():
+                pieces[parse_name(piece.name).sensor].append(piece)
+            for sensor in sorted(files.keys() | pieces.keys()):
+                own_files, own_pieces = files.get(sensor, ()), pieces.get(sensor, ())
+                if len(own_files) + len(own_pieces) < at_least:
+                    continue
+                copies = [*map(DiskFile.read, own_files), *own_pieces]
+                if self._selection.by_place:
+                    copies = [copy for copy in copies if self._selection.takes_position(first_position(copy.data))]
+                if copies:
+                    yield _distinct(copies)
+
+    def _new_files(self) -> Iterator[DayFile]:
+        for copies in self._copies():
+            for file in copies:
+                if not self._is_held(file, has_rival=sum(not copy.alias for copy in copies) > 1):
+                    yield file
+
+    def _is_held(self, file: DayFile, *, has_rival: bool) -> bool:
+        name = parse_name(file.name)
+        held = [version.entry for version in self._held.get(name, ())]
+        if not file.alias:
+            held = [entry for entry in held if not entry.alias]
+            if not has_rival:
+                # Only the latest counts, so that loading the original again undoes a correction.
+                held = held[-1:]
+        elif file.tells_indoor:
+            held = [entry for entry in held if entry.tells_indoor]
+        else:
+            held += [version.entry for version in self._held.get(name._replace(indoor=True), ())]
+        return any(_is_same(entry, file) for entry in held)

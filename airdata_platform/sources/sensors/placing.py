@@ -1,0 +1,251 @@
+"""The rule for what a file is and where its rows belong.
+
+A file holds sensor readings if its header has `sensor_id`, `sensor_type` and `timestamp`. Each row belongs to the
+sensor and the UTC day that it names, whatever the file is called.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from airdata_platform.errors import BadInput
+from airdata_platform.reading.header import MAX_RECORD_BYTES, open_csv
+from airdata_platform.reading.streams import MAX_RATIO
+from airdata_platform.reading.values import Ambiguous, Spelling
+from airdata_platform.sources.sensors.folders import FoundFile
+from airdata_platform.sources.sensors.names import NAME_WITHIN, FileName, is_archive_day
+from airdata_platform.sources.sensors.readings import COLUMNS, QUANTITIES
+from airdata_platform.tables.declaration import Type
+
+_BLOCK_CHARACTERS = 8 << 20
+_HEADER_SEARCH_CHARACTERS = 1 << 14
+_STATION_EXPORT_COLUMNS = ("time", "utc", "temp", "sds_p1", "sds_p2")
+_KNOWN_COLUMNS = {*COLUMNS, "sensor_type", *_STATION_EXPORT_COLUMNS}
+_PLAIN_CELLS = {
+    "sensor_id": r"\d{1,15}",
+    "sensor_type": r"[\w-]{1,40}",
+    "timestamp": r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|\+00:00)?",
+}
+"""The cells that place a row, as the archive writes them."""
+_USUAL_START = re.compile(
+    rb"sensor_id;sensor_type;location;lat;lon;timestamp;[^\n]*"
+    rb"(?P<row_start>\n(?P<sensor>\d{1,15});(?P<type>[\w-]{1,40});(?:[^;\n]*;){3}(?P<day>\d{4}-\d\d-\d\d)T)"
+    rb"[\d:.]+(\+00:00)?;"
+)
+PLACED = pa.schema({"sensor": pa.int64(), "type": pa.string(), "day": pa.string(), "line": pa.string()})
+"""A file's lines, each with its line break, and where each belongs."""
+
+
+class Layout(NamedTuple):
+    """How to read the rows below one header."""
+
+    header: str
+    """The line as the file has it, with its line break."""
+    separator: str
+    columns: tuple[str, ...]
+
+
+class Block(NamedTuple):
+    layout: Layout
+    rows: pa.Table
+    """In the form of `PLACED`."""
+
+
+def only_sensor_day(text: bytes) -> FileName | None:
+    """The sensor and day of a file that is as the archive writes them. None if that takes a closer look."""
+    start = _USUAL_START.match(text)
+    if not start or text.count(start["row_start"]) != text.count(b"\n") - text.endswith(b"\n"):
+        return None
+    day = start["day"].decode()
+    return FileName(day, start["type"].decode().lower(), int(start["sensor"]), False) if is_archive_day(day) else None
+
+
+def _find_header(name: str, text: str) -> tuple[Layout, int]:
+    """The layout that the start of a file announces, and the number of the header's line."""
+    data = text.encode()
+    found = open_csv(name, lambda: io.BytesIO(data), _KNOWN_COLUMNS)
+    columns = set(found.header)
+    # A name of the archive's gives the type.
+    required = ("sensor_id", "timestamp") if NAME_WITHIN.search(name) else tuple(_PLAIN_CELLS)
+    if missing := [column for column in required if column not in columns]:
+        if "sensor_id" in missing and columns & {"time", "utc"} and columns & {"sds_p1", "sds_p2", *QUANTITIES}:
+            raise BadInput(
+                f"{name} is a station's own export, as Madavi gives it. It has no sensor id and no position, so it "
+                "cannot be loaded under any name. Load the station's files from the archive, by its sensor id."
+            )
+        raise BadInput(f"{name} is not sensor data: it has no column {missing[0]}.")
+    header = text.split("\n")[found.header_line - 1]
+    return Layout(f"{header}\n", found.separator, found.header), found.header_line
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator), [])
+    except csv.Error:
+        return []
+
+
+def _harmless(garbage: str) -> str:
+    """Without a NUL or an open quote, either of which could spoil the whole file that the line is put into."""
+    garbage = garbage.replace("\0", "\ufffd")
+    return garbage.replace('"', "'") if garbage.count('"') % 2 else garbage
+
+
+@lru_cache
+def _plain_row_pattern(layout: Layout) -> str:
+    """Matches a whole row whose sensor, type and day can be cut out of it as they stand."""
+    any_cell = f'[^{layout.separator}"]*'
+    cells = (_PLAIN_CELLS.get(column, any_cell) for column in layout.columns)
+    return "^" + f"[{layout.separator}]".join(cells) + r"\n$"
+
+
+def _lines(text: str) -> pa.Array:
+    """The lines of `text`, with their line breaks, without a copy of each."""
+    data = text.encode()
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
+    offsets = np.append(0, ends).astype(np.int32)
+    return pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+class RowPlacer:
+    """Streams a file of any size as blocks of placed rows. Raises `BadInput` at once if it is not sensor data.
+
+    A line that names no sensor and day goes with its neighbour, in whose file staging then rejects it.
+    """
+
+    def __init__(self, file: FoundFile) -> None:
+        self._file = file
+        with file.text() as stream:
+            self._layout, self._header_line = _find_header(file.name, stream.read(_HEADER_SEARCH_CHARACTERS))
+        named = NAME_WITHIN.search(file.name)
+        self._default_type = named[2].lower() if named else "unknown"
+        self._spelling = Spelling(self._layout.separator, tuple, self._timestamps)
+        self.strays = 0
+        """Lines that had no neighbour to go with."""
+
+    def __iter__(self) -> Iterator[Block]:
+        last_row = PLACED.empty_table()
+        for layout, text in self._sections():
+            # The last row of the block before leads, so that a faulty first line has a neighbour.
+            rows = pa.concat_tables([last_row, self._placed(layout, _lines(text))])
+            if rows["day"].null_count == len(rows):
+                self.strays += sum(1 for line in text.split("\n") if line.strip())
+                continue
+            if rows["day"].null_count:
+                place = [pc.fill_null_backward(pc.fill_null_forward(rows[name])) for name in PLACED.names[:3]]
+                rows = pa.table([*place, rows["line"]], schema=PLACED)
+            yield Block(layout, rows.slice(len(last_row)))
+            last_row = rows.take([len(rows) - 1])
+
+    def _texts(self) -> Iterator[str]:
+        """What follows the first header, in blocks of whole lines."""
+        name, characters = self._file.name, 0
+        with self._file.text() as stream:
+            for _ in range(self._header_line):
+                stream.readline(MAX_RECORD_BYTES)
+            while text := stream.read(_BLOCK_CHARACTERS):
+                rest_of_line = stream.readline(MAX_RECORD_BYTES)
+                if len(rest_of_line) == MAX_RECORD_BYTES:
+                    raise BadInput(f"{name} has a line that is longer than the limit of {MAX_RECORD_BYTES >> 20} MiB.")
+                text += rest_of_line
+                characters += len(text)
+                if characters > self._file.most_text_bytes:
+                    raise BadInput(f"{name} unpacks to more than the limit of {MAX_RATIO} times its size.")
+                yield text if text.endswith("\n") else f"{text}\n"
+
+    def _sections(self) -> Iterator[tuple[Layout, str]]:
+        """The same text, cut at each further header, since files that were joined keep theirs."""
+        layout = self._layout
+        for text in self._texts():
+            done = searched = 0
+            while (found := text.find("sensor_id", searched)) >= 0:
+                start, end = text.rfind("\n", 0, found) + 1, text.index("\n", found) + 1
+                searched = end
+                if text[start].isdigit():  # The file before had no line break at its end.
+                    start = found
+                try:
+                    next_layout, _ = _find_header(self._file.name, text[start:end].lstrip("\ufeff"))
+                except BadInput:
+                    continue
+                if before := text[done:start].rstrip("\n\ufeff"):
+                    yield layout, f"{before}\n"
+                layout, done = next_layout, end
+            if done < len(text):
+                yield layout, text[done:]
+
+    def _placed(self, layout: Layout, lines: pa.Array) -> pa.Table:
+        """`lines` in the form of `PLACED`, with nulls for those that name no sensor and day."""
+        is_plain = pc.match_substring_regex(lines, _plain_row_pattern(layout))
+        if not is_plain.false_count:
+            rows = self._placed_plain(layout, lines)
+        else:
+            is_odd = pc.invert(is_plain)
+            odd = [self._placed_line(layout, line) for line in lines.filter(is_odd).to_pylist()]
+            both = [self._placed_plain(layout, lines.filter(is_plain)), pa.Table.from_pylist(odd, PLACED)]
+            line_numbers = pa.concat_arrays([pc.indices_nonzero(is_plain), pc.indices_nonzero(is_odd)])
+            rows = pa.concat_tables(both).take(pc.sort_indices(line_numbers))
+        days = pc.unique(rows["day"]).drop_null().to_pylist()
+        possible_days = [day for day in days if is_archive_day(day)]
+        if len(possible_days) == len(days):
+            return rows
+        is_possible = pc.is_in(rows["day"], pa.array(possible_days, pa.string()))
+        place = [pc.if_else(is_possible, rows[name], None) for name in PLACED.names[:3]]
+        return pa.table([*place, rows["line"]], schema=PLACED)
+
+    def _placed_plain(self, layout: Layout, lines: pa.Array) -> pa.Table:
+        index = {name: layout.columns.index(name) for name in _PLAIN_CELLS if name in layout.columns}
+        cells = pc.split_pattern(lines, layout.separator, max_splits=max(index.values()) + 1)
+
+        def column(name: str) -> pa.Array:
+            values = pc.list_element(cells, index[name])
+            return pc.ascii_rtrim_whitespace(values) if name == layout.columns[-1] else values
+
+        if "sensor_type" in index:
+            types = pc.ascii_lower(column("sensor_type"))
+        else:
+            types = pa.repeat(self._default_type, len(lines))
+        days = pc.utf8_slice_codeunits(column("timestamp"), 0, len("YYYY-MM-DD"))
+        return pa.table([column("sensor_id").cast(pa.int64()), types, days, lines], schema=PLACED)
+
+    def _placed_line(self, layout: Layout, line: str) -> dict[str, object]:
+        """One row of `PLACED`, from a line in any spelling."""
+        cells = _cells(line, layout.separator)
+        unplaced: dict[str, object] = {"line": _harmless(line)}
+        if len(cells) != len(layout.columns):
+            return unplaced
+        row = dict(zip(layout.columns, cells, strict=True))
+        try:
+            sensor = self._spelling.parse(Type.ID, row["sensor_id"])
+            moment = self._spelling.parse(Type.TIMESTAMP, row["timestamp"])
+        except ValueError:
+            return unplaced
+        except Ambiguous as error:
+            raise BadInput(f"{self._file.name}: {error}.") from None
+        if sensor is None or moment is None or not 0 <= sensor < 10**15:
+            return unplaced
+        sensor_type = row.get("sensor_type", "").strip().lower()
+        return {
+            "sensor": sensor,
+            "type": sensor_type if re.fullmatch(r"[\w-]{1,40}", sensor_type, re.ASCII) else self._default_type,
+            "day": str(moment.date()),
+            # One day's rows alone may not show whether 05/06 has the day first, so the answer is written in.
+            "line": line.replace(row["timestamp"], moment.isoformat(), 1),
+        }
+
+    def _timestamps(self) -> Iterator[str]:
+        """The dates of the whole file, which settle whether they have the day or the month first."""
+        last = None
+        for layout, text in self._sections():
+            index = layout.columns.index("timestamp")
+            for line in text.split("\n"):
+                cells = _cells(line, layout.separator)
+                if len(cells) > index and cells[index][:10] != last:
+                    last = cells[index][:10]
+                    yield cells[index]

@@ -1,0 +1,291 @@
+"""Sort the files below a folder by day, following the rule in `placing.py`, and say which are used and which not."""
+
+import itertools
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError, BadInput, explain
+from airdata_platform.sources.sensors.completeness import spans_of
+from airdata_platform.sources.sensors.damage import unpack
+from airdata_platform.sources.sensors.folders import FoundFile, is_workbook, is_zip, members
+from airdata_platform.sources.sensors.from_disk import DayOnDisk, DiskFile
+from airdata_platform.sources.sensors.names import (
+    FILE_NAME,
+    MAX_FILE_BYTES,
+    MONTHLY_NAME,
+    NAME_WITHIN,
+    FileName,
+    indoor_by_name,
+    is_archive_day,
+    parse_name,
+)
+from airdata_platform.sources.sensors.pieces import PieceWriter
+from airdata_platform.sources.sensors.placing import Block, RowPlacer, only_sensor_day
+from airdata_platform.sources.sensors.selection import Selection
+
+MIRROR_FILES = 10_000
+"""More files than this under the archive's own names, on one day or outside the days asked for, are a copy of the
+archive. They are taken at their names, since reading each twice would slow the largest loads by a quarter."""
+_USUAL_FILE_BYTES = 1 << 20
+_LINES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    address: str
+    reason: str
+    is_fault: bool
+    """It is, or may be, sensor data, so the load is not done without it."""
+
+
+class Survey:
+    """What the files below a folder hold. Rows that must be cut out of a file wait in `scratch`."""
+
+    def __init__(self, scratch: Path, selection: Selection, wants_day: Callable[[str], bool]) -> None:
+        self._scratch = scratch
+        self._selection = selection
+        self._wants_day = wants_day
+        # By day and folder, one line a name: a year of the world is 7 M names, too many to keep as objects.
+        self._named: dict[str, dict[str, bytearray]] = defaultdict(lambda: defaultdict(bytearray))
+        self._misnamed: set[str] = set()
+        self._others: dict[str, list[DiskFile]] = defaultdict(list)
+        self._pieces = PieceWriter(scratch)
+        self._days_with_pieces: set[str] = set()
+        self._extracted = itertools.count()
+        self._used: list[str] = []
+        self._zipped_under_own_name = 0
+        self.left_out: list[LeftOut] = []
+        self.has_sensor_data = False
+
+    def add(self, folders: Iterable[tuple[str, list[str]]]) -> None:
+        """Look at the files that `folders.walk` found. Call it once."""
+        for folder, names in folders:
+            for name in names:
+                named = FILE_NAME.fullmatch(name)
+                if named and is_archive_day(named[1]):
+                    self._named[named[1]][folder] += f"{name}\n".encode()
+                    self.has_sensor_data = True
+                else:
+                    self._examine_path(f"{folder}{os.sep}{name}")
+        unwanted = [day for day in self._named if not self._wants_day(day)]
+        groups = [unwanted, *([day] for day in sorted(self._named) if self._wants_day(day))]
+        with progress.task("Reading", unit="files") as advance:
+            for days in groups:
+                if self._count_named(days) <= MIRROR_FILES:
+                    for path in itertools.chain.from_iterable(map(self._named_paths, days)):
+                        self._check_name(path)
+                        advance(1)
+        self._pieces.close()
+
+    def days(self) -> list[str]:
+        """The wanted days that have files or rows."""
+        days = {day for day in self._named if self._wants_day(day) and any(self._named_paths(day))}
+        return sorted(days | self._others.keys() | self._days_with_pieces)
+
+    def day(self, day: str) -> DayOnDisk:
+        named = [DiskFile(path.rpartition(os.sep)[2], path) for path in self._named_paths(day)]
+        pieces = str(self._scratch) if day in self._days_with_pieces else None
+        return DayOnDisk([*named, *self._others.get(day, ())], pieces)
+
+    def report(self) -> list[str]:
+        """Lines that say which files are used and which are left out."""
+        wanted = [day for day in self._named if self._wants_day(day)]
+        named = self._zipped_under_own_name + self._count_named(wanted)
+        named -= sum(self._wants_day(parse_name(path.rpartition(os.sep)[2]).day) for path in self._misnamed)
+        lines = []
+        if named:
+            filtered = f", as far as they match {self._selection}" if str(self._selection) else ""
+            lines.append(f"Using {_count(named, 'file')} under the archive's own names{filtered}.")
+        lines += _first_few(self._used, "Using {} more files, known by their rows.")
+        reasons = [f"Left out: {each.reason}" for each in self.left_out if not each.is_fault]
+        return lines + _first_few(reasons, "Left out {} more files that are not sensor data.")
+
+    def faults(self) -> list[str]:
+        reasons = [f"Left out: {each.reason}" for each in self.left_out if each.is_fault]
+        return _first_few(reasons, "Left out {} more files that cannot be read.")
+
+    def check_has_sensor_data(self, where: object) -> None:
+        if not self.has_sensor_data:
+            reasons = [each.reason for each in sorted(self.left_out, key=lambda each: not each.is_fault)]
+            lines = [
+                f"{where} holds no sensor data that can be loaded.",
+                *_first_few(reasons, "There are {} more such files."),
+                "A file of the archive has the columns sensor_id, sensor_type and timestamp.",
+            ]
+            raise AirdataError("\n".join(lines))
+
+    def _count_named(self, days: Iterable[str]) -> int:
+        return sum(names.count(b"\n") for day in days for names in self._named[day].values())
+
+    def _named_paths(self, day: str) -> Iterator[str]:
+        for folder, names in self._named.get(day, {}).items():
+            for name in names.decode().split():
+                if (path := f"{folder}{os.sep}{name}") not in self._misnamed:
+                    yield path
+
+    def _check_name(self, path: str) -> None:
+        """See whether a file under a name of the archive's holds what that name says."""
+        with suppress(OSError):  # The load of its day reports that.
+            file = FoundFile.at(path)
+            if not _is_plainly_as_named(file) and not self._examine(file):
+                self._misnamed.add(path)
+
+    def _examine_path(self, path: str) -> None:
+        try:
+            if Path(path).is_file():
+                self._examine(FoundFile.at(path))
+        except OSError as error:
+            self.left_out.append(LeftOut(path, explain(error), is_fault=True))
+
+    def _examine(self, file: FoundFile) -> bool:
+        """Put a file's rows where they belong. Returns True, and does nothing, if its own name does that already."""
+        own_name = _own_name(file)
+        is_sensor_data = bool(NAME_WITHIN.search(file.name) or MONTHLY_NAME.match(file.name))
+        try:
+            if is_zip(file):
+                is_sensor_data = True
+                self._examine_zip(file)
+                return False
+            if only := _plainly_one_sensor_day(file):
+                return self._take_whole(file, only)
+            placer = RowPlacer(file)
+            is_sensor_data = True
+            return self._place(file, placer)
+        except BadInput as error:
+            self._pieces.discard(file)
+            if own_name:
+                return True  # Staging sets it aside on its day, with the cause.
+            self.left_out.append(LeftOut(file.address, str(error), is_fault=is_sensor_data))
+            return False
+
+    def _examine_zip(self, file: FoundFile) -> None:
+        if is_workbook(file):
+            self.left_out.append(LeftOut(file.address, f"{file.name} is a workbook. Save it as CSV UTF-8.", False))
+            return
+        for member in members(file):
+            if self._examine(member):
+                self.has_sensor_data = True
+                name = parse_name(member.name)
+                if self._wants_day(name.day):
+                    self._zipped_under_own_name += 1
+                    if self._selection.takes_name(name):
+                        self._others[name.day].append(DiskFile(member.name, self._path_of(member), member.address))
+
+    def _path_of(self, file: FoundFile) -> str:
+        """Where the file's bytes can be read later. A zip's member is extracted for that."""
+        if not file.zip_depth:
+            return file.address
+        path = self._scratch / f"member-{next(self._extracted)}"
+        path.write_bytes(file.read(MAX_FILE_BYTES + 1))
+        return str(path)
+
+    def _take_whole(self, file: FoundFile, holds: FileName) -> bool:
+        """Take a file of one sensor's day as it is. Returns True if its own name says what it holds."""
+        own_name = _own_name(file)
+        if own_name and (own_name.day, own_name.sensor) == (holds.day, holds.sensor):
+            return True
+        self.has_sensor_data = True
+        indoor = indoor_by_name(file.name, holds.sensor)
+        name = holds._replace(indoor=bool(indoor))
+        if self._wants_day(name.day) and self._selection.takes_name(name):
+            taken = DiskFile(str(name), self._path_of(file), file.address, file.name, tells_indoor=indoor is not None)
+            self._others[name.day].append(taken)
+            self._used.append(f"Using {file.name}: sensor {name.sensor} on {name.day}.")
+        return False
+
+    def _place(self, file: FoundFile, placer: RowPlacer) -> bool:
+        """Take a file row by row. Returns True if it holds just what its own name says."""
+        blocks = iter(placer)
+        # Blocks are held back for as long as the file may still be one sensor's day, which is taken whole.
+        held: list[Block] = []
+        for block in blocks:
+            held.append(block)
+            if not _is_one_sensor_day(held):
+                self._cut(file, itertools.chain(held, blocks))
+                if placer.strays:
+                    self._used.append(f"Left out {_count(placer.strays, 'line')} of {file.name} with no sensor or day.")
+                return False
+        if not held:
+            fault = "no row with a sensor id and a day from 2015-10-01 until today" if placer.strays else "no rows"
+            if placer.strays or _own_name(file):
+                raise BadInput(f"{file.name} has {fault}.")
+            self.left_out.append(LeftOut(file.address, f"{file.name} has {fault}.", is_fault=False))
+            return False
+        first = held[0].rows.slice(0, 1).to_pylist()[0]
+        return self._take_whole(file, FileName(first["day"], first["type"], first["sensor"], False))
+
+    def _cut(self, file: FoundFile, blocks: Iterable[Block]) -> None:
+        days: set[str] = set()
+        sensors: set[int] = set()
+        with progress.task(f"Reading {file.name}", unit="rows") as advance:
+            for block in blocks:
+                rows = self._wanted_rows(block.rows)
+                if len(rows):
+                    self._pieces.add(file, Block(block.layout, rows))
+                    days.update(pc.unique(rows["day"]).to_pylist())
+                    sensors.update(pc.unique(rows["sensor"]).to_pylist())
+                advance(len(block.rows))
+        self.has_sensor_data = True
+        self._days_with_pieces |= days
+        if days:
+            self._used.append(f"Using {file.name}: {_count(len(sensors), 'sensor')} on {spans_of(days)}.")
+
+    def _wanted_rows(self, rows: pa.Table) -> pa.Table:
+        """Those that pass the filters on day, sensor and type. The filters on place are applied to whole pieces."""
+        days = pc.unique(rows["day"]).to_pylist()
+        if not all(map(self._wants_day, days)):
+            rows = _among(rows, "day", [day for day in days if self._wants_day(day)])
+        if self._selection.ids:
+            rows = _among(rows, "sensor", [sensor for sensor in self._selection.ids if abs(sensor) < 2**63])
+        if self._selection.types:
+            rows = _among(rows, "type", self._selection.types)
+        return rows
+
+
+def _among(rows: pa.Table, column: str, values: Collection[object]) -> pa.Table:
+    return rows.filter(pc.is_in(rows[column], pa.array(values, rows[column].type)))
+
+
+def _own_name(file: FoundFile) -> FileName | None:
+    """What the file's name says, if it is exactly a name of the archive's."""
+    named = FILE_NAME.fullmatch(file.name)
+    return parse_name(file.name) if named and is_archive_day(named[1]) else None
+
+
+def _plainly_one_sensor_day(file: FoundFile) -> FileName | None:
+    """The quick answer, for a small file that is as the archive writes them."""
+    data = file.read(_USUAL_FILE_BYTES + 1)
+    with suppress(BadInput):
+        return only_sensor_day(unpack(file.name, data)) if len(data) <= _USUAL_FILE_BYTES else None
+    return None
+
+
+def _is_plainly_as_named(file: FoundFile) -> bool:
+    holds, name = _plainly_one_sensor_day(file), parse_name(file.name)
+    return holds is not None and (holds.day, holds.sensor) == (name.day, name.sensor)
+
+
+def _is_one_sensor_day(blocks: list[Block]) -> bool:
+    rows = pa.concat_tables(block.rows for block in blocks)
+    one_header = len({block.layout for block in blocks}) == 1
+    is_small = rows["line"].nbytes <= MAX_FILE_BYTES
+    return one_header and is_small and len(pc.unique(rows["sensor"])) == len(pc.unique(rows["day"])) == 1
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _first_few(lines: list[str], rest: str) -> list[str]:
+    """The first lines, and then `rest` with the number of the others."""
+    if len(lines) <= _LINES_SHOWN + 1:
+        return lines
+    return [*lines[:_LINES_SHOWN], rest.format(f"{len(lines) - _LINES_SHOWN:,}")]

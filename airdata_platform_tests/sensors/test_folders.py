@@ -1,0 +1,244 @@
+"""What a file is and where its rows belong. The job is left out: a load here fetches and stages."""
+
+import gzip
+import io
+from contextlib import redirect_stderr
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.sources.sensors import inbox, placing, survey
+from airdata_platform.sources.sensors.load import load_days
+from airdata_platform.sources.sensors.loader import LOADER
+from airdata_platform.sources.sensors.selection import Selection
+from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.sensors.files import DAY, STUTTGART, by_time, file, pick, staged_day, write, zipped
+
+NEXT = "2023-06-02"
+NAME = f"{DAY}_sds011_sensor_1.csv"
+FIRST = file(1, ["10;1", "20;2"])[NAME]
+[SECOND] = file(1, ["30;3"], day=NEXT).values()
+DAILY = (
+    {NAME: FIRST, NAME.replace(DAY, NEXT): SECOND}
+    | file(2, ["4;4", "6;6"], at=STUTTGART, location=6)
+    | file(34, ["7;7"], day=NEXT, at=STUTTGART, location=7)
+)
+MONTH = {"2023-06_sds011.zip": zipped({"2023-06_sds011.csv": by_time(DAILY)})}
+ALL_HOURS = [(DAY, 1, 15, 2), (DAY, 2, 5, 2), (NEXT, 1, 30, 1), (NEXT, 34, 7, 1)]
+STATION_EXPORT = b"Time;durP1;ratioP1;P1;SDS_P1;SDS_P2;Temp;Humidity\n2023/06/01 00:02:10;;;;12.3;6.1;11;71\n"
+
+
+class Loads:
+    def __init__(self, root):
+        self.airdata, self._root, self._count = Airdata(root / "home"), root, 0
+
+    def __call__(self, files, start=None, **selection):
+        """Loads a new folder of these files, and returns what the command said."""
+        self._count += 1
+        folder = write(self._root / f"in-{self._count}", files)
+        with redirect_stderr(io.StringIO()) as said:
+            load_days(self.airdata.home, start, None, Selection(**selection), str(folder), self._fetch)
+        return said.getvalue()
+
+    def _fetch(self, home, source, load):
+        self.fetch(load.requests)
+
+    def fetch(self, requests):
+        self.requested = [request.partition for request in requests]
+        for request in requests:
+            home = self.airdata.home
+            LOADER.fetch_requested(home, RawPartition(home.lake, "sensors", request.partition), [request])
+
+    def rows(self, table):
+        days = raw_partitions(self.airdata.home.lake, "sensors")
+        return [row for day in days for row in staged_day(self.airdata, day)[table]]
+
+    def hours(self):
+        rows = self.rows("concentration")
+        return sorted((str(row["hour_utc"].date()), row["sensor_id"], row["pm10"], row["readings"]) for row in rows)
+
+
+@pytest.fixture
+def load(tmp_path):
+    return Loads(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"balcony.csv": FIRST},
+        {"balcony": gzip.compress(FIRST)},
+        {NAME.replace(".csv", " (1).csv"): FIRST, NAME: FIRST},
+        {"2023-06-09_dht22_sensor_7.csv": FIRST},
+        {"2023-13-45_sds011_sensor_1.csv": FIRST},
+        {"day.zip": zipped({f"day/{NAME}": FIRST, "__MACOSX/._x.csv": b"\0"})},
+        {"saved.csv": b"\xef\xbb\xbfTitle\r\n" + FIRST.replace(b";", b",").replace(b"\n", b"\r\n")},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_a_file_is_known_by_its_rows(load, files):
+    load(files)
+    assert load.hours() == [(DAY, 1, 15, 2)]
+    assert pick(load.rows("loads"), "rows_read", "rows_kept") == [(2, 2)]
+    load(files)
+    assert load.requested == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {NAME: FIRST + SECOND.partition(b"\n")[2]},
+        {NAME: FIRST.rstrip() + SECOND},
+        {f"{NAME}.gz": gzip.compress(FIRST) + gzip.compress(SECOND)},
+        {"all.csv": (FIRST + SECOND).replace(b"2023-06-01T", b"01.06.2023 ").replace(b"2023-06-02T", b"02.06.2023 ")},
+    ],
+    ids=["appended", "joined", "gzipped", "spreadsheet"],
+)
+def test_each_row_goes_to_its_own_day(load, files):
+    assert f"1 sensor on {DAY} to {NEXT}" in load(files)
+    assert load.hours() == [(DAY, 1, 15, 2), (NEXT, 1, 30, 1)]
+    assert load.rows("rejects") == []
+
+
+def test_a_later_day_is_found_in_a_file_that_is_named_for_an_earlier_one(load):
+    load({NAME: FIRST + SECOND}, start=date.fromisoformat(NEXT))
+    assert load.hours() == [(NEXT, 1, 30, 1)]
+
+
+def test_joined_files_of_two_types_are_each_read_by_their_own_header(load):
+    [climate] = file(2, ["15;50"], kind="dht22").values()
+    load({"all.csv": FIRST + climate})
+    assert load.hours() == [(DAY, 1, 15, 2)]
+    assert pick(load.rows("climate"), "sensor_id", "temperature_c") == [(2, 15)]
+
+
+def test_the_whole_file_settles_whether_the_day_comes_first(load):
+    text = (FIRST + SECOND).replace(b"2023-06-01T", b"01/06/2023 ")
+    with pytest.raises(AirdataError, match=r"all\.csv.*day first"):
+        load({"all.csv": text.replace(b"2023-06-02T", b"02/06/2023 ")})
+    load({"all.csv": text.replace(b"2023-06-02T", b"13/06/2023 ")})
+    assert load.hours() == [(DAY, 1, 15, 2), ("2023-06-13", 1, 30, 1)]
+
+
+@pytest.mark.parametrize("order", [[MONTH], [MONTH, DAILY, MONTH], [DAILY, MONTH], [MONTH | DAILY]])
+def test_a_monthly_zip_gives_the_hours_of_the_daily_files_once(load, order):
+    for files in order:
+        load(files)
+    assert load.hours() == ALL_HOURS
+    assert sum(pick(load.rows("loads"), "rows_read")) == 6
+
+
+@pytest.mark.parametrize(
+    ("filters", "sensors"),
+    [
+        ({"ids": [34]}, [34]),
+        ({"types": ["sds011"], "start": date.fromisoformat(NEXT)}, [1, 34]),
+        ({"country": "DE"}, [2, 34]),
+        ({"cities": ["Aberdeen"]}, [1, 1]),
+        ({"near": [48.78, 9.18, 5], "start": date.fromisoformat(DAY)}, [2]),
+    ],
+)
+def test_every_filter_applies_to_a_monthly_zip(load, filters, sensors):
+    load(MONTH, **filters)
+    assert [sensor for _, sensor, _, _ in load.hours()] == sensors
+
+
+def test_a_filter_that_matches_nothing_says_so(load):
+    with pytest.raises(AirdataError, match="No file matches type dht22"):
+        load(MONTH, types=["dht22"])
+
+
+@pytest.mark.parametrize("block", [1, 1 << 20])
+def test_garbage_in_a_monthly_file_is_rejected_line_by_line(load, monkeypatch, block):
+    monkeypatch.setattr(placing, "_BLOCK_CHARACTERS", block)
+    header, *rows = by_time(DAILY).replace(b";7;7\n", b";7;unknown\n").splitlines(keepends=True)
+    garbage = [b'\xff\0"\n', rows[0][:40] + b"\n", rows[0].replace(b"2023", b"1970")]
+    load({"2023-06_sds011.csv": b"".join([header, *rows[:3], *garbage, *rows[3:]])})
+    assert load.hours() == ALL_HOURS
+    totals = [sum(pick(load.rows("loads"), name)) for name in ("rows_read", "rows_rejected", "values_nulled")]
+    assert totals == [9, 3, 1]
+
+
+def test_a_monthly_file_that_is_cut_short_loads_nothing_and_holds_up_no_other(load, monkeypatch):
+    monkeypatch.setattr(placing, "_BLOCK_CHARACTERS", 2000)
+    long = gzip.compress(by_time(file(5, ["1;1"] * 9000, every=9) | file(6, ["1;1"] * 9000, every=9)))
+    with pytest.raises(AirdataError, match=r"2023-06_x\.csv\.gz is cut short"):
+        load({"2023-06_x.csv.gz": long[:-100]} | MONTH)
+    assert load.hours() == ALL_HOURS
+
+
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+def test_the_file_under_the_archives_name_beats_an_edited_copy(load, order):
+    copies = [{NAME: FIRST}, {"cleaned.csv": FIRST.replace(b";20;", b";90;")}]
+    for index in order:
+        load(copies[index])
+    assert load.hours() == [(DAY, 1, 15, 2)]
+
+
+def test_copies_that_disagree_are_refused_and_copies_that_overlap_are_joined(load):
+    with pytest.raises(AirdataError, match=r"a\.csv and .*b\.csv give sensor 1 different values at .* 00:02:30"):
+        load({"a.csv": FIRST, "b.csv": FIRST.replace(b";20;", b";90;")})
+    assert load.hours() == []
+    files = {"a.csv": FIRST, "b.csv": file(1, [None, "20.00;2.00", "60;3"])[NAME]}
+    load(files)
+    assert load.hours() == [(DAY, 1, 30, 3)]
+    load(files)
+    assert load.requested == []
+
+
+def test_the_load_says_what_it_used_and_what_it_left_out(load):
+    others = {
+        "rooms.csv": b"id,price\n1,2\n",
+        "esp.csv": STATION_EXPORT,
+        "b.xlsx": zipped({"[Content_Types].xml": b""}),
+    }
+    said = load({NAME: FIRST, "balcony.csv": SECOND} | others)
+    assert "Using 1 file under the archive's own names." in said
+    assert f"Using balcony.csv: sensor 1 on {NEXT}." in said
+    assert all(f"Left out: {name} " in said for name in others)
+
+
+def test_a_stations_own_export_is_refused_with_the_reason(load):
+    with pytest.raises(AirdataError, match=r"esp\.csv is a station's own export.*no position.*from the archive"):
+        load({"esp.csv": STATION_EXPORT})
+
+
+def test_a_copy_of_the_archive_is_taken_at_its_names_and_strays_are_noted(load, monkeypatch):
+    monkeypatch.setattr(survey, "MIRROR_FILES", 0)
+    load({NAME: FIRST + SECOND.partition(b"\n")[2]})
+    [account] = load.rows("loads")
+    assert account["rows_rejected"] == 1 and "another day or sensor" in account["note"]
+
+
+def test_the_homes_own_raw_files_are_not_loaded_from_a_folder_above_it(load, tmp_path):
+    load({NAME: FIRST})
+    (tmp_path / "in-1" / NAME).unlink()
+    with pytest.raises(AirdataError, match="holds no sensor data"):
+        load_days(load.airdata.home, None, None, Selection(), str(tmp_path), None)
+
+
+def test_the_inbox_follows_the_same_rule(load, tmp_path):
+    files = {NAME: FIRST + SECOND, "esp.csv": STATION_EXPORT} | MONTH
+    folder = write(tmp_path / "inbox" / "below", files).parent
+
+    def requests(name):
+        return inbox.INBOX.requests_for(load.airdata.home, folder, inbox.INBOX.unit_of(Path("below", name)))
+
+    load.fetch(requests(NAME))
+    assert load.hours() == [(DAY, 1, 15, 2), (NEXT, 1, 30, 1)]
+    load.fetch(requests("2023-06_sds011.zip"))
+    assert load.hours() == ALL_HOURS
+    assert requests(NAME) == requests("2023-06_sds011.zip") == []
+    with pytest.raises(AirdataError, match="station's own export"):
+        requests("esp.csv")
+
+
+def test_a_large_month_in_the_inbox_is_read_by_its_runs(load, tmp_path, monkeypatch):
+    monkeypatch.setattr(inbox, "_BYTES_READ_IN_A_TICK", 0)
+    requests = inbox.INBOX.requests_for(load.airdata.home, write(tmp_path / "inbox", MONTH), "2023-06_sds011.zip")
+    assert len(requests) == 30
+    load.fetch(requests[:2])
+    assert load.hours() == ALL_HOURS
