@@ -42,6 +42,9 @@ sources:
     - name: load_hash
       data_type: bigint
       description: Hash of its active deliveries.
+    - name: deliveries
+      data_type: varchar
+      description: Their fingerprints, which show if raw has lost one since.
     - name: partition_id
       data_type: bigint
       description: The partition that holds the row.

@@ -1,12 +1,16 @@
 """Tell a file's kind from its content. Names mislead: `listings.csv` may be the summary or the detailed file."""
 
+import re
 from enum import StrEnum
 
 from airdata_platform.reading.header import CsvFile, open_csv
+from airdata_platform.reading.parquet import or_parquet
 from airdata_platform.reading.streams import Opener, unpacked
 
 
 class Kind(StrEnum):
+    """Each value reads well after "the file holds"."""
+
     DETAILED = "detailed listings"
     SUMMARY = "summary listings"
     CALENDAR = "a calendar"
@@ -17,6 +21,7 @@ class Kind(StrEnum):
     CITY_FACTS = "the site's facts about the city"
 
 
+LISTING_KINDS = (Kind.DETAILED, Kind.SUMMARY)
 CITY_FACTS_NAME = "page-data.json"
 SUMMARY_COLUMNS = frozenset(
     """id name host_id host_profile_id host_name neighbourhood_group neighbourhood latitude longitude room_type price
@@ -56,11 +61,19 @@ COLUMNS = {
     Kind.DETAILED: DETAILED_COLUMNS,
 }
 _KNOWN = frozenset().union(*COLUMNS.values())
+_LISTING_MARKS = frozenset(
+    """listing_url scrape_id last_scraped host_id neighbourhood neighbourhood_cleansed latitude room_type
+    minimum_nights number_of_reviews availability_365""".split()  # noqa: SIM905
+)
+"""Columns that a table about something else, with an id, a name and a price, would not have."""
+_PUBLISHERS_NAME = re.compile(r"(listings|calendar|reviews|neighbourhoods)(\.(csv|geojson|gz|zip))+", re.IGNORECASE)
 
 
 def identify(name: str, opener: Opener) -> tuple[Kind, CsvFile | None]:
+    """The kind that a file is most like, and the file itself if it is a table."""
     if name == CITY_FACTS_NAME:
         return Kind.CITY_FACTS, None
+    opener = or_parquet(name, opener)
     with unpacked(name, opener) as stream:
         if stream.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
             return Kind.BOUNDARIES, None
@@ -68,7 +81,28 @@ def identify(name: str, opener: Opener) -> tuple[Kind, CsvFile | None]:
     return max(COLUMNS, key=lambda kind: len(COLUMNS[kind].intersection(file.header))), file
 
 
+def has_marks_of(kind: Kind, file: CsvFile) -> bool:
+    """Whether a table really is of the kind that it is most like, and no other table with some of its columns."""
+    header = set(file.header)
+    if kind in LISTING_KINDS:
+        return "id" in header and len(header & _LISTING_MARKS) >= 2
+    if kind is Kind.CALENDAR:
+        return header >= {"listing_id", "date", "available"}
+    if kind is Kind.REVIEWS:
+        return header >= {"listing_id", "id", "date"}
+    return not new_columns(kind, file)
+
+
+def has_publishers_name(name: str) -> bool:
+    """Whether a file is named as on the site, packed or not."""
+    return bool(_PUBLISHERS_NAME.fullmatch(name))
+
+
+def is_index_column(name: str) -> bool:
+    """Whether it is the row number that pandas or R adds when it saves a table."""
+    return name in ("", "index", "x") or name.startswith(("unnamed", "__index"))
+
+
 def new_columns(kind: Kind, file: CsvFile) -> list[str]:
-    """Without the index that pandas or R adds."""
-    unknown = (name for name in file.header if name not in COLUMNS[kind])
-    return [name for name in unknown if name not in ("", "index", "x") and not name.startswith("unnamed")]
+    """The file's columns that Inside Airbnb is not known to publish."""
+    return [name for name in file.header if name not in COLUMNS[kind] and not is_index_column(name)]

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -53,15 +53,20 @@ _WORKING = {
     **{name: Column(name, Type.DATE, "", minimum=FIRST_DAY, maximum=LAST_DAY) for name in _QUOTED_STAY},
 }
 """Columns that are read to work out others, and are not stored."""
+_LABEL = Column("label", Type.TEXT, "The scrape, or else the city, that the file says a row is from. Not stored.")
+
+Columns = dict[str, pa.ChunkedArray]
 
 
 def _columns(file: CsvFile, detailed: bool) -> dict[str, Column]:
+    """The columns to read, by their names in the file."""
     columns = {column.name: column for column in LISTINGS.columns if column.name not in _NOT_FROM_THE_FILE}
     columns |= {sent: LISTINGS[name] for sent, name in _RENAMED.items()}
     columns |= {
         sent: replace(LISTINGS[name], maximum=100 if name == "rating" else 10) for sent, name in _RATINGS.items()
     }
     columns |= _WORKING
+    columns["scrape_id" if "scrape_id" in file.header else "city"] = _LABEL
     # A detailed file's own `neighbourhood` is free text. A summary's is the cleansed one, even with columns added.
     if "neighbourhood_group_cleansed" not in file.header:
         columns["neighbourhood_group"] = LISTINGS["neighbourhood_group"]
@@ -71,7 +76,7 @@ def _columns(file: CsvFile, detailed: bool) -> dict[str, Column]:
 
 
 def _ids_from_addresses(texts: Texts) -> None:
-    """A spreadsheet rounds a long id, but leaves the one in the listing's address alone."""
+    """Put back the ids that a spreadsheet rounded. It leaves the one in the listing's address alone."""
     if "listing_url" in texts:
         whole = pc.struct_field(pc.extract_regex(texts["listing_url"], r"/rooms/(?P<id>\d+)"), "id")
         rounded = pc.match_substring_regex(texts["id"], r"\d[eE]\+?\d|^\d{15}0+([.,]0+)?$|^\d{16,}[.,]0+$")
@@ -79,7 +84,10 @@ def _ids_from_addresses(texts: Texts) -> None:
 
 
 def check_ids(file: str, column: str, ids: pa.ChunkedArray) -> None:
-    """A spreadsheet keeps 15 digits and a float 53 bits, so their long ids are all round, as real ones never are."""
+    """Refuse a file whose long ids have been rounded.
+
+    A spreadsheet keeps 15 digits and a float 53 bits, so their long ids are all round, as real ones never are.
+    """
     if (pc.max(ids).as_py() or 0) < 10**17:
         return
     long = pc.unique(ids.filter(pc.greater_equal(ids, 10**17))).to_numpy()
@@ -91,62 +99,82 @@ def check_ids(file: str, column: str, ids: pa.ChunkedArray) -> None:
 
 
 def _bathrooms(text: str) -> float | None:
-    if found := re.match(r"\s*(\d{1,5}(?!\d)(?:[.,]\d+)?)", text):
-        return float(found[1].replace(",", "."))
+    """The number in a text such as "1.5 shared baths" or "Half-bath"."""
+    if match := re.match(r"\s*(\d{1,5}(?!\d)(?:[.,]\d+)?)", text):
+        return float(match[1].replace(",", "."))
     return 0.5 if "half" in text.lower() else None
 
 
 def _amenities(text: str) -> str:
-    """Until 2020-07 they were `{a,"b c"}`. The publisher's later JSON is the one form."""
+    """The amenities as a JSON array, as the publisher writes them now. Until 2020-07 they were `{a,"b c"}`."""
     if not text.startswith("{"):
         return text
     names = next(csv.reader([" ".join(text.strip("{} ").splitlines())], escapechar="\\"), [])
     return json.dumps([name for name in names if name])
 
 
-def _label(text: str) -> str | None:
+def _room_type(text: str) -> str:
+    return _ROOM_TYPES.get(text.lower(), text)
+
+
+def _category(text: str) -> str | None:
     return None if text.strip() in ("", "nan", "NA", "NULL") else text.strip()
 
 
-def _to_five(columns: dict[str, pa.ChunkedArray]) -> None:
-    """Until 2021-04 the rating ran to 100 and its parts to 10, under the same header."""
-    held = [name for name in _RATINGS.values() if name in columns]
-    old_scale = any((pc.max(columns[name]).as_py() or 0) > 5 for name in held)
-    for name in held:
+def _to_five(columns: Columns) -> None:
+    """Put the ratings on a scale to 5. Until 2021-04 the rating ran to 100 and its parts to 10."""
+    ratings = [name for name in _RATINGS.values() if name in columns]
+    old_scale = any((pc.max(columns[name]).as_py() or 0) > 5 for name in ratings)
+    for name in ratings:
         scaled = pc.divide(columns[name], (20.0 if name == "rating" else 2.0) if old_scale else 1.0)
         columns[name] = pc.if_else(pc.greater(scaled, 0), scaled, None)
 
 
-def read_listings(file: CsvFile, account: Account, *, detailed: bool) -> pa.Table:
-    """Only the columns that the file has, so that another delivery of the snapshot can supply the others."""
-    batches = list(RowReader(file, _columns(file, detailed), account, repair=_ids_from_addresses))
+def _tidy_text(columns: Columns) -> None:
+    """Give names and categories one spelling."""
+    for name in columns.keys() & {"neighbourhood", "neighbourhood_group", "property_type", "room_type", "license"}:
+        columns[name] = map_distinct(columns[name], _category, pa.string())
+    for name in columns.keys() & {"name", "host_name"}:
+        columns[name] = pc.utf8_trim_whitespace(columns[name])
+    if "room_type" in columns:
+        columns["room_type"] = map_distinct(columns["room_type"], _room_type, pa.string())
+    if "amenities" in columns and pc.any(pc.starts_with(columns["amenities"], "{")).as_py():
+        columns["amenities"] = map_distinct(columns["amenities"], _amenities, pa.string())
+
+
+def _derive(columns: Columns) -> None:
+    """Add the columns that follow from others."""
+    if "license" in columns:
+        columns["license_status"] = map_distinct(columns["license"], license_status, pa.string()).fill_null("blank")
+        columns["license_number"] = map_distinct(columns["license"], license_number, pa.string())
+    if "bathrooms_text" in columns:
+        from_text = map_distinct(columns["bathrooms_text"], _bathrooms, pa.float64())
+        columns["bathrooms"] = pc.coalesce(columns.get("bathrooms", from_text), from_text)
+    if columns.keys() >= set(_QUOTED_STAY):
+        nights = pc.days_between(*(columns[name] for name in _QUOTED_STAY))
+        columns["quote_nights"] = pc.if_else(pc.greater(nights, 0), nights, None)
+
+
+def read_listings(file: CsvFile, account: Account, *, detailed: bool, only: Collection[str] | None = None) -> pa.Table:
+    """The file's listings, under the declared names; with `only`, just those columns.
+
+    A column that the file lacks is left out, so that another delivery of the snapshot can supply it.
+    """
+    wanted = _columns(file, detailed)
+    if only:
+        wanted = {sent: column for sent, column in wanted.items() if column.name in (*only, "listing_url")}
+    batches = list(RowReader(file, wanted, account, repair=_ids_from_addresses))
     if not sum(map(len, batches)):
         raise BadInput(f"{file.name} has a header but no listings.")
     rows = pa.concat_tables(batches)
     columns = {name: rows[name] for name in rows.column_names}
     check_ids(file.name, "id", columns["listing_id"])
-    for name in columns.keys() & {"neighbourhood", "neighbourhood_group", "property_type", "room_type", "license"}:
-        columns[name] = map_distinct(columns[name], _label, pa.string())
-    for name in columns.keys() & {"name", "host_name"}:
-        columns[name] = pc.utf8_trim_whitespace(columns[name])
-    if "license" in columns:
-        columns["license_status"] = map_distinct(columns["license"], license_status, pa.string()).fill_null("blank")
-        columns["license_number"] = map_distinct(columns["license"], license_number, pa.string())
-    if "room_type" in columns:
-        columns["room_type"] = map_distinct(columns["room_type"], lambda x: _ROOM_TYPES.get(x.lower(), x), pa.string())
-    if "amenities" in columns and pc.any(pc.starts_with(columns["amenities"], "{")).as_py():
-        columns["amenities"] = map_distinct(columns["amenities"], _amenities, pa.string())
-    if "bathrooms_text" in columns:
-        from_text = map_distinct(columns["bathrooms_text"], _bathrooms, pa.float64())
-        columns["bathrooms"] = pc.coalesce(columns.get("bathrooms", from_text), from_text)
-    if columns.keys() >= {"price_quote_checkin_date", "price_quote_checkout_date"}:
-        nights = pc.days_between(columns["price_quote_checkin_date"], columns["price_quote_checkout_date"])
-        columns["quote_nights"] = pc.if_else(pc.greater(nights, 0), nights, None)
+    _tidy_text(columns)
+    _derive(columns)
     _to_five(columns)
     if "neighbourhood" not in columns:
-        account.notes.append(
-            f"no column neighbourhood{'_cleansed' if detailed else ''}, so listings have no neighbourhood"
-        )
+        missing = "neighbourhood_cleansed" if detailed else "neighbourhood"
+        account.notes.append(f"no column {missing}, so listings have no neighbourhood")
     return pa.table({name: values for name, values in columns.items() if name not in _WORKING})
 
 
@@ -161,7 +189,7 @@ def fill_columns(rows: pa.Table, others: Sequence[pa.Table]) -> pa.Table:
 
 
 def with_price(rows: pa.Table, snapshot: date) -> tuple[pa.Table, str]:
-    """Adds `price`, and returns its basis."""
+    """The rows with `price` added where `published_price` is a real nightly price, and the basis of those prices."""
     if "published_price" not in rows.column_names:
         return rows, "absent"
     usable = pc.greater(rows["published_price"], 0)
@@ -172,4 +200,5 @@ def with_price(rows: pa.Table, snapshot: date) -> tuple[pa.Table, str]:
     stays = [rows[name] for name in ("quote_nights", "minimum_nights") if name in rows.column_names]
     if quoted and stays:
         usable = pc.and_(usable, pc.less_equal(pc.coalesce(*stays).fill_null(0), LONGEST_TRUE_QUOTE))
-    return rows.append_column("price", pc.if_else(usable, rows["published_price"], None)), "quote" if quoted else "list"
+    prices = pc.if_else(usable, rows["published_price"], None)
+    return rows.append_column("price", prices), "quote" if quoted else "list"

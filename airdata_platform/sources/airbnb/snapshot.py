@@ -1,12 +1,11 @@
 """Stage one snapshot from its deliveries. Where two hold the same key, the later delivery wins."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
-from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,181 +14,200 @@ from airdata_platform.errors import BadInput
 from airdata_platform.lake.raw import Delivery, RawPartition, blaming
 from airdata_platform.pipeline.gate import Stage
 from airdata_platform.reading.geography import country_at, currency_of
-from airdata_platform.reading.header import CsvFile
 from airdata_platform.reading.overlap import overlapped
 from airdata_platform.reading.rows import RowReader
-from airdata_platform.reading.streams import Opener
-from airdata_platform.sources.airbnb import tables
 from airdata_platform.sources.airbnb.boundaries import read_boundaries
-from airdata_platform.sources.airbnb.kinds import Kind, identify, new_columns
+from airdata_platform.sources.airbnb.conflicts import Conflicts
+from airdata_platform.sources.airbnb.footprint import Footprint, Reach
+from airdata_platform.sources.airbnb.kinds import LISTING_KINDS, Kind
 from airdata_platform.sources.airbnb.listings import check_ids, fill_columns, read_listings, with_price
-from airdata_platform.sources.airbnb.tables import CALENDAR, EDGES, LISTINGS, NEIGHBOURHOODS, REVIEWS
+from airdata_platform.sources.airbnb.names import city_of
+from airdata_platform.sources.airbnb.snapshot_files import SnapshotFile, open_files
+from airdata_platform.sources.airbnb.tables import CALENDAR, EDGES, GROUP, LISTINGS, NEIGHBOURHOODS, REVIEWS
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Column, Table
 
-_SENT_AS = {"date_time": "date", "published_price": "price", "review_id": "id"}
+_NAME_IN_FILE = {"date_time": "date", "published_price": "price", "review_id": "id"}
+_VOTERS = 50
 
 
-@dataclass(frozen=True)
-class _File:
-    delivery: Delivery
-    opener: Opener
-    parsed: CsvFile | None
-    account: Account
-
-    @property
-    def csv(self) -> CsvFile:
-        return cast(CsvFile, self.parsed)
+def _columns_in_file(table: Table) -> dict[str, Column]:
+    """The columns of the calendar or the reviews, by the publisher's names for them."""
+    columns = (column for column in table.columns if column.name != "snapshot_date")
+    return {_NAME_IN_FILE.get(column.name, column.name): column for column in columns}
 
 
-def _sent_columns(table: Table) -> dict[str, Column]:
-    return {
-        _SENT_AS.get(column.name, column.name): column for column in table.columns if column.name != "snapshot_date"
-    }
+def _place_of(listings: Sequence[pa.Table], day: date) -> dict[str, Any]:
+    """The median position, the country and the currency, by the largest file that has positions."""
+    placed = [rows for rows in listings if {"latitude", "longitude"} <= set(rows.column_names)]
+    points = max(placed, key=len).select(["latitude", "longitude"]).drop_null() if placed else None
+    if not points:
+        return {}
+    # Some listings vote on the country, since the median of a coastal city may lie in the sea.
+    voters = points.take(list(range(0, len(points), len(points) // _VOTERS + 1))).to_pylist()
+    votes = Counter(filter(None, (country_at(**point) for point in voters)))
+    country = votes.most_common(1)[0][0] if votes else None
+    medians = {name: pc.quantile(points[name])[0].as_py() for name in points.column_names}
+    return medians | {"country_code": country, "currency": currency_of(country, day) if country else None}
+
+
+def _city_facts(files: Sequence[SnapshotFile]) -> dict[str, Any]:
+    """The average stay and the licence rules, from the newest copy of the site's page that can be read."""
+    for file in files:
+        try:
+            with file.opener() as stream:
+                context = json.load(stream)["result"]["pageContext"]
+            stay = float(context.get("averageNightsStay") or 0)
+            threshold = float(context.get("strThreshold") or 0)
+            requires_license = context.get("requiresLicense")
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
+            file.account.notes.append("not read: the site's page has changed shape; set the city's rules instead")
+            continue
+        return {
+            "stay_nights": stay if 0 < stay <= 365 else None,
+            "short_term_nights": int(threshold) if 0 < threshold < 10_000 else None,
+            "requires_license": requires_license if isinstance(requires_license, bool) else None,
+        }
+    return {}
 
 
 class Snapshot:
-    def __init__(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
-        self._stage, self._newest = stage, deliveries[-1]
-        self.city, self.date = raw.partition.partition("|")[0], date.fromisoformat(self._newest.subject)
-        self._constants = {"city": self.city, "snapshot_date": self.date}
-        self._files: dict[Kind, list[_File]] = defaultdict(list)
-        seen = set()
-        for delivery in reversed(deliveries):
-            for file in delivery.files:
-                if file.sha256 not in seen:
-                    seen.add(file.sha256)
-                    opener = partial(raw.open, file)
-                    with blaming(delivery):
-                        kind, parsed = identify(file.name, opener)
-                    account = stage.account(delivery.subject, file.name, file.sha256)
-                    if parsed and (new := new_columns(kind, parsed)):
-                        account.notes.append(f"new columns, not loaded: {', '.join(new)}")
-                    self._files[kind].append(_File(delivery, opener, parsed, account))
+    """Writes the rows of one snapshot to `stage`. `deliveries` are those of its date, oldest first."""
 
-    def _each(self, kind: Kind, table: Table) -> Iterator[_File]:
-        for file in self._files[kind]:
-            file.account.table = table.name
-            yield file
+    def __init__(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
+        self._stage = stage
+        self._newest = deliveries[-1]
+        self.city = city_of(raw.partition)
+        self.date = date.fromisoformat(self._newest.subject)
+        self._constants = {"city": self.city, "snapshot_date": self.date}
+        self._files = list(open_files(raw, deliveries, stage))
+        self._conflicts = Conflicts(self.city, self.date)
+
+    def _of(self, *kinds: Kind) -> list[SnapshotFile]:
+        return [file for file in self._files if file.kind in kinds]
 
     def note(self, kind: Kind, text: str) -> None:
-        for file in self._files[kind]:
+        """Add a note to the account of each file of that kind."""
+        for file in self._of(kind):
             file.account.notes.append(text)
 
-    def has(self, kind: Kind) -> bool:
-        return bool(self._files[kind])
-
     def write(self) -> dict[str, Any]:
-        """Returns the snapshot's own row, without what only the finished tables can tell."""
-        kind = Kind.DETAILED if self.has(Kind.DETAILED) else Kind.SUMMARY
-        if not self.has(kind):
-            found = "; ".join(
-                f"{file.account.file} holds {kind}" for kind, held in self._files.items() for file in held
-            )
-            raise BadInput(f"The snapshot of {self.date} has no listings file: {found}.", self._newest.number)
-        if kind is Kind.DETAILED:
-            self.note(Kind.SUMMARY, "not read: the detailed listings are there")
-        listings = []
-        for file in self._each(kind, LISTINGS):
-            with blaming(file.delivery):
-                listings.append(read_listings(file.csv, file.account, detailed=kind is Kind.DETAILED))
-        self._write_neighbourhoods()
-        self._stream(Kind.CALENDAR, CALENDAR)
-        self._stream(Kind.REVIEWS, REVIEWS)
+        """Write its tables, and return the snapshot's own row without what only the finished tables can tell."""
+        kind = Kind.DETAILED if self._of(Kind.DETAILED) else Kind.SUMMARY
+        listings = self._read_listings(kind)
+        self._write_boundaries()
+        self._write_neighbourhood_lists()
+        for file in self._of(Kind.CALENDAR):
+            self._stream(file, CALENDAR)
+        for file in self._of(Kind.REVIEWS):
+            self._stream(file, REVIEWS)
         self.note(Kind.REVIEW_DATES, "not loaded: summary reviews have no id, and serve only to count reviews")
-        basis = self._write_listings(kind, listings)
-        form = "detailed" if kind is Kind.DETAILED else "summary"
-        return (
-            self._constants | self._place(listings) | self._city_facts() | {"listings_form": form, "price_basis": basis}
-        )
+        price_basis = self._write_listings(kind, listings)
+        for file in self._files:
+            if file.account.table and not file.account.read:
+                file.account.warning = "it has no rows"
+        return {
+            **self._constants,
+            **_place_of(listings, self.date),
+            **_city_facts(self._of(Kind.CITY_FACTS)),
+            "listings_form": "detailed" if kind is Kind.DETAILED else "summary",
+            "price_basis": price_basis,
+            "doubt": " ".join(dict.fromkeys(self._conflicts.doubts))[:2000] or None,
+        }
 
-    def _stream(self, kind: Kind, table: Table) -> None:
-        def write(file: _File, rows: pa.Table) -> None:
-            for name in {"listing_id", "review_id"}.intersection(rows.column_names):
-                check_ids(file.csv.name, _SENT_AS.get(name, name), rows[name])
-            self._stage[table].add(rows, file.account, snapshot_date=self.date)
-
-        for file in self._each(kind, table):
-            with blaming(file.delivery):
-                list(overlapped(partial(write, file), RowReader(file.csv, _sent_columns(table), file.account)))
+    def _read_listings(self, kind: Kind) -> list[pa.Table]:
+        """The rows of each listings file of that kind, newest first, once all listings files are seen to agree."""
+        if not self._of(kind):
+            contents = "; ".join(f"{file.account.file} holds {file.kind}" for file in self._files)
+            message = f"The snapshot of {self.date} has no listings file: {contents}."
+            raise BadInput(message, self._newest.number, table=LISTINGS.name)
+        listings = []
+        for file in reversed(self._of(*LISTING_KINDS)):
+            footprint = None
+            if file.kind is kind:
+                file.account.table = LISTINGS.name
+                with blaming(file.delivery, LISTINGS):
+                    listings.append(read_listings(file.csv, file.account, detailed=kind is Kind.DETAILED))
+                footprint = Footprint(file.csv, listings[-1])
+            else:
+                file.account.notes.append("not read: the detailed listings are there")
+                with suppress(BadInput):
+                    footprint = Footprint.read(file.csv, file.kind)
+            if footprint:
+                self._conflicts.add_listings(file, footprint)
+        return listings[::-1]
 
     def _write_listings(self, kind: Kind, listings: Sequence[pa.Table]) -> str:
+        """Write the listings, and return the basis of their prices."""
         bases = []
-        for file, sent in zip(self._files[kind], listings, strict=True):
-            rows, basis = with_price(fill_columns(sent, [other for other in listings if other is not sent]), self.date)
+        for file, own_rows in zip(self._of(kind), listings, strict=True):
+            rows = fill_columns(own_rows, [other for other in listings if other is not own_rows])
+            rows, basis = with_price(rows, self.date)
             bases.append(basis)
             if "number_of_reviews_ltm" not in rows.column_names and (recent := self._recent_reviews()) is not None:
                 counts = [recent[listing] for listing in rows["listing_id"].to_pylist()]
                 rows = rows.append_column("number_of_reviews_ltm", pa.array(counts))
-            with blaming(file.delivery):
+            with blaming(file.delivery, LISTINGS):
                 self._stage[LISTINGS].add(rows, file.account, **self._constants)
         return next((basis for basis in bases if basis != "absent"), "absent")
 
+    def _stream(self, file: SnapshotFile, table: Table) -> None:
+        """Write a calendar or a reviews file, which may be too large to hold."""
+        reach = Reach(file.csv.name, file.kind)
+
+        def write(rows: pa.Table) -> None:
+            for name in {"listing_id", "review_id"}.intersection(rows.column_names):
+                check_ids(file.csv.name, _NAME_IN_FILE.get(name, name), rows[name])
+            reach.add(rows)
+            self._stage[table].add(rows, file.account, snapshot_date=self.date)
+
+        file.account.table = table.name
+        # An admitted file must go on loading, even if this release rejects more of its rows.
+        tolerated = 1 if file.delivery.admitted else 0.01
+        with blaming(file.delivery, table):
+            list(overlapped(write, RowReader(file.csv, _columns_in_file(table), file.account, tolerated=tolerated)))
+        self._conflicts.check_reach(file, reach, table)
+
     def _recent_reviews(self) -> Counter[int] | None:
-        """Reviews per listing in the 365 days to the snapshot, for files that do not say."""
-        kind = Kind.REVIEWS if self.has(Kind.REVIEWS) else Kind.REVIEW_DATES
-        if not self.has(kind):
-            return None
-        columns = {name: column for name, column in _sent_columns(REVIEWS).items() if name in ("listing_id", "date")}
-        if kind is Kind.REVIEWS:
+        """Reviews per listing in the 365 days to the snapshot, for listings files that do not say."""
+        columns = {"listing_id": REVIEWS["listing_id"], "date": REVIEWS["date_time"]}
+        if files := self._of(Kind.REVIEWS):
             columns["id"] = REVIEWS["review_id"]
-        listings: dict[object, int] = {}
-        for file in self._files[kind][: None if kind is Kind.REVIEWS else 1]:
-            with blaming(file.delivery):
+        else:
+            # Summary reviews have no id by which two files could be merged, so only the newest counts.
+            files = self._of(Kind.REVIEW_DATES)[:1]
+        if not files:
+            return None
+        listing_by_review: dict[object, int] = {}
+        for file in files:
+            with blaming(file.delivery, REVIEWS):
                 for rows in RowReader(file.csv, columns, Account("", "", "")):
                     if "date_time" not in rows.column_names:
                         return None
                     recent = rows.filter(pc.less(pc.days_between(rows["date_time"], self.date), 365))
-                    listings |= {row.get("review_id", object()): row["listing_id"] for row in recent.to_pylist()}
-        return Counter(listings.values())
+                    for row in recent.to_pylist():
+                        listing_by_review[row.get("review_id", object())] = row["listing_id"]
+        return Counter(listing_by_review.values())
 
-    def _write_neighbourhoods(self) -> None:
-        drawn = set()
-        for file in self._each(Kind.BOUNDARIES, NEIGHBOURHOODS):
-            with blaming(file.delivery):
+    def _write_boundaries(self) -> None:
+        with_edges: set[str] = set()
+        for file in self._of(Kind.BOUNDARIES):
+            file.account.table = NEIGHBOURHOODS.name
+            with blaming(file.delivery, NEIGHBOURHOODS):
                 boundaries = read_boundaries(file.account.file, file.opener, file.account)
+                self._conflicts.check_boundaries(file, boundaries)
                 records = (self._constants | boundary.record() for boundary in boundaries)
                 self._stage[NEIGHBOURHOODS].add_records(records, file.account)
-                edges = [
-                    (rows := boundary.edges()).append_column("neighbourhood", pa.repeat(boundary.name, len(rows)))
-                    for boundary in boundaries
-                    if boundary.name not in drawn
-                ]
-                if edges:
+                # Edges have no key, so an older delivery's version of a boundary is left out here.
+                if edges := [boundary.edges() for boundary in boundaries if boundary.name not in with_edges]:
                     self._stage[EDGES].add(pa.concat_tables(edges), snapshot_date=self.date)
-                drawn |= {boundary.name for boundary in boundaries}
-        columns = {"neighbourhood": NEIGHBOURHOODS["neighbourhood"], "neighbourhood_group": tables.GROUP}
-        for file in self._each(Kind.NEIGHBOURHOODS, NEIGHBOURHOODS):
-            with blaming(file.delivery):
+                with_edges.update(boundary.name for boundary in boundaries)
+
+    def _write_neighbourhood_lists(self) -> None:
+        columns = {"neighbourhood": NEIGHBOURHOODS["neighbourhood"], "neighbourhood_group": GROUP}
+        for file in self._of(Kind.NEIGHBOURHOODS):
+            file.account.table = NEIGHBOURHOODS.name
+            with blaming(file.delivery, NEIGHBOURHOODS):
                 for rows in RowReader(file.csv, columns, file.account, tolerated=1):
-                    rows = pa.table({name: pc.utf8_trim_whitespace(rows[name]) for name in rows.column_names})
-                    self._stage[NEIGHBOURHOODS].add(rows, file.account, has_boundary=False, **self._constants)
-
-    def _place(self, listings: Sequence[pa.Table]) -> dict[str, Any]:
-        placed = [rows for rows in listings if {"latitude", "longitude"} <= set(rows.column_names)]
-        points = max(placed, key=len).select(["latitude", "longitude"]).drop_null() if placed else None
-        if not points:
-            return {}
-        # A vote, since the median of a coastal city may lie in the sea.
-        sample = points.take(list(range(0, len(points), len(points) // 50 + 1))).to_pylist()
-        votes = Counter(filter(None, (country_at(**point) for point in sample)))
-        country = votes.most_common(1)[0][0] if votes else None
-        medians = {name: pc.quantile(points[name])[0].as_py() for name in points.column_names}
-        return medians | {"country_code": country, "currency": currency_of(country, self.date) if country else None}
-
-    def _city_facts(self) -> dict[str, Any]:
-        for file in self._files[Kind.CITY_FACTS]:
-            try:
-                with file.opener() as stream:
-                    context = json.load(stream)["result"]["pageContext"]
-                stay, threshold = (float(context.get(name) or 0) for name in ("averageNightsStay", "strThreshold"))
-                needed = context.get("requiresLicense")
-            except (ValueError, KeyError, TypeError, AttributeError):
-                file.account.notes.append("not read: the site's page has changed shape; set the city's rules instead")
-                continue
-            return {
-                "stay_nights": stay if 0 < stay <= 365 else None,
-                "short_term_nights": int(threshold) if 0 < threshold < 10_000 else None,
-                "requires_license": needed if isinstance(needed, bool) else None,
-            }
-        return {}
+                    trimmed = pa.table({name: pc.utf8_trim_whitespace(rows[name]) for name in rows.column_names})
+                    self._stage[NEIGHBOURHOODS].add(trimmed, file.account, has_boundary=False, **self._constants)

@@ -2,22 +2,35 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
-from itertools import groupby
 from types import MappingProxyType
+from typing import Any
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.lake.raw import Delivery, RawPartition, raw_partitions
 from airdata_platform.reading.typed import as_date
-from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_slug, partition_of
+from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_among, city_of, city_slug, partition_of
 from airdata_platform.sources.airbnb.parameters import PARAMETERS
 from airdata_platform.sources.airbnb.settings import airbnb_settings
-from airdata_platform.sources.airbnb.tables import TABLES
+from airdata_platform.sources.airbnb.tables import SNAPSHOTS, TABLES
 from airdata_platform.sources.interface import Source
 from airdata_platform.sources.partitioning import CityMonths
 from airdata_platform.warehouse.base import Session
 
 _QUARTER_AND_A_HALF_DAYS = 140
+
+
+def _describe(snapshot: Mapping[str, Any]) -> str:
+    """A row of `dim_snapshot` as a line of `airdata status`."""
+    partial = " (looks partial)" if snapshot["looks_partial"] else ""
+    nights, reviews = snapshot["calendar_nights"], snapshot["reviews"]
+    parts = [
+        f"{snapshot['listings']:,} listings{partial}",
+        f"prices {snapshot['price_basis']}",
+        f"{nights:,} nights (prices {snapshot['calendar_prices']})" if nights else "no calendar",
+        f"{reviews:,} reviews" if reviews else "no reviews",
+    ]
+    return f"{snapshot['city']} {snapshot['snapshot_date']}: {', '.join(parts)}"
 
 
 class Airbnb(Source):
@@ -32,9 +45,14 @@ class Airbnb(Source):
     partitioning = CityMonths(FIRST_MONTH)
     stale_after = timedelta(days=35)
 
+    def city_in_raw(self, home: Home, name: str) -> str:
+        """The slug of the loaded city that a typed name means, or else the name's own slug."""
+        cities = set(map(city_of, raw_partitions(home.lake, self.name)))
+        return city_among(name, cities) or city_slug(name)
+
     def model_settings(self, home: Home) -> Iterable[tuple[str, str, str]]:
         return [
-            (city_slug(city), name, str(value).lower())
+            (self.city_in_raw(home, city), name, str(value).lower())
             for city, rules in airbnb_settings(home).rules.items()
             for name, value in rules.model_dump(exclude_none=True).items()
         ]
@@ -44,27 +62,28 @@ class Airbnb(Source):
         if not city:
             raise AirdataError("Name a city and a snapshot: `airdata withdraw airbnb boston 2024-06-22`.")
         day = as_date("The snapshot", last)
-        raw = RawPartition(home.lake, self.name, partition_of(city_slug(" ".join(city)), day))
-        found = [delivery for delivery in raw.active() if delivery.subject == str(day)]
-        return {raw.partition: found} if found else {}
+        raw = RawPartition(home.lake, self.name, partition_of(self.city_in_raw(home, " ".join(city)), day))
+        deliveries = [delivery for delivery in raw.active() if delivery.subject == str(day)]
+        return {raw.partition: deliveries} if deliveries else {}
 
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
-        snapshots = session.records("select * from dim_snapshot order by city, snapshot_date") if session else []
-        for city, held in groupby(snapshots, lambda row: row["city"]):
-            previous = None
-            for row in held:
-                if previous and (row["snapshot_date"] - previous).days > _QUARTER_AND_A_HALF_DAYS:
-                    yield f"{city} gap of {(row['snapshot_date'] - previous).days // 30} months"
-                previous = row["snapshot_date"]
-                parts = [
-                    f"{row['listings']:,} listings{' (looks partial)' if row['looks_partial'] else ''}",
-                    f"prices {row['price_basis']}",
-                    f"{row['calendar_nights']:,} nights (prices {row['calendar_prices']})"
-                    if row["calendar_nights"]
-                    else "no calendar",
-                    f"{row['reviews']:,} reviews" if row["reviews"] else "no reviews",
-                ]
-                yield f"{city} {previous}: {', '.join(parts)}"
+        if not session:
+            return
+        previous = None
+        for row in session.records("select * from dim_snapshot order by city, snapshot_date"):
+            if previous and previous["city"] == row["city"]:
+                days = (row["snapshot_date"] - previous["snapshot_date"]).days
+                if days > _QUARTER_AND_A_HALF_DAYS:
+                    yield f"{row['city']} gap of {days // 30} months"
+            yield _describe(row)
+            previous = row
+        for row in session.records(f"select * from {session.name(SNAPSHOTS)} order by city, snapshot_date"):
+            if row.get("doubt"):
+                name = f"{row['city']} {row['snapshot_date']}"
+                yield (
+                    f"{name} merges files that do not belong together: {row['doubt']} "
+                    f"Run `airdata withdraw airbnb {name}`, and load the files again."
+                )
 
 
 SOURCE = Airbnb()

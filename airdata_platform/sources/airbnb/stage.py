@@ -1,4 +1,4 @@
-"""Stage a city's month: its snapshots, then what can only be judged from their finished tables."""
+"""Stage a city's month: its snapshots, then what can only be measured on their finished tables."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -14,7 +14,13 @@ from airdata_platform.warehouse.duckdb_engine import connect, only
 NIGHTLY_SHARE = 0.05
 """Prices are nightly if they vary for this share of priced listings. Real calendars have over half, or none."""
 
-_COUNTS = "select snapshot_date, count(*) from read_parquet($table) group by all"
+_LISTINGS = "select snapshot_date, count(*) from read_parquet($listings) group by all"
+_REVIEWS = """
+    select snapshot_date, count(*), count(*) filter (reviews.date_time < listings.first_review)
+    from read_parquet($reviews) as reviews
+    left join read_parquet($listings) as listings using (snapshot_date, listing_id)
+    group by all
+"""
 _CALENDARS = """
     with per_listing as (
         select snapshot_date, listing_id, count(*) as nights,
@@ -29,32 +35,44 @@ _CALENDARS = """
 """
 
 
-def _judge(stage: Stage) -> dict[date, dict[str, Any]]:
+def _calendar_prices(varying_share: float | None) -> str:
+    """The kind of a calendar's prices, by the share of its priced listings whose price varies."""
+    if varying_share is None:
+        return "absent"
+    return "nightly" if varying_share >= NIGHTLY_SHARE else "constant"
+
+
+def _measure(stage: Stage) -> dict[date, dict[str, Any]]:
+    """Each snapshot's counts and the kind of its calendar's prices."""
     for table in (LISTINGS, CALENDAR, REVIEWS):
         stage[table].close()
-    found: dict[date, dict[str, Any]] = {}
+    listings = {"listings": only(stage[LISTINGS].path)}
     with connect(spill=stage.folder / "spill") as engine:
-        for table, name in ((LISTINGS, "listings"), (REVIEWS, "reviews")):
-            if stage[table].rows:
-                for day, count in engine.execute(_COUNTS, {"table": only(stage[table].path)}).fetchall():
-                    found.setdefault(day, {})[name] = count
+        measures = {day: {"listings": count} for day, count in engine.execute(_LISTINGS, listings).fetchall()}
+        if stage[REVIEWS].rows:
+            files = listings | {"reviews": only(stage[REVIEWS].path)}
+            for day, count, too_old in engine.execute(_REVIEWS, files).fetchall():
+                measures[day] |= {"reviews": count, "reviews_too_old": too_old}
         if stage[CALENDAR].rows:
-            files = {"calendar": only(stage[CALENDAR].path), "listings": only(stage[LISTINGS].path)}
-            for day, nights, orphans, varying in engine.execute(_CALENDARS, files).fetchall():
-                prices = "absent" if varying is None else "nightly" if varying >= NIGHTLY_SHARE else "constant"
-                found[day] |= {"calendar_nights": nights, "calendar_orphans": orphans, "calendar_prices": prices}
-    return found
+            files = listings | {"calendar": only(stage[CALENDAR].path)}
+            for day, nights, orphans, varying_share in engine.execute(_CALENDARS, files).fetchall():
+                prices = _calendar_prices(varying_share)
+                measures[day] |= {"calendar_nights": nights, "calendar_orphans": orphans, "calendar_prices": prices}
+    return measures
 
 
 def stage_month(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
+    """Write every table of the partition from its active deliveries."""
     snapshots = [
         Snapshot(raw, [delivery for delivery in deliveries if delivery.subject == subject], stage)
         for subject in sorted({delivery.subject for delivery in deliveries})
     ]
     records = [snapshot.write() for snapshot in snapshots]
-    judged = _judge(stage)
+    measures = _measure(stage)
     for snapshot, record in zip(snapshots, records, strict=True):
-        record |= judged[snapshot.date] | {"city_name": snapshot.city.replace("-", " ").title()}
+        record |= measures[snapshot.date] | {"city_name": snapshot.city.replace("-", " ").title()}
         if orphans := record.get("calendar_orphans"):
             snapshot.note(Kind.CALENDAR, f"{orphans:,} rows have no listing in this snapshot, and are kept")
+        if too_old := record.pop("reviews_too_old", 0):
+            snapshot.note(Kind.REVIEWS, f"{too_old:,} reviews are older than their listing's first_review")
     stage[SNAPSHOTS].add_records(records)

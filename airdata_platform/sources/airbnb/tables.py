@@ -84,6 +84,7 @@ SNAPSHOTS = Table(
         Column("stay_nights", Type.FLOAT, "The city's average stay, as the site gave it.", "nights", minimum=0),
         _count("short_term_nights", "A minimum stay under this is short-term, as the site gave it.", "nights"),
         Column("requires_license", Type.BOOLEAN, "Whether short-term lets need a licence, as the site gave it."),
+        Column("doubt", Type.TEXT, "Why files that an earlier release merged may not belong together; else null."),
     ),
     key=("snapshot_date",),
 )

@@ -214,6 +214,9 @@ sources:
     - name: requires_license
       data_type: boolean
       description: Whether short-term lets need a licence, as the site gave it.
+    - name: doubt
+      data_type: varchar
+      description: Why files that an earlier release merged may not belong together; else null.
     - name: partition_id
       data_type: bigint
       description: The partition that holds the row.
