@@ -1,7 +1,7 @@
 {#
     On PostgreSQL and Redshift dbt replaces a table or view by dropping the old one with CASCADE, which takes its
     grants and every view that an analyst has built on it. So a table is refilled in one transaction and a view is
-    left alone, unless a new release has changed its columns or its SQL.
+    left alone or redefined in place. Only a new release that changes its columns has it dropped.
 #}
 
 {% materialization table, adapter='postgres' %}{{ return(refill_table()) }}{% endmaterialization %}
@@ -45,10 +45,15 @@
         select definition from pg_views
         where schemaname = '{{ held.schema }}' and viewname in ('{{ held.identifier }}', '{{ fresh.identifier }}')
     {% endcall %}
-    {% call statement('drop') %}drop view {{ fresh }}{% endcall %}
-    {% do adapter.commit() %}
     {% set definitions = load_result('definitions').data %}
-    {% if definitions[0][0] != definitions[1][0] %}
+    {% set has_new_sql = definitions[0][0] != definitions[1][0] %}
+    {% set has_new_columns = has_new_sql and shape_of(fresh) != shape_of(held) %}
+    {% call statement('drop') %}drop view {{ fresh }}{% endcall %}
+    {% if has_new_sql and not has_new_columns %}
+        {% call statement('redefine') %}create or replace view {{ held }} as {{ sql }}{% endcall %}
+    {% endif %}
+    {% do adapter.commit() %}
+    {% if has_new_columns %}
         {{ return(dbt.materialization_view_default()) }}
     {% endif %}
     {{ return({'relations': [held]}) }}
