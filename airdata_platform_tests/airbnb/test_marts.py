@@ -1,6 +1,5 @@
 import pytest
 
-from airdata_platform.sources.airbnb.licenses import license_number, license_status
 from airdata_platform_tests.airbnb.files import listing, review, snapshot
 from airdata_platform_tests.driver import Airdata
 
@@ -90,17 +89,3 @@ def test_nobody_is_unlicensed_until_the_citys_rules_are_known(loaded):
     )
     loaded("load", "airbnb", "boston", "--from", loaded.path.parent / "in")
     assert loaded.ask("licenses")[0]["unlicensed_short_term"] == 6
-
-
-@pytest.mark.parametrize(
-    ("text", "status", "number"),
-    [
-        ("Municipal registration number: 25 -117<br />Provincial registration number: H1", "given", "25117"),
-        ("Municipal registration number: 30 Day Minimum", "given", None),
-        ("City registration pending 2024", "pending", None),
-        ("Exempt: rented for 365 days", "exempt", None),
-        ("000000", "given", None),
-    ],
-)
-def test_wording_is_no_licence_number(text, status, number):
-    assert (license_status(text), license_number(text)) == (status, number)

@@ -1,19 +1,104 @@
-"""What a listing's licence field says. Hosts type it, and nothing here checks it against a register."""
+"""Read a listing's licence field. Hosts type it, and nothing here checks it against a register.
+
+A field may have a part for each level of government. Only the local part counts, since a city's rules ask for that one.
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
-_NO_NUMBER = ("exempt", "pending")
+_EXEMPT = re.compile(r"exempt|exent[oa]|isent[oa]|mobility lease", re.IGNORECASE)
+_PENDING = re.compile(r"pending|in pro[cg]r?ess|applied|en (proceso|tr[aá]mite)", re.IGNORECASE)
+_APPROVED = re.compile(r"approved by (the )?government", re.IGNORECASE)
+"""What Airbnb shows in place of a number where the authority has confirmed the listing."""
+
+_LINE_BREAK = re.compile(r"<br ?/?>|\n", re.IGNORECASE)
+_LABEL = re.compile(r"(?P<level>[^:\d]*)registration number\s*(:|$)", re.IGNORECASE)
+_NOT_LOCAL = re.compile(r"\b(provincial|state|national|federal)\b", re.IGNORECASE)
+_CONTACT_DETAILS = re.compile(r"[^:\d]*\b(name|address)\b[^:\d]*:", re.IGNORECASE)
+_BRITISH_COLUMBIA_NUMBER = re.compile(r"(H|PM|ST)\d{8,9}")
+
+_BETWEEN_NUMBERS = re.compile(
+    r"""
+    [#:;,&+] | \s[/(] | \)(\s|$)
+    | (?<![\w-])\d{1,3}\+?[\s-]*(day|night|month)s?\b   # a length of stay
+    | (?<![\w-])(licen[cs]e|permit|n[or]\.|n°)          # a label that may touch its number
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SHORT_WORD = re.compile(r"and|city|for|gov|id|is|lic|my|no|nr|of|only|or|reg|term|the|to|unit|we|year", re.IGNORECASE)
+_YEAR = re.compile(r"20[0-4]\d")
+_JAPANESE_NUMBER = re.compile(r"\d[号號]")
+_ONLY_A_NUMBER = re.compile(r"([A-Z]{1,4}-?){0,2}[\d-]*[1-9]\d\d[\d-]*(-[A-Z]{1,6})?")
 
 
 def license_status(text: str) -> str:
-    return next((word for word in _NO_NUMBER if word in text.lower()), "given")
+    """`given`, `exempt`, `pending` or `no_number`, for a field that is not blank."""
+    if license_number(text) or _APPROVED.search(text):
+        return "given"
+    local_text = " ".join(_parts(text)[0])
+    if _EXEMPT.search(local_text):
+        return "exempt"
+    return "pending" if _PENDING.search(local_text) else "no_number"
 
 
 def license_number(text: str) -> str | None:
-    """A field may hold several labelled parts. Wording such as "30 day minimum" has too few digits to count."""
-    for part in re.split(r"<br ?/?>", unicodedata.normalize("NFKC", text)):
-        number = re.sub(r"[\W_]+", "", re.split("[:|]", part)[-1]).upper()
-        if license_status(part) == "given" and len(re.findall(r"\d", number)) >= 3 and number.strip("0"):
-            return number
-    return None
+    """The first local number in the field, in capitals, without wording, spaces or punctuation."""
+    # Most fields are a bare number, and a large city has tens of thousands of them.
+    if _ONLY_A_NUMBER.fullmatch(text) and not _EXEMPT.search(text):
+        return text.replace("-", "")
+    local_parts, other_parts = _parts(text)
+    numbers = [number for part in local_parts for number in _numbers(part)]
+    # Hosts also type their provincial number into the municipal part.
+    not_local = {number for part in other_parts for number in _numbers(part)}
+    if "municipal" in text.lower():
+        not_local.update(filter(_BRITISH_COLUMBIA_NUMBER.fullmatch, numbers))
+    local_numbers = [number for number in numbers if number not in not_local]
+    years_last = sorted(local_numbers, key=lambda number: bool(_YEAR.fullmatch(number)))
+    return years_last[0] if years_last else None
+
+
+def _parts(text: str) -> tuple[list[str], list[str]]:
+    """The field's lines without their labels: the local ones, and those of a province or a country.
+
+    A label such as "Provincial registration number" stands before its value, or on the line above it.
+    """
+    local_parts: list[str] = []
+    other_parts: list[str] = []
+    parts = local_parts
+    for line in _LINE_BREAK.split(unicodedata.normalize("NFKC", text)):
+        if label := _LABEL.match(line):
+            parts = other_parts if _NOT_LOCAL.search(label["level"]) else local_parts
+        if not _CONTACT_DETAILS.match(line):
+            parts.append(line[label.end() :] if label else line)
+    return local_parts, other_parts
+
+
+def _numbers(part: str) -> Iterator[str]:
+    """The licence numbers in one part of a field. Digits in a claim of exemption or in an application are none."""
+    if _EXEMPT.search(part) or _PENDING.search(part):
+        return
+    # In Japan the law and the authority come first, each followed by a bar.
+    words = _BETWEEN_NUMBERS.sub(" | ", part.rpartition("|")[2]).split()
+    without_wording = " ".join("|" if _is_wording(word) else word for word in words)
+    for phrase in without_wording.split("|"):
+        number = re.sub(r"[\W_]+", "", _first_of_a_list(phrase)).upper()
+        digits = re.sub(r"\D", "", number)
+        if digits.strip("0") and (len(digits) >= 3 or _JAPANESE_NUMBER.search(number)):
+            yield number
+
+
+def _is_wording(word: str) -> bool:
+    """Whether a word is prose, and not the letters of a number, as `STR` is in `STR 383312`."""
+    word = word.strip(".()")
+    if not word.isalpha() or not unicodedata.name(word[0], "").startswith("LATIN"):
+        return False
+    longest_code = 6 if word.isupper() else 4
+    return len(word) > longest_code or word.upper() == "NUMBER" or bool(_SHORT_WORD.fullmatch(word))
+
+
+def _first_of_a_list(phrase: str) -> str:
+    """The first number of `25-000123 26-000456`, where long numbers of one shape follow each other. Else the phrase."""
+    pieces = re.split(r"[\s/]+", phrase.strip())
+    shapes = {re.sub(r"\d", "0", piece) for piece in pieces}
+    return pieces[0] if len(shapes) == 1 and len(pieces[0]) >= 7 else phrase

@@ -29,6 +29,7 @@ _RATINGS = {"review_scores_rating": "rating"} | {f"review_scores_{score}": f"rat
 _RENAMED = {
     "id": "listing_id",
     "price": "published_price",
+    "source": "scrape_source",
     "host_response_rate": "host_response_rate_pct",
     "host_acceptance_rate": "host_acceptance_rate_pct",
     "neighbourhood_cleansed": "neighbourhood",

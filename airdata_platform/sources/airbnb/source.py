@@ -39,7 +39,7 @@ class Airbnb(Source):
     credit = "Data from Inside Airbnb (insideairbnb.com), CC BY 4.0."
     schema = "airbnb"
     licenses = MappingProxyType({"CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/"})
-    version = 2
+    version = 3
     tables = TABLES
     parameters = PARAMETERS
     partitioning = CityMonths(FIRST_MONTH)

@@ -136,12 +136,25 @@ LISTINGS = Table(
         Column(
             "license_status",
             Type.TEXT,
-            "By its wording: `blank`, `exempt`, `pending` or `given`. Null if the file has no such field.",
-            allowed=("blank", "exempt", "pending", "given"),
+            "What the field says of the local licence: `given` (a number, or `Approved by government`), `exempt`, "
+            "`pending`, `blank`, or `no_number` (any other text, such as `n/a` or only a provincial number). "
+            "Null if the file has no such field.",
+            allowed=("blank", "exempt", "pending", "given", "no_number"),
         ),
-        Column("license_number", Type.TEXT, "The first number in it, in capitals, without spaces or punctuation."),
+        Column(
+            "license_number",
+            Type.TEXT,
+            "The first local number in the licence field, in capitals, without wording, spaces or punctuation. "
+            "A provincial or national number is not one.",
+        ),
         Column("instant_bookable", Type.BOOLEAN, "Whether it books without the host's approval."),
         _day("last_scraped", "When the listing was read, which may be weeks after the snapshot's date."),
+        Column(
+            "scrape_source",
+            Type.TEXT,
+            "`city scrape` if the search found the listing. `previous scrape` if the search missed it, and it was "
+            "carried over from an earlier scrape after a check that it still exists. From late 2022.",
+        ),
         _count("published_estimated_nights", "Inside Airbnb's own estimate, from 2025-03.", "nights"),
         _price("published_estimated_revenue", "Inside Airbnb's own estimate, from 2025-03.", nights=365),
     ),

@@ -133,16 +133,23 @@ sources:
       description: The licence field, as the host typed it.
     - name: license_status
       data_type: varchar
-      description: 'By its wording: `blank`, `exempt`, `pending` or `given`. Null if the file has no such field.'
+      description: 'What the field says of the local licence: `given` (a number, or `Approved by government`), `exempt`, `pending`,
+        `blank`, or `no_number` (any other text, such as `n/a` or only a provincial number). Null if the file has no such
+        field.'
     - name: license_number
       data_type: varchar
-      description: The first number in it, in capitals, without spaces or punctuation.
+      description: The first local number in the licence field, in capitals, without wording, spaces or punctuation. A provincial
+        or national number is not one.
     - name: instant_bookable
       data_type: boolean
       description: Whether it books without the host's approval.
     - name: last_scraped
       data_type: date
       description: When the listing was read, which may be weeks after the snapshot's date.
+    - name: scrape_source
+      data_type: varchar
+      description: '`city scrape` if the search found the listing. `previous scrape` if the search missed it, and it was carried
+        over from an earlier scrape after a check that it still exists. From late 2022.'
     - name: published_estimated_nights
       data_type: bigint
       description: Inside Airbnb's own estimate, from 2025-03.
