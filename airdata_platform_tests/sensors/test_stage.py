@@ -118,6 +118,29 @@ def test_the_local_date_follows_summer_time(staged):
     assert pick(found["concentration"], "local_date") == [date(2023, 6, 1)] * 22 + [date(2023, 6, 2)] * 2
 
 
+@pytest.mark.parametrize(
+    ("day", "at", "first_hours"),
+    [
+        ("2023-01-15", STUTTGART, [1, 2, 3]),
+        ("2023-06-01", STUTTGART, [2, 3, 4]),
+        ("2023-03-26", STUTTGART, [1, 3, 4]),
+        ("2023-10-29", STUTTGART, [2, 2, 3]),
+        ("2023-06-01", "28.610;77.210", [5, 6, 7]),
+        ("2023-06-01", ";", [None, None, None]),
+    ],
+)
+def test_the_local_hour_is_the_one_on_the_clock(airdata, tmp_path, day, at, first_hours):
+    folder = write(tmp_path / "files", file(1, wobbling(9, 5, 3), day=day, at=at))
+    assert pick(stage(airdata, folder, day)["concentration"], "local_hour") == first_hours
+
+
+@pytest.mark.parametrize(("then", "readings"), [("57.151;-2.108", [24, 24]), ("57.160;-2.108", [10, 14, 24])])
+def test_a_slight_shift_leaves_its_hour_whole_and_a_move_splits_it(staged, then, readings):
+    [(name, before)] = file(1, wobbling(9, 5, 2)[:10]).items()
+    after = file(1, wobbling(9, 5, 2)[10:], at=then, start=1500)[name].partition(b"\n")[2]
+    assert pick(staged({name: before + after})["concentration"], "readings") == readings
+
+
 def test_an_hour_is_complete_with_three_quarters_of_its_readings(staged):
     values = wobbling(9, 5, 3)
     values[24:30], values[48:55] = [None] * 6, [None] * 7

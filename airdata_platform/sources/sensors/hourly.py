@@ -9,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from airdata_platform.reading.geography import km_between
 from airdata_platform.sources.sensors.cleaning import PASCALS_PER_HPA, TIME_BITS, clean, count_as_nulled, note
 from airdata_platform.sources.sensors.readings import PLACE_COLUMNS, QUANTITIES, Readings, SensorFile, take
 
@@ -17,6 +18,8 @@ STUCK_SHARE = 0.95
 STUCK_READINGS = 24
 _CAN_STICK = ("p1", "p2", "humidity")
 _MICROSECONDS_AN_HOUR = 3_600_000_000
+_WIDEST_LOCATION_KM = 0.4
+"""The models make one location of an id's positions within 200 m of its first."""
 _LEAST_GAPS_FOR_A_RHYTHM = 20
 _UNEVEN = 1.3
 """Gaps are uneven if their upper quartile is this many times their lower."""
@@ -36,6 +39,8 @@ def hourly(readings: Readings, files: Sequence[SensorFile]) -> pd.DataFrame:
     # A slot is one hour of one station. Only the slots that have a reading become rows.
     slot_count = len(stations) * 24
     slot_of_reading = station_of_reading * 24 + readings["time"] // _MICROSECONDS_AN_HOUR
+    if len(stations) > sensor_count:
+        slot_of_reading = _join_shifted_slots(stations, slot_of_reading)
     readings_in_slot = np.bincount(slot_of_reading, minlength=slot_count)
     filled = np.flatnonzero(readings_in_slot)
 
@@ -95,6 +100,21 @@ def _stations(readings: Readings, files: Sequence[SensorFile]) -> tuple[pd.DataF
     first_runs = np.unique(station_of_run, return_index=True)[1]
     stations = runs.iloc[first_runs].assign(file=readings["file"][starts[first_runs]])
     return stations.reset_index(drop=True), np.repeat(station_of_run, lengths)
+
+
+def _join_shifted_slots(stations: pd.DataFrame, slot_of_reading: npt.NDArray) -> npt.NDArray:
+    """Each reading's slot, where an hour in which a position shifts slightly stays whole, at the earlier position."""
+    new_slot = np.arange(len(stations) * 24)
+    filled = np.flatnonzero(np.bincount(slot_of_reading))
+    slots = stations.iloc[filled // 24].assign(slot=filled, hour=filled % 24)
+    slots = slots.dropna(subset=list(PLACE_COLUMNS), ignore_index=True)
+    while len(slots):
+        first = slots.groupby(["sensor", "location", "hour"])[["slot", "lat", "lon"]].transform("first")
+        is_near = km_between(slots["lat"], slots["lon"], first["lat"], first["lon"]) <= _WIDEST_LOCATION_KM
+        new_slot[slots.loc[is_near, "slot"]] = first.loc[is_near, "slot"]
+        slots = slots[~is_near]
+    joined: npt.NDArray = new_slot[slot_of_reading]
+    return joined
 
 
 def _expected_readings(readings: Readings, files: Sequence[SensorFile], sensor_count: int) -> npt.NDArray:

@@ -27,7 +27,7 @@ class Sensors(Source):
             "DbCL-1.0": "https://opendatacommons.org/licenses/dbcl/1-0/",
         }
     )
-    version = 2
+    version = 3
     tables = TABLES
     parameters = PARAMETERS
     partitioning = Days(FIRST_DAY)

@@ -149,6 +149,7 @@ def _add_place_and_time(hours: pd.DataFrame, day: date, points: pd.DataFrame, lo
     starts_by_zone = np.array([_local_starts(utc_starts, zone) for zone in zones])
     local_start = starts_by_zone[zone_of_location[location_of_hour], hour]
     hours["local_date"] = local_start.astype("datetime64[D]")
+    hours["local_hour"] = pd.DatetimeIndex(local_start).hour.to_numpy()
 
 
 def _humidity_beside(particles: pd.DataFrame, climate: pd.DataFrame) -> pd.Series:
@@ -156,7 +157,7 @@ def _humidity_beside(particles: pd.DataFrame, climate: pd.DataFrame) -> pd.Serie
 
     An indoor probe says nothing of outdoor air, nor the reverse.
     """
-    key = ["location_key", "hour", "is_indoor"]
+    key = ["location", "hour", "is_indoor"]
     usable = ~climate["humidity_pct_stuck"] & climate["location"].notna()
     humidity = climate.loc[usable, [*key, "humidity_pct"]].groupby(key, as_index=False).mean()
     return particles[key].merge(humidity, how="left")["humidity_pct"]

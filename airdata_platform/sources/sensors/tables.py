@@ -26,6 +26,13 @@ _HOUR = (
     Column("time_id", Type.ID, "The UTC hour as a number, such as 2024062213.", required=True),
     Column("hour_utc", Type.TIMESTAMP, "The start of the hour, in UTC.", required=True),
     Column("local_date", Type.DATE, "The date at the location when the hour starts; null if the place is unknown."),
+    Column(
+        "local_hour",
+        Type.INTEGER,
+        "The hour on the clock there, 0 to 23, with summer time; null if the place is unknown.",
+        minimum=0,
+        maximum=23,
+    ),
     IS_INDOOR,
     _count("readings", "Distinct readings in the hour, valid or not."),
     Column("expected_readings", Type.FLOAT, "Readings an hour at the sensor's median interval that day.", minimum=0),

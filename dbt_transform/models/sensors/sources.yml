@@ -29,6 +29,9 @@ sources:
     - name: local_date
       data_type: date
       description: The date at the location when the hour starts; null if the place is unknown.
+    - name: local_hour
+      data_type: bigint
+      description: The hour on the clock there, 0 to 23, with summer time; null if the place is unknown.
     - name: is_indoor
       data_type: boolean
       description: Whether the file's name marks the sensor as indoors.
@@ -105,6 +108,9 @@ sources:
     - name: local_date
       data_type: date
       description: The date at the location when the hour starts; null if the place is unknown.
+    - name: local_hour
+      data_type: bigint
+      description: The hour on the clock there, 0 to 23, with summer time; null if the place is unknown.
     - name: is_indoor
       data_type: boolean
       description: Whether the file's name marks the sensor as indoors.
