@@ -1,6 +1,7 @@
 """Tiny generated snapshots, on disk and on a server with the site's layout."""
 
 import csv
+import datetime
 import gzip
 import io
 import json
@@ -11,6 +12,8 @@ from airdata_platform.sources.airbnb.fetch import deliver
 from airdata_platform.sources.airbnb.loader import LOADER
 from airdata_platform.sources.airbnb.names import partition_of
 from airdata_platform.sources.airbnb.plan import Plan
+
+TOKYO = {"latitude": 35.68, "longitude": 139.76}
 
 
 def listing(id, **changes):
@@ -27,6 +30,21 @@ def listing(id, **changes):
         "price": "$100.00",
         "minimum_nights": 2,
     } | changes
+
+
+def detailed(scraped, ids=range(1, 5), **changes):
+    """The detailed listings of one scrape. Each was last reviewed on the day before."""
+    dates = {"last_scraped": scraped, "last_review": str(datetime.date.fromisoformat(scraped) - datetime.timedelta(1))}
+    return [listing(id, neighbourhood_cleansed=f"Area {id % 4}", **dates | changes) for id in ids]
+
+
+def summary(scraped, ids=range(1, 5), **changes):
+    """The summary of the same scrape."""
+    names = ("id", "host_id", "latitude", "longitude", "room_type", "minimum_nights", "last_review")
+    return [
+        {name: row[name] for name in names} | {"neighbourhood": row["neighbourhood_cleansed"], "price": 100} | changes
+        for row in detailed(scraped, ids)
+    ]
 
 
 def night(listing_id, date, price="$100.00", available="t"):

@@ -86,6 +86,16 @@ def test_after_a_withdrawal_the_sites_files_are_taken_and_else_the_kept_ones(air
     assert prices_and_nights(airdata, raw) == ([120], 1)
 
 
+def test_a_withdrawn_snapshot_that_is_no_longer_listed_comes_back_with_its_month(airdata, site, raw):
+    load(airdata, raw)
+    withdraw(raw)
+    site.files.clear()
+    serve_site(site, {(ALBANY, "2025-07-20"): FILES})
+    offers = Plan(airdata.home, months=("2024-06", "2024-06")).offers(["albany"])
+    LOADER.fetch_requested(airdata.home, raw, requests_for(airdata.home, offers))
+    assert prices_and_nights(airdata, raw) == ([100], 1)
+
+
 def test_a_run_by_hand_sees_a_snapshot_that_the_days_index_lacks(airdata, site):
     july = RawPartition(airdata.home.lake, "airbnb", "albany|2024-07")
     assert "lists no snapshot" in LOADER.fetch_configured(airdata.home, july, by_hand=False)
@@ -132,11 +142,10 @@ def test_an_unknown_city_fails_with_the_nearest(airdata, site):
         LOADER.resolve(airdata.home, "Albani|2024-06")
 
 
-def test_a_city_in_raw_or_the_inbox_or_the_demo_resolves_with_no_network(airdata, site, tmp_path):
+def test_a_city_in_raw_or_the_demo_resolves_with_no_network(airdata, site, tmp_path):
     stage(airdata, snapshot(tmp_path / "2024-06-22", listings=[listing(1)]), "Quebec City")
-    (airdata.path / "inbox" / "airbnb" / "Salem").mkdir(parents=True)
-    keys = [LOADER.resolve(airdata.home, f"{name}|2020-01") for name in ("Québec City", "quebec", "salem")]
-    assert keys == ["quebec-city|2020-01", "quebec-city|2020-01", "salem|2020-01"]
+    keys = [LOADER.resolve(airdata.home, f"{name}|2020-01") for name in ("Québec City", "quebec")]
+    assert keys == ["quebec-city|2020-01", "quebec-city|2020-01"]
     (airdata.path / "format.json").write_text('{"format": 1, "demo": true}')
     assert LOADER.resolve(airdata.home, "Albany|2020-01") == "albany|2020-01"
     assert site.requests == []

@@ -6,6 +6,7 @@ from pathlib import Path
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition, raw_partitions
 from airdata_platform.sources.airbnb.cities import known_city
+from airdata_platform.sources.airbnb.folders import is_wrapper
 from airdata_platform.sources.airbnb.index_cache import daily_index
 from airdata_platform.sources.airbnb.load import requests_for
 from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_slug, partition_of
@@ -51,15 +52,19 @@ def _new_snapshots(home: Home) -> list[str]:
 
 
 def _snapshot_folder(path: Path) -> str | None:
-    """CITY/DATE, or CITY for files that lie in the city's folder directly."""
+    """The folder that a file loads with: CITY/DATE, or CITY for files that lie in the city's folder directly."""
     folders = path.parts[:-1]
-    is_dated = len(folders) > 1 and folders[1] not in ("data", "visualisations")
-    return "/".join(folders[: 2 if is_dated else 1]) or None
+    for depth, name in enumerate(folders[1:], 2):
+        if not is_wrapper(name):
+            return "/".join(folders[:depth])
+    return folders[0] if folders else None
 
 
 def _dropped(home: Home, inbox: Path, unit: str) -> list[SnapshotRequest]:
-    city = unit.partition("/")[0]
-    return requests_for(home, Plan(home, str(inbox / unit)).offers([city]))
+    """The requests for one folder of the inbox, by the same rules as `--from`."""
+    city, _, subfolder = unit.partition("/")
+    plan = Plan(home, str(inbox / unit), subfolders=bool(subfolder))
+    return requests_for(home, plan.offers([city]))
 
 
 AUTOMATIONS = (

@@ -38,8 +38,5 @@ def known_city(home: Home, name: str) -> str | None:
 def resolve_partition(home: Home, key: str) -> str:
     """The partition that a key such as `New York|2024-06` stands for."""
     name, _, month = key.rpartition("|")
-    slug = city_slug(name)
-    in_inbox = {slugify(folder.name) for folder in (home.path / "inbox" / SOURCE.name).glob("*")}
-    if slug not in in_inbox:
-        slug = known_city(home, name) or listed_city(name, fresh_index(home, f"{slug}|{month}"))
+    slug = known_city(home, name) or listed_city(name, fresh_index(home, f"{city_slug(name)}|{month}"))
     return f"{slug}|{month}"

@@ -18,22 +18,27 @@ def load_airbnb(
     date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The snapshot's date.")] = None,
     origin: Annotated[
         str | None,
-        typer.Option("--from", metavar="PATH|URL", help="A snapshot's folder, a folder of dated folders, or a mirror."),
+        typer.Option("--from", metavar="PATH|URL", help="A file, a folder or a zip of one, or a mirror."),
     ] = None,
     home: HomeOption = None,
 ) -> None:
     """Load Inside Airbnb snapshots: by default each city's newest."""
     from airdata_platform.reading.typed import as_date
+    from airdata_platform.sources.airbnb.fetch import raise_together
     from airdata_platform.sources.airbnb.load import load_offers
     from airdata_platform.sources.airbnb.names import check_date, month_range
     from airdata_platform.sources.airbnb.plan import Plan
 
     terminal: Terminal = context.obj
-    place = terminal.home_to_load(home)
-    plan = Plan(
-        place, origin, month_range(month) if month else None, check_date(as_date("--date", date)) if date else None
-    )
-    load_offers(place, plan.offers(cities), terminal.run_load)
+    target = terminal.home_to_load(home)
+    months = month_range(month) if month else None
+    day = check_date(as_date("--date", date)) if date else None
+    found = Plan(target, origin, months, day).find(cities)
+    try:
+        load_offers(target, found.offers, terminal.run_load)
+    except AirdataError as error:
+        found.failures.append(error)
+    raise_together(found.failures)
 
 
 def cities(
@@ -51,16 +56,16 @@ def cities(
     from airdata_platform.warehouse.base import Result
 
     terminal: Terminal = context.obj
-    place = terminal.open_home(home)
-    site = origin or airbnb_settings(place).site
+    opened = terminal.open_home(home)
+    site = origin or airbnb_settings(opened).site
     if not is_url(site):
         raise AirdataError("The site's address must start with http:// or https://.")
     rows = []
-    for slug, group in groupby(read_index(Client(place.settings), site), lambda entry: entry.slug):
+    for slug, group in groupby(read_index(Client(opened.settings), site), lambda entry: entry.slug):
         entries = list(group)
-        where = ", ".join(filter(None, (entries[-1].city, entries[-1].region, entries[-1].country)))
-        if slugify(text) in slugify(f"{slug} {where}"):
-            rows.append((slug, where, " ".join(str(entry.date) for entry in entries)))
+        place = ", ".join(filter(None, (entries[-1].city, entries[-1].region, entries[-1].country)))
+        if slugify(text) in slugify(f"{slug} {place}"):
+            rows.append((slug, place, " ".join(str(entry.date) for entry in entries)))
     if not rows:
         raise AirdataError(f"No listed place matches {text!r}. `airdata cities` lists them all.")
     terminal.print_table(Result(["city", "place", "dates"], iter(rows)))

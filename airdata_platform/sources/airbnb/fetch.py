@@ -13,6 +13,15 @@ from airdata_platform.sources.airbnb.names import moved_to, partition_of
 from airdata_platform.sources.airbnb.offers import Offer
 
 
+def raise_together(errors: Sequence[AirdataError | OSError]) -> None:
+    """Raise one error that has the message of each, if there are any."""
+    if len(errors) == 1:
+        raise errors[0]
+    if errors:
+        kind = PassingFault if any(isinstance(error, PassingFault) for error in errors) else AirdataError
+        raise kind("\n".join(map(explain, errors)), in_ui="\n".join(explain(error, in_ui=True) for error in errors))
+
+
 def _copy_file(home: Home, raw: RawPartition, address: str) -> RawFile:
     entry = entry_at(address)
     with home.scratch() as folder:
@@ -40,7 +49,7 @@ def _deliver_local(home: Home, raw: RawPartition, offer: Offer) -> None:
     if raw.partition == partition_of(offer.city, offer.date):
         if offer.replaces:
             _take_over(home, raw, offer, offer.replaces)
-        if not offer.files_are_in(raw.deliveries()):
+        if not offer.files_are_in(raw):
             raw.deliver(str(offer.date), [_copy_file(home, raw, address) for address in offer.files])
     for delivery in raw.active():
         if delivery.subject == str(offer.replaces):
@@ -58,6 +67,4 @@ def deliver(home: Home, raw: RawPartition, offers: Sequence[Offer]) -> None:
                 Download(home, raw, offer).deliver()
         except (AirdataError, OSError) as error:
             errors.append(error)
-    if errors:
-        kind = PassingFault if any(isinstance(error, PassingFault) for error in errors) else AirdataError
-        raise kind(" ".join(map(explain, errors)), in_ui=" ".join(explain(error, in_ui=True) for error in errors))
+    raise_together(errors)

@@ -1,92 +1,140 @@
-"""Find snapshots on disk: one folder, a folder of dated folders, or a copy of the site."""
+"""Find the folders that hold a city's snapshots. This goes by names alone; `sorting.py` looks into the files."""
 
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-import pyarrow.compute as pc
 from slugify import slugify
 
-from airdata_platform import progress
-from airdata_platform.errors import AirdataError, BadInput
-from airdata_platform.reading.rows import RowReader
-from airdata_platform.reading.streams import is_litter, on_disk
-from airdata_platform.sources.airbnb.kinds import Kind, identify
-from airdata_platform.sources.airbnb.names import date_in
-from airdata_platform.tables.account import Account
-from airdata_platform.tables.declaration import Column, Type
+from airdata_platform.reading.archives import Entry, as_folder
+from airdata_platform.reading.streams import is_litter
+from airdata_platform.sources.airbnb.kinds import has_publishers_name
+from airdata_platform.sources.airbnb.names import DATE_IN_NAME, date_in, mentions
 
-_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", ".geojson", ".xlsx")
-_OWN_NAMES = ("listings", "calendar", "reviews", "neighbourhoods")
-_SITE_FOLDERS = ("data", "visualisations")
-_DEPTH = 5
-
-
-def _children(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not is_litter(path.name))
+_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", ".geojson", ".json", ".parquet", ".pq", ".xlsx")
+_WRAPPERS = ("data", "visualisations", "raw")
+_PERIOD_WORD = re.compile(
+    r"(q[1-4]|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+    r"|nov(ember)?|dec(ember)?|\d)\d*"
+)
+_FILLERS = ("inside", "airbnb", "insideairbnb", "data", "dataset", "listings", "zip")
+_SEARCH_DEPTH = 6
 
 
-def _is_data(path: Path) -> bool:
-    """A file with one of the publisher's names must be read or refused. Any other is taken only if it is known."""
-    if not path.is_file() or not path.name.lower().endswith(_SUFFIXES):
-        return False
-    if path.name.lower().startswith(_OWN_NAMES) and path.suffix.lower() != ".xlsx":
-        return True
-    try:
-        identify(path.name, on_disk(path))
-    except BadInput as error:
-        progress.say(f"Left out: {error}")
-        return False
-    return True
+@dataclass(frozen=True)
+class Folder:
+    """Files that lie together, and the date that their folder is named after."""
+
+    path: str
+    day: date | None
+    files: Sequence[Entry]
 
 
-def files_of(snapshot: Path) -> list[Path]:
-    if snapshot.is_file():
-        return [snapshot]
-    folders = [snapshot, *(snapshot / name for name in _SITE_FOLDERS if (snapshot / name).is_dir())]
-    if files := [path for folder in folders for path in _children(folder) if _is_data(path)]:
-        return files
-    raise AirdataError(f"{snapshot} holds no Inside Airbnb files, such as listings.csv.gz, and no dated folders.")
+def _children(folder: Entry) -> list[Entry]:
+    if not folder.is_dir():
+        return []
+    entries = [as_folder(entry) for entry in folder.iterdir() if not is_litter(entry.name)]
+    return sorted(entries, key=lambda entry: entry.name)
 
 
-def dated_folders(folder: Path) -> list[tuple[date, Path]]:
-    children = _children(folder) if folder.is_dir() else []
-    return [(day, child) for child in children if child.is_dir() and (day := date_in(child.name))]
+def _is_zip(folder: Entry) -> bool:
+    return not isinstance(folder, Path) and not folder.at
 
 
-def city_folder(root: Path, city: str) -> Path | None:
-    """The folder below `root` that bears the city's name and holds snapshots."""
-    level = [root] if root.is_dir() and not dated_folders(root) else []
-    if any(path.name.lower().startswith("listings") for folder in level for path in _children(folder)):
-        return None
-    for _ in range(_DEPTH):
+def is_wrapper(name: str) -> bool:
+    """Whether a folder's files count as its parent's. Unpacking `listings.csv.gz` may make a folder of that name."""
+    return name.lower() in _WRAPPERS or has_publishers_name(name)
+
+
+def _contents(folder: Entry, depth: int = 3) -> Iterator[Entry]:
+    """A folder's files and subfolders, with wrappers, zips and a zip's one top folder opened."""
+    children = _children(folder)
+    for child in children:
+        is_packaging = _is_zip(child) or (_is_zip(folder) and len(children) == 1)
+        is_opened = is_wrapper(child.name) or (is_packaging and not DATE_IN_NAME.search(child.name))
+        if depth and child.is_dir() and is_opened:
+            yield from _contents(child, depth - 1)
+        else:
+            yield child
+
+
+def _without_fillers(name: str) -> str:
+    """The slug of a name, without words such as those of `Boston Airbnb data`."""
+    return "-".join(word for word in slugify(name).split("-") if word not in _FILLERS)
+
+
+def _names_a_period(name: str, city: str) -> bool:
+    """Whether a name says no more than a month, a quarter or a year, and perhaps the city."""
+    words = _without_fillers(name).replace(city, "").replace("-", " ").split()
+    return bool(words) and all(map(_PERIOD_WORD.fullmatch, words))
+
+
+def _has_listings(folder: Entry) -> bool:
+    return any(file.name.lower().startswith("listings") for file in data_files(folder))
+
+
+def data_files(folder: Entry) -> list[Entry]:
+    """The files of a folder that may hold data."""
+    return [entry for entry in _contents(folder) if entry.is_file() and entry.name.lower().endswith(_DATA_SUFFIXES)]
+
+
+def dated_folders(folder: Entry, city: str) -> list[Entry]:
+    """The subfolders that hold data and are named after a date, or after a period such as `June 2024`."""
+    subfolders = [entry for entry in _contents(folder) if entry.is_dir()]
+    dated = [entry for entry in subfolders if DATE_IN_NAME.search(entry.name)]
+    if any(mentions(entry.name, city) for entry in dated):
+        # The others may be named after other cities.
+        dated = [entry for entry in dated if mentions(entry.name, city) or _names_a_period(entry.name, city)]
+    if not _has_listings(folder):
+        dated += [entry for entry in subfolders if entry not in dated and _names_a_period(entry.name, city)]
+    with_data = []
+    for entry in dated:
+        with_data += [entry] if data_files(entry) else dated_folders(entry, city)
+    return with_data
+
+
+def _is_named_after(folder: Entry, city: str) -> bool:
+    return city in (slugify(folder.name), _without_fillers(folder.name))
+
+
+def city_folders(root: Entry, city: str) -> list[Entry]:
+    """The nearest folders below `root` that are named after the city, or `root` if it is the city's own.
+
+    One with no data is returned if there is no other, so that a file of its parent is never taken in its place.
+    """
+    has_snapshots = _has_listings(root) or bool(dated_folders(root, city))
+    fallback = [root] if _is_named_after(root, city) else []
+    if fallback and has_snapshots:
+        return fallback
+    level = [root]
+    for _ in range(1 if has_snapshots else _SEARCH_DEPTH):
         level = [child for folder in level for child in _children(folder) if child.is_dir()]
-        for folder in level:
-            if slugify(folder.name) == city and (dated_folders(folder) or any(folder.glob("listings*"))):
-                return folder
-    return None
+        named = [folder for folder in level if _is_named_after(folder, city)]
+        if with_data := [folder for folder in named if data_files(folder) or dated_folders(folder, city)]:
+            return with_data
+        fallback = fallback or named[:1]
+    return fallback
 
 
-def own_date(snapshot: Path, files: list[Path]) -> date:
-    folder = snapshot.parent if snapshot.is_file() else snapshot
-    folder = folder.parent if folder.name in _SITE_FOLDERS else folder
-    return date_in(folder.name) or _date_from_data(snapshot, files)
+def date_of(entry: Entry) -> date | None:
+    """The date that a folder is named after. A file, a zip and a wrapper go by the folder that they lie in."""
+    path = Path(str(entry))
+    if entry.is_dir() and (day := date_in(path.name)):
+        return day
+    if entry.is_file() or _is_zip(entry) or is_wrapper(path.name):
+        path = path.parent
+        return date_in(path.parent.name if is_wrapper(path.name) else path.name)
+    return date_in(path.parent.name) if DATE_IN_NAME.fullmatch(path.parent.name) else None
 
 
-def _date_from_data(snapshot: Path, files: list[Path]) -> date:
-    found = dict(identify(path.name, on_disk(path)) for path in files)
-    clues = (
-        (Kind.DETAILED, "last_scraped", "min"),
-        (Kind.CALENDAR, "date", "min"),
-        (Kind.DETAILED, "last_review", "max"),
-        (Kind.SUMMARY, "last_review", "max"),
-    )
-    for kind, name, end in clues:
-        if (file := found.get(kind)) and name in file.header:
-            # The other dates are read too, since they may be what settles the order of day and month.
-            dates = {each: Column(each, Type.DATE, "") for each in (name, "last_review", "first_review")}
-            ends = (pc.min_max(rows[name]).as_py()[end] for rows in RowReader(file, dates, Account("", "", "")))
-            if days := sorted(filter(None, ends), reverse=end == "max"):
-                progress.say(f"Dated {days[0]} by {name} in {file.name}. --date gives it another date.")
-                day: date = days[0]
-                return day
-    raise AirdataError(f"Neither the name nor the files of {snapshot} give the snapshot's date. Give --date.")
+def read_folders(entries: Sequence[Entry]) -> list[Folder]:
+    """Each folder with its files. Those of one date, such as a zip and its unpacked copy, count as one."""
+    folders: dict[object, Folder] = {}
+    for entry in entries:
+        day = date_of(entry)
+        files = [entry] if entry.is_file() else data_files(entry)
+        first = folders.get(day or str(entry), Folder(str(entry), day, []))
+        folders[day or str(entry)] = Folder(first.path, day, [*first.files, *files])
+    return list(folders.values())

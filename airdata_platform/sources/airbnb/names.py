@@ -34,6 +34,11 @@ def city_among(name: str, slugs: Collection[str]) -> str | None:
     return min(matches, default=None)
 
 
+def mentions(name: str, city: str) -> bool:
+    """Whether a file's or a folder's name has the city's in it."""
+    return f"-{city}-" in f"-{slugify(name)}-"
+
+
 def partition_of(city: str, day: date) -> str:
     return f"{city}|{day:%Y-%m}"
 

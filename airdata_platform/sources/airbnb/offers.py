@@ -4,10 +4,14 @@ import datetime
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
-from airdata_platform.lake.raw import Delivery
+from airdata_platform.errors import BadInput
+from airdata_platform.lake.raw import Delivery, RawPartition
 from airdata_platform.reading.archives import Entry, entry_at, naming_damage, open_entry
+from airdata_platform.reading.streams import Opener
+from airdata_platform.sources.airbnb.kinds import Kind, identify
 from airdata_platform.sources.airbnb.names import city_of, partition_of
 from airdata_platform.sources.airbnb.site import Listed
 from airdata_platform.sources.interface import Request
@@ -25,9 +29,27 @@ class SnapshotRequest(Request):
     left_out: list[str] = field(default_factory=list)
 
 
-def sha256_of_entry(entry: Entry) -> str:
+def _kind(name: str, opener: Opener) -> Kind | None:
+    try:
+        return identify(name, opener)[0]
+    except BadInput:
+        return None
+
+
+def _is_latest(entry: Entry, raw: RawPartition, newest_first: Sequence[Delivery]) -> bool:
+    if not newest_first:
+        return False
     with naming_damage(entry.name), open_entry(entry) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        sha256 = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    for delivery in newest_first:
+        if sha256 in {file.sha256 for file in delivery.files}:
+            return True
+        # The summary and the detailed file may both be called listings.csv, and neither corrects the other.
+        namesakes = [file for file in delivery.files if file.name == entry.name]
+        kinds = {_kind(file.name, partial(raw.open, file)) for file in namesakes}
+        if kinds and _kind(entry.name, partial(open_entry, entry)) in kinds:
+            return False
+    return False
 
 
 @dataclass(frozen=True)
@@ -82,10 +104,7 @@ class Offer:
     def _is_own_address(self, address: str) -> bool:
         return address.startswith(f"{self.folder}/") or address == self.facts
 
-    def files_are_in(self, deliveries: Sequence[Delivery]) -> bool:
-        """Whether each local file is the latest delivered under its name. Going back to an older one is a change."""
-        latest = {file.name: delivery for delivery in self.earlier(deliveries, "active") for file in delivery.files}
-        return all(
-            entry.name in latest and sha256_of_entry(entry) in {file.sha256 for file in latest[entry.name].files}
-            for entry in map(entry_at, self.files)
-        )
+    def files_are_in(self, raw: RawPartition) -> bool:
+        """Whether each local file is the snapshot's latest of its name and kind, so that a correction can be undone."""
+        newest_first = self.earlier(raw.deliveries(), "active")[::-1]
+        return all(_is_latest(entry_at(address), raw, newest_first) for address in self.files)

@@ -1,7 +1,7 @@
 """Turn what the user asked for into offers: snapshots, and where their files are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -10,67 +10,102 @@ from urllib.parse import urlsplit
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.reading.archives import as_folder
 from airdata_platform.reading.http import Client, is_url
-from airdata_platform.sources.airbnb import folders
 from airdata_platform.sources.airbnb.cities import listed_city
-from airdata_platform.sources.airbnb.names import check_date, city_slug, date_in
+from airdata_platform.sources.airbnb.fetch import raise_together
+from airdata_platform.sources.airbnb.folders import city_folders
+from airdata_platform.sources.airbnb.local import LocalSearch
+from airdata_platform.sources.airbnb.names import check_date, city_of, city_slug, date_in
 from airdata_platform.sources.airbnb.offers import Offer
 from airdata_platform.sources.airbnb.settings import DEFAULT_ROOTS, airbnb_settings
 from airdata_platform.sources.airbnb.site import Listed, NoIndex, encoded, read_index
+from airdata_platform.sources.airbnb.source import SOURCE
+
+
+@dataclass
+class Found:
+    """The snapshots that can be loaded, and what is wrong with the folders that cannot."""
+
+    offers: list[Offer] = field(default_factory=list)
+    failures: list[AirdataError | OSError] = field(default_factory=list)
 
 
 @dataclass
 class Plan:
+    """The options of `airdata load airbnb`."""
+
     home: Home
     origin: str | None = None
     months: tuple[str, str] | None = None
     day: date | None = None
+    subfolders: bool = True
+    """False for a city's folder in the inbox, whose dated folders are each loaded by themselves."""
 
     def offers(self, cities: Sequence[str]) -> list[Offer]:
-        local = self.origin is not None and "://" not in self.origin
-        found = [offer for city in cities for offer in (self._local if local else self._remote)(city_slug(city))]
-        found = [offer for offer in found if self._wanted(check_date(offer.date))]
-        places = {(offer.city, offer.files or offer.folder) for offer in found}
-        if len({place for _, place in places}) < len(places):
+        """Every snapshot that was asked for. Any failure is raised."""
+        found = self.find(cities)
+        raise_together(found.failures)
+        return found.offers
+
+    def find(self, cities: Sequence[str]) -> Found:
+        """Every snapshot that was asked for. A bad local folder does not stop the others."""
+        slugs = list(dict.fromkeys(map(city_slug, cities)))
+        if self.origin is not None and "://" not in self.origin:
+            found = self._local(Path(self.origin).expanduser().resolve(), slugs)
+        else:
+            offers = dict.fromkeys(offer for city in slugs for offer in self._remote(city))
+            found = Found([offer for offer in offers if self._is_wanted(check_date(offer.date))])
+        cities_and_files = {(offer.city, offer.files[:1] or offer.folder) for offer in found.offers}
+        if len({files for _, files in cities_and_files}) < len(cities_and_files):
             raise AirdataError(f"{self.origin} holds one city's files, so load one city from it.")
         return found
 
-    def _wanted(self, day: date) -> bool:
+    def _is_wanted(self, day: date) -> bool:
         in_months = not self.months or self.months[0] <= f"{day:%Y-%m}" <= self.months[1]
         return in_months and self.day in (None, day)
 
-    def _none_of(self, city: str, days: Sequence[date]) -> None:
-        there = f"Its dates are {', '.join(map(str, days))}."
+    def _report_none(self, city: str, days: Sequence[date]) -> None:
+        """A date that is not there is an error. A month with no snapshot is usual."""
+        there = f"Its dates are {', '.join(map(str, sorted(days)))}."
         if self.day:
             raise AirdataError(f"{city} has no snapshot of {self.day}. {there}")
         progress.say(f"{city} has no snapshot in those months. {there}")
 
-    def _local(self, city: str) -> list[Offer]:
-        root = Path(str(self.origin)).expanduser().resolve()
-        if not root.exists():
-            raise AirdataError(f"{root} does not exist.")
-        root = folders.city_folder(root, city) or root
-        if dated := folders.dated_folders(root):
-            found = [(day, folders.files_of(folder)) for day, folder in dated if self._wanted(day)]
-        else:
-            files = folders.files_of(root)
-            found = [(self.day or folders.own_date(root, files), files)]
-        if not any(self._wanted(day) for day, _ in found):
-            self._none_of(city, [day for day, _ in dated or found])
-        return [Offer(city, day, files=tuple(map(str, files))) for day, files in found]
+    def _local(self, path: Path, cities: Sequence[str]) -> Found:
+        if not path.exists():
+            raise AirdataError(f"{path} does not exist.")
+        root = as_folder(path)
+        own_folders = {city: city_folders(root, city) for city in cities}
+        found = Found()
+        for city in cities:
+            search = LocalSearch(self.home.lake, city, self.day, self._is_wanted)
+            try:
+                if not own_folders[city] and any(own_folders.values()):
+                    raise AirdataError(f"{path} has no folder named {city}, as it has for the other cities.")
+                offers = search.offers(own_folders[city] or [root], subfolders=self.subfolders)
+                if not offers and search.other_dates and not search.failures:
+                    self._report_none(city, search.other_dates)
+                elif not offers and not search.failures:
+                    raise AirdataError(f"The folders named {city} in {path} hold no Inside Airbnb files.")
+                found.offers += offers
+            except (AirdataError, OSError) as error:
+                found.failures.append(error)
+            found.failures += search.failures
+        return found
 
     @cached_property
     def _index(self) -> list[Listed]:
-        site = self.origin or airbnb_settings(self.home).site
-        return read_index(Client(self.home.settings), site)
+        return read_index(Client(self.home.settings), self.origin or airbnb_settings(self.home).site)
 
     def _remote(self, city: str) -> list[Offer]:
         if self.origin and not is_url(self.origin):
             raise AirdataError("--from takes a folder, or an address that starts with http:// or https://.")
         mirror = encoded(self.origin) if self.origin else ""
         path = urlsplit(mirror).path
-        if named := date_in(path.rpartition("/")[2]):
-            return [Offer(city, self.day or named, folder=mirror)]
+        if named_date := date_in(path.rpartition("/")[2]):
+            return [Offer(city, self.day or named_date, folder=mirror)]
         try:
             index = self._index
         except NoIndex:
@@ -79,11 +114,29 @@ class Plan:
             root = f"{mirror}/{DEFAULT_ROOTS[city]}" if not path and city in DEFAULT_ROOTS else mirror
             return [Offer(city, self.day, folder=f"{root}/{self.day}")]
         slug = listed_city(city, index)
-        listed = [entry for entry in index if entry.slug == slug]
-        chosen = [entry for entry in listed if self._wanted(entry.date)] if self.months or self.day else listed[-1:]
-        if self.day and not chosen:
-            # The site lists a year of dates, and sometimes still serves one that the user knows of.
-            return [Offer(listed[0].slug, self.day, folder=f"{listed[-1].root}/{self.day}", facts=listed[-1].facts)]
-        if not chosen:
-            self._none_of(city, [entry.date for entry in listed])
-        return list(map(Offer.listed, chosen))
+        return self._choose([entry for entry in index if entry.slug == slug])
+
+    def _choose(self, listed: Sequence[Listed]) -> list[Offer]:
+        """The wanted snapshots of one listed city: by default its newest."""
+        newest = listed[-1]
+        if not (self.months or self.day):
+            return [Offer.listed(newest)]
+        offers = {entry.date: Offer.listed(entry) for entry in listed if self._is_wanted(entry.date)}
+        # The site lists a year of dates. It may still serve an older one, and raw may have kept its files.
+        for day in [self.day] if self.day else self._downloaded_before(newest):
+            offers.setdefault(day, Offer(newest.slug, day, folder=f"{newest.root}/{day}", facts=newest.facts))
+        if not offers:
+            self._report_none(newest.slug, [entry.date for entry in listed])
+        return [offers[day] for day in sorted(offers)]
+
+    def _downloaded_before(self, city: Listed) -> set[date]:
+        """The wanted dates that came from the city's address, and were withdrawn."""
+        lake = self.home.lake
+        keys = [key for key in raw_partitions(lake, SOURCE.name) if city_of(key) == city.slug]
+        days = {
+            date.fromisoformat(delivery.subject)
+            for key in keys
+            for delivery in RawPartition(lake, SOURCE.name, key).deliveries()
+            if delivery.state == "withdrawn" and delivery.files[0].address.startswith(f"{city.root}/")
+        }
+        return set(filter(self._is_wanted, days))

@@ -105,7 +105,7 @@ class Snapshot:
         price_basis = self._write_listings(kind, listings)
         for file in self._files:
             if file.account.table and not file.account.read:
-                file.account.warning = "it has no rows"
+                file.account.warning = f"{file.account.file} of {self.date} has no rows."
         return {
             **self._constants,
             **_place_of(listings, self.date),

@@ -1,0 +1,154 @@
+"""A file in a user's folder: what it is, and how likely it is to be the publisher's own."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from functools import cached_property, partial
+from itertools import islice
+
+from slugify import slugify
+
+from airdata_platform.errors import AirdataError, BadInput
+from airdata_platform.reading.archives import Entry, naming_damage, open_entry
+from airdata_platform.reading.header import CsvFile, UnknownHeader
+from airdata_platform.reading.streams import unpacked
+from airdata_platform.sources.airbnb import kinds
+from airdata_platform.sources.airbnb.footprint import Footprint, Reach
+from airdata_platform.sources.airbnb.kinds import Kind
+from airdata_platform.sources.airbnb.names import date_in
+
+_CORE_COLUMNS = frozenset({"id", "host_id", "latitude", "longitude", "room_type", "minimum_nights"})
+_EDITED = re.compile(
+    r"(?<![a-z])(clean|copy|edit|filter|modif|process|preprocess|prepared|fixed|final|impute|merged|combined|subset"
+    r"|sample|example|exercise|practice|dummy)"
+)
+_DOWNLOADED_AGAIN = re.compile(r" ?\(\d+\)|[ -]\d(?=\.)")
+"""What browsers add to the name of a second download."""
+_KIND_BY_NAME = {"calendar": Kind.CALENDAR, "reviews": Kind.REVIEWS, "neighbourhoods": Kind.NEIGHBOURHOODS}
+_BOUNDARY_BYTES_SEARCHED = 16 << 20
+
+
+class Candidate:
+    """A local file. Its header is read at once, and its rows only if they are needed to tell it from another."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry, self.name = entry, entry.name
+        self.has_publishers_name = kinds.has_publishers_name(self.name)
+        self.kind: Kind | None = None
+        self.fault: BadInput | None = None
+        """Why it has no kind."""
+        self._csv: CsvFile | None = None
+        try:
+            with naming_damage(self.name):
+                self.kind, self._csv = kinds.identify(self.name, partial(open_entry, entry))
+        except BadInput as error:
+            self.fault = error
+
+    @property
+    def csv(self) -> CsvFile:
+        assert self._csv
+        return self._csv
+
+    @property
+    def header(self) -> Sequence[str]:
+        return self._csv.header if self._csv else ()
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether it cannot be read at all, as opposed to being some other table."""
+        return self.fault is not None and not isinstance(self.fault, UnknownHeader)
+
+    @cached_property
+    def why_not_data(self) -> str | None:
+        """Why it is none of Inside Airbnb's files, or None if it is one. A publisher's name needs fewer columns."""
+        if self.kind is None:
+            return str(self.fault)
+        if self.kind is Kind.BOUNDARIES:
+            has_boundaries = self.has_publishers_name or self._names_neighbourhoods()
+            return None if has_boundaries else f"{self.name} holds no boundaries of neighbourhoods."
+        if self.kind is Kind.CITY_FACTS or kinds.has_marks_of(self.kind, self.csv) or self._is_what_it_is_named():
+            return None
+        columns = ", ".join(self.header[:6]) + (", …" if self.header[6:] else "")
+        return f"{self.name} is not one of Inside Airbnb's tables: its columns are {columns}."
+
+    def _is_what_it_is_named(self) -> bool:
+        stem = self.name.lower().partition(".")[0]
+        if self.kind in kinds.LISTING_KINDS:
+            return self.has_publishers_name and stem == "listings" and "id" in self.header
+        return self.has_publishers_name and _KIND_BY_NAME.get(stem) is self.kind
+
+    def _names_neighbourhoods(self) -> bool:
+        with suppress(BadInput), unpacked(self.name, partial(open_entry, self.entry)) as stream:
+            start = stream.read(_BOUNDARY_BYTES_SEARCHED).lower()
+            return b'"features"' in start and b'"neighbourhood"' in start
+        return False
+
+    @cached_property
+    def named_date(self) -> date | None:
+        with suppress(AirdataError):
+            return date_in(self.name)
+        return None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has the columns that every listings file of the publisher's has had."""
+        return _CORE_COLUMNS.issubset(self.header)
+
+    @property
+    def is_named_as_edited(self) -> bool:
+        return bool(_EDITED.search(slugify(self.name)))
+
+    @property
+    def is_named_as_downloaded(self) -> bool:
+        return kinds.has_publishers_name(_DOWNLOADED_AGAIN.sub("", self.name))
+
+    @cached_property
+    def signs_of_editing(self) -> int:
+        """How many things suggest that someone has worked on it since it was published."""
+        if not self._csv or not self.kind:
+            return int(self.is_named_as_edited)
+        # In a file that is still as it was downloaded, a new column is the publisher's.
+        is_untouched = self.is_named_as_downloaded and self.name.endswith(".gz")
+        has_added_columns = bool(kinds.new_columns(self.kind, self.csv)) and not is_untouched
+        has_index = any(map(kinds.is_index_column, self.header))
+        return self.is_named_as_edited + has_added_columns + has_index + self._has_lost_dollar_signs()
+
+    def _has_lost_dollar_signs(self) -> bool:
+        if self.kind not in (Kind.DETAILED, Kind.CALENDAR) or "price" not in self.header:
+            return False
+        column = self.header.index("price")
+        with suppress(BadInput):
+            prices = ["".join(cells[column : column + 1]) for _, cells in islice(self.csv.records(), 50)]
+            return any(price and not price.startswith("$") for price in prices)
+        return False
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """Sorts the file that is most like the publisher's own first."""
+        known_columns = len(kinds.COLUMNS[self.kind].intersection(self.header)) if self._csv and self.kind else 0
+        return (
+            self.kind in kinds.LISTING_KINDS and not self.is_whole,
+            self.signs_of_editing,
+            -known_columns,
+            not self.has_publishers_name,
+            not self.is_named_as_downloaded,
+            not self.name.endswith(".gz"),
+        )
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        """For listings. Raises `BadInput` if they cannot be read."""
+        assert self.kind
+        return Footprint.read(self.csv, self.kind)
+
+    @cached_property
+    def reach(self) -> Reach:
+        """For a calendar or reviews. Raises `BadInput` if they cannot be read."""
+        assert self.kind
+        return Reach.read(self.csv, self.kind)
+
+    @property
+    def day(self) -> date | None:
+        """When its listings were scraped, as nearly as this file alone can tell."""
+        return self.footprint.first_scraped or self.named_date or self.footprint.newest_review
