@@ -29,6 +29,7 @@ test-warehouses: .venv/.dev
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	home=$$(mktemp -d) && mkdir $$home/build && AIRDATA_HOME=$$home $(BIN)/sqlfluff lint dbt_transform/models; \
 		status=$$?; rm -r $$home; exit $$status

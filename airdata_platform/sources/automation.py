@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from airdata_platform.home import Home
-from airdata_platform.sources.interface import Request
+from airdata_platform.sources.request import Request
 
 
 @dataclass(frozen=True)

@@ -13,17 +13,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
 from airdata_platform.pipeline.source import Declared, Stager
+from airdata_platform.sources.automation import Inbox, Poll, Schedule
 from airdata_platform.sources.partitioning import Partitioning
+from airdata_platform.sources.request import Request
 from airdata_platform.warehouse.base import Session
-
-if TYPE_CHECKING:
-    from airdata_platform.sources.automation import Inbox, Poll, Schedule
 
 Values = dict[str, Any]
 
@@ -35,16 +34,6 @@ class Parameter:
     name: str
     resolve: Callable[[Session, str | None, Values], Any]
     """Takes what was typed, if anything, and the values of the parameters declared before this one."""
-
-
-@dataclass(frozen=True)
-class Request:
-    """Something to fetch into one partition.
-
-    Each source adds fields of its own. They become Dagster's run config, so they are text, numbers and lists of those.
-    """
-
-    partition: str
 
 
 @dataclass(frozen=True)
@@ -95,8 +84,8 @@ class Source(Declared, ABC):
 class Loader(Source, Stager):
     request_type: type[Request] = Request
     options_type: type[RunOptions] = RunOptions
-    automations: Sequence["Schedule | Poll"] = ()
-    inbox: "Inbox | None" = None
+    automations: Sequence[Schedule | Poll] = ()
+    inbox: Inbox | None = None
 
     @abstractmethod
     def fetch_requested(self, home: Home, raw: RawPartition, requests: Sequence[Any]) -> str | None:
