@@ -130,17 +130,17 @@ def model_assets(graph: Graph, translator: Translator, source: Loader | None) ->
         batch: Batch,
         alive: Alive,
     ) -> Iterator[Any]:
-        logs = home.path / "logs"
+        logs, build = home.path / "logs", Build(home, graph, registry.every(), source)
         selected = [model for model in own_models if translator.key_of(model) in context.selected_asset_keys]
         if not selected:
             with failing_plainly(home, batch), home.warehouse.lock():
+                build.prepare_tests()
                 run = run_dbt(context, dbt, dbt_worker, ["test", "--exclude", "resource_type:unit_test"], logs)
             yield from _check_events(context, run.checks)
             return
 
         step = Step(context, home, batch, source) if source else None
         partitions = _partitions_to_build(step) if step else []
-        build = Build(home, graph, registry.every(), source)
         # Events are yielded only after the lock is free, and after readers can see what they report.
         with failing_plainly(home, batch), home.warehouse.lock():
             plan = build.prepare(partitions, {model.node for model in selected}, rebuild=batch.rebuild)

@@ -50,7 +50,7 @@ def failing_plainly(home: Home, batch: Batch) -> Iterator[None]:
 class Step:
     def __init__(self, context: dg.AssetExecutionContext, home: Home, batch: Batch, source: Loader) -> None:
         self.context, self.home, self.batch, self.source = context, home, batch, source
-        self.key = context.partition_key if context.has_partition_key else None
+        self.key = context.run.tags.get("dagster/partition") if source.partitioning else None
         self.on_bad_input: Callable[[str, BadInput], None] = lambda partition, error: None
         self._errors: dict[str, Error] = {}
         with failing_plainly(home, batch):
@@ -84,6 +84,11 @@ class Step:
     def is_other(self, partition: str) -> bool:
         """Whether Dagster knows the partition, but not as the run's own."""
         return self.key is not None and partition != self.partitions[-1]
+
+    @property
+    def covers_all_partitions(self) -> bool:
+        """Whether the run names no partition although its source has them, as when checks are run alone."""
+        return self.key is None and self.source.partitioning is not None
 
     def announce(self, verb: str) -> None:
         several = f"{len(self.partitions):,} partitions" if len(self.partitions) > 1 else None
@@ -156,6 +161,6 @@ class Step:
                 severity=result.severity,
                 description=result.description,
                 blocking=True,
-                partition=partition if self.is_other(partition) else self.key,
+                partition=partition if self.is_other(partition) or self.covers_all_partitions else self.key,
             )
             self.context.log_event(evaluation)

@@ -119,4 +119,7 @@ class TableAssets:
                 receipts.append(inspect(partition, tables))
             except AirdataError as error:
                 raise dg.Failure(f"{partition}: {error.in_ui}") from None
+            if step.covers_all_partitions:
+                for result in self._check_results(receipts[-1:]):
+                    step.log_check(partition, result)
         yield from self._check_results(receipts)

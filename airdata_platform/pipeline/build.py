@@ -83,7 +83,15 @@ class Build:
                     self._write_settings(session, self._owner, finished=False)
                 self._drop_what_cannot_be_kept(session, models, rebuild=rebuild)
         tests = self._graph.tests_of({model.node for model in models} | self._landing_nodes()) if whole else []
-        return Plan(models, tests, blocked, not everything and self._source is not None, changes, left_behind)
+        # A first build may keep to the changes too, since they are all there is.
+        only_changes = self._source is not None and not (rebuild or self._owner in outdated)
+        return Plan(models, tests, blocked, only_changes, changes, left_behind)
+
+    def prepare_tests(self) -> None:
+        """Get the warehouse ready for running tests alone, which builds nothing."""
+        with self._warehouse.writer() as session:
+            if session.name(SETTINGS) not in session.relations():
+                raise AirdataError("Nothing has been built yet, so there is nothing to test.")
 
     def finish(self, plan: Plan, results: Mapping[str, NodeResult]) -> None:
         """Record dbt's results and, unless one is a failure, publish."""

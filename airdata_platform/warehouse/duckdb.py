@@ -3,15 +3,19 @@
 import os
 import shutil
 import tempfile
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 from filelock import FileLock
+from platformdirs import user_cache_path
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.lake.raw import hash_of
 from airdata_platform.settings import Settings
 from airdata_platform.tables.declaration import Table
 from airdata_platform.waiting import announced_wait
@@ -97,12 +101,32 @@ class DuckDBWarehouse(Warehouse):
     def __init__(self, settings: Settings, home: Path) -> None:
         self._settings, self._home = settings, home
         self.published = home / "warehouse.duckdb"
-        self.build = home / "build" / "warehouse.duckdb"
         self.location = str(self.published)
+
+    @cached_property
+    def _build_root(self) -> Path:
+        """The folder that holds `build/`: the home, unless DuckDB cannot write there.
+
+        It takes a `?` in a path for the start of a query. Such a home is built in the user's cache, under a name
+        that no other home has had.
+        """
+        if "?" not in str(self._home):
+            return self._home
+        name = self._home / "build" / "name"
+        if not name.exists():
+            name.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(name.with_suffix(".lock")):
+                if not name.exists():
+                    name.write_text(uuid.uuid4().hex)
+        return user_cache_path("airdata") / "builds" / f"{hash_of(str(self._home), name.read_text()):x}"
+
+    @property
+    def build(self) -> Path:
+        return self._build_root / "build" / "warehouse.duckdb"
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        lock = FileLock(self.build.with_name("lock"))
+        lock = FileLock(self._home / "build" / "lock")
         with announced_wait("the warehouse"):
             lock.acquire()
         try:
@@ -148,6 +172,8 @@ class DuckDBWarehouse(Warehouse):
         with self.writer() as session:
             session.execute("checkpoint")
             self._swap_in(self.build, self.published, 0o444)
+        if self._build_root != self._home:
+            self.discard_unpublished()
 
     def discard_unpublished(self) -> None:
         """The next writer starts again from the published file."""
@@ -155,7 +181,7 @@ class DuckDBWarehouse(Warehouse):
 
     def dbt_environment(self) -> dict[str, str]:
         return {
-            "AIRDATA_HOME": str(self._home),
+            "AIRDATA_HOME": str(self._build_root),
             "AIRDATA_DBT_TARGET": "duckdb",
             "AIRDATA_SCHEMA_PREFIX": self._settings.schema_prefix,
             "AIRDATA_MEMORY_LIMIT": self._settings.memory_limit,
@@ -193,7 +219,7 @@ class DuckDBWarehouse(Warehouse):
 
     def _swap_in(self, source: Path, target: Path, mode: int) -> None:
         """Replace `target` by a copy of `source`, whole or not at all."""
-        draft = self.build.with_name("draft")
+        draft = (self._home / "build" if target == self.published else target.parent) / "draft"
         draft.unlink(missing_ok=True)
         try:
             shutil.copyfile(source, draft)

@@ -1,7 +1,7 @@
 """Refuse SQL that could write.
 
-Attaching the warehouse read-only protects that file alone. DuckDB can write other files by COPY, also inside EXPLAIN
-ANALYZE, and by table functions such as `enable_logging`. Reading files stays possible.
+Attaching the warehouse read-only protects that file alone. DuckDB can write other files by COPY, also inside WITH or
+EXPLAIN ANALYZE, and by table functions such as `enable_logging`. Reading files stays possible.
 """
 
 import json
@@ -14,21 +14,31 @@ import duckdb
 from airdata_platform.warehouse.base import QueryError, statement_explained
 
 _ONLY_READING = "Queries are read-only: only SELECT, DESCRIBE, SHOW and EXPLAIN are run."
+_READING_NODES = ("SELECT_NODE", "SET_OPERATION_NODE", "CTE_NODE", "RECURSIVE_CTE_NODE")
 _READING_FUNCTIONS = re.compile(
     r"(read|parquet|duckdb|pragma|pg)_\w+|json_(each|tree)|range|generate_series|unnest|repeat(_row)?|glob|sniff_csv"
     r"|summary|histogram(_values)?|query_table"
 )
 
 
-def _table_functions(tree: Any) -> Iterator[str]:
-    """The names of the table functions anywhere in a parsed statement."""
+def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
+    """Every node of a parsed statement, at any depth."""
     if isinstance(tree, dict):
-        if tree.get("type") == "TABLE_FUNCTION":
-            yield tree["function"]["function_name"].lower()
+        yield tree
         tree = list(tree.values())
     if isinstance(tree, list):
         for branch in tree:
-            yield from _table_functions(branch)
+            yield from _nodes(branch)
+
+
+def _refuse_writing_node(node: dict[str, Any]) -> None:
+    kind = node.get("type")
+    if isinstance(kind, str) and kind.endswith("_NODE") and kind not in _READING_NODES:
+        raise QueryError(_ONLY_READING)
+    if kind == "TABLE_FUNCTION":
+        name = node["function"]["function_name"].lower()
+        if not _READING_FUNCTIONS.fullmatch(name):
+            raise QueryError(f"Queries are read-only, so the table function {name} is not run.")
 
 
 def refuse_writing(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
@@ -43,6 +53,5 @@ def refuse_writing(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
         tree = json.loads(serialised)
         if tree["error"]:
             raise QueryError(_ONLY_READING)
-        for name in _table_functions(tree):
-            if not _READING_FUNCTIONS.fullmatch(name):
-                raise QueryError(f"Queries are read-only, so the table function {name} is not run.")
+        for node in _nodes(tree):
+            _refuse_writing_node(node)
