@@ -1,7 +1,10 @@
+import json
 import os
+import shutil
 
 import pytest
 
+from airdata_platform.home import FORMAT
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.loopback import Server
 
@@ -35,3 +38,11 @@ def demo(tmp_path_factory):
 def server():
     with Server() as running:
         yield running
+
+
+@pytest.fixture
+def copy(demo, tmp_path):
+    """The demo's data in a user's home, at a path with characters that mean something to SQL and to patterns."""
+    path = shutil.copytree(demo.path, tmp_path / "it's a [home] *")
+    (path / "format.json").write_text(json.dumps({"format": FORMAT}))
+    return Airdata(path)

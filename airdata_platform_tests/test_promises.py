@@ -5,8 +5,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from airdata_platform_tests.bookings.files import delivery, host
 from airdata_platform_tests.driver import Airdata
 
@@ -19,14 +17,6 @@ def spy(event, arguments):
 sys.addaudithook(spy)
 open(os.environ["SPY_LOG"], "a").write("watching\\n")
 """
-
-
-@pytest.fixture
-def copy(demo, tmp_path):
-    """The demo's data in a user's home, at a path with characters that mean something to SQL and to patterns."""
-    path = shutil.copytree(demo.path, tmp_path / "it's a [home] *")
-    (path / "format.json").write_text('{"format": 1}')
-    return Airdata(path)
 
 
 def test_loading_again_changes_nothing(demo):

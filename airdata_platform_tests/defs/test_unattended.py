@@ -3,40 +3,21 @@
 import json
 import os
 import time
-from datetime import UTC, datetime
 
 import dagster as dg
 import pandas as pd
 import pytest
 
-from airdata_platform.defs.graph import definitions
+from airdata_platform.defs.inbox import INBOX_TAG
 from airdata_platform.defs.instance import open_instance
 from airdata_platform.defs.watch import LOCKED_TAG, run_lock
 from airdata_platform_tests.airbnb.files import listing, serve_site, snapshot
 from airdata_platform_tests.bookings.files import delivery, host
+from airdata_platform_tests.defs.deployment import Deployment, checks, failure, materialised
 from airdata_platform_tests.sensors.files import DAY, STUTTGART, file, serve_day, write
 
 BOSTON = "united-states/ma/boston"
 LISTINGS = f"/{BOSTON}/2024-06-22/data/listings.csv.gz"
-
-
-class Deployment:
-    def __init__(self, airdata, instance):
-        self.defs, self.instance = definitions(airdata.home), instance
-        instance.add_dynamic_partitions("cities", ["boston"])
-
-    def run(self, source, partition=None, config=None):
-        job = self.defs.resolve_job_def(f"load_{source}")
-        return job.execute_in_process(config, self.instance, partition, raise_on_error=False)
-
-    def tick(self, name, cursor=None):
-        context = dg.build_sensor_context(cursor=cursor, definitions=self.defs, instance_ref=self.instance.get_ref())
-        return self.defs.resolve_sensor_def(name).evaluate_tick(context)
-
-    def scheduled(self, name, *moment):
-        repository = self.defs.get_repository_def()
-        context = dg.build_schedule_context(self.instance, datetime(*moment, tzinfo=UTC), repository_def=repository)
-        return [each.partition_key for each in self.defs.resolve_schedule_def(name).evaluate_tick(context).run_requests]
 
 
 @pytest.fixture
@@ -119,6 +100,8 @@ def test_a_month_with_no_snapshot_succeeds_with_that_reason(deployed):
     result = deployed.run("airbnb", "boston|2024-05")
     [raw] = result.asset_materializations_for_node("airbnb_raw")
     assert result.success and "lists no snapshot" in raw.metadata["reason"].value
+    check = checks(result)["staged/airbnb/airbnb_listings:data_availability"]
+    assert (check.passed, check.severity.value) == (False, "WARN") and "no rows" in check.description
 
 
 def test_a_passing_fault_is_retried_three_times_but_not_from_the_cli(deployed, airdata, server):
@@ -174,3 +157,78 @@ def test_a_killed_run_is_marked_as_failed_and_a_live_one_is_not(deployed, airdat
     with airdata.home.lake.lock(run_lock(live)):
         deployed.tick("dead_runs", deployed.tick("dead_runs").cursor)
     assert [deployed.instance.get_run_by_id(id).status.value for id in (dead, live)] == ["FAILURE", "STARTED"]
+
+
+def test_a_city_is_found_as_on_the_command_line(deployed, airdata):
+    deployed.instance.add_dynamic_partitions("cities", ["Boston", "Bostn"])
+    assert "Nearest: boston" in failure(deployed.run("airbnb", "Bostn|2024-06"))
+    assert (
+        materialised(deployed.run("airbnb", "Boston|2024-06"))["airbnb/dim_listing"]["dagster/partition_row_count"] == 1
+    )
+    assert airdata.value("select city from dim_snapshot") == "boston"
+
+
+def test_a_day_that_the_archive_lacks_fails_and_a_corrupt_file_is_named(deployed, server):
+    result = deployed.run("sensors", DAY)
+    assert not result.success and retries(result) == 0 and "no files" in failure(result)
+
+    [bad] = file(2, [])
+    serve_day(server, file(1, ["2;1"]) | file(3, ["2;1"]) | {bad: file(2, ["2;1"])[bad][:-5] + b"\xff\xfe"})
+    result = deployed.run("sensors", DAY)
+    check = checks(result)["staged/sensors/sensors_concentration:data_availability"]
+    assert result.success and (check.passed, check.severity.value) == (False, "WARN") and bad in check.description
+    raw = materialised(result)["raw/sensors"]
+    assert raw["files"] == 3
+    assert {record.data["address"].rpartition("/")[2] for record in raw["delivered"].records} >= {bad}
+    assert all(len(record.data["sha256"]) == 64 for record in raw["delivered"].records)
+
+
+@pytest.mark.parametrize("from_failure", [False, True])
+def test_a_refused_delivery_fails_again_when_its_run_is_reexecuted(deployed, airdata, monkeypatch, from_failure):
+    monkeypatch.setenv("AIRDATA_HOME", str(airdata.path))
+    delivery(airdata.path / "inbox" / "bookings", hosts=[host(1, response_rate="often")])
+    time.sleep(1.1)
+    [request] = deployed.tick("bookings_inbox").run_requests
+    result = deployed.run("bookings", None, request.run_config)
+    assert "response_rate cannot be 'often'" in failure(result)
+    assert "response_rate cannot be 'often'" in deployed.reexecute(result, from_failure=from_failure)
+
+    assert "often" in airdata("status").out
+    (airdata.path / "inbox" / "bookings" / "hosts.csv").unlink()
+    assert "often" not in airdata("status").out
+
+
+def test_a_file_that_the_inbox_cannot_load_is_named_until_it_is_gone(deployed, airdata):
+    inbox = airdata.path / "inbox"
+    snapshot(inbox / "airbnb", listings=[listing(1)])
+    write(inbox / "bookings", {"README.txt": b"Drop exports here.", "Thumbs.db": b"\0", "pets.csv": b"cat,dog\n1,2\n"})
+    time.sleep(1.1)
+    for source, name in (("airbnb", "listings.csv.gz"), ("bookings", "pets.csv")):
+        tick = deployed.tick(f"{source}_inbox")
+        [check] = tick.asset_events
+        assert tick.run_requests == [] and name in tick.skip_message
+        assert not check.passed and name in check.description and "README" not in check.description
+        assert f"inbox/{source}/{name}: " in airdata("status").out
+
+        (inbox / source / name).unlink()
+        assert name not in airdata("status").out
+        assert [check.passed for check in deployed.tick(f"{source}_inbox", tick.cursor).asset_events] == [True]
+
+
+def test_an_inbox_run_that_was_cut_off_is_requested_again_once(deployed, airdata):
+    delivery(airdata.path / "inbox" / "bookings", hosts=[host(1)])
+    time.sleep(1.1)
+    first = deployed.tick("bookings_inbox")
+    [request] = first.run_requests
+    job = deployed.defs.resolve_job_def("load_bookings")
+    started = {"status": dg.DagsterRunStatus.STARTED, "run_config": request.run_config, "tags": request.tags}
+    deployed.instance.report_run_failed(deployed.instance.create_run_for_job(job, **started))
+
+    second = deployed.tick("bookings_inbox", first.cursor)
+    [again] = second.run_requests
+    assert again.run_config == request.run_config and again.tags[INBOX_TAG] == "bookings"
+
+    # A run that fails for a cause of its own is not repeated.
+    (airdata.path / "inbox" / "bookings" / "hosts.csv").unlink()
+    assert not deployed.run("bookings", None, again.run_config, again.tags).success
+    assert deployed.tick("bookings_inbox", second.cursor).run_requests == []

@@ -3,6 +3,7 @@
 import os
 import pkgutil
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -31,6 +32,8 @@ def die():
 
 def die_after_some_models():
     log = Path(os.environ["AIRDATA_HOME"], "logs", "dbt.log")
+    log.parent.mkdir(exist_ok=True)
+    log.touch()
     before = log.read_text().count(" OK ")
     while log.read_text().count(" OK ") < before + 3:
         time.sleep(0.005)
@@ -53,6 +56,13 @@ def arm(target, when):
         return result
 
     setattr(owner, name, fatal)
+
+
+def killed(airdata, point, *arguments):
+    """Run a command on the home, in a process that dies at `point`."""
+    command = [sys.executable, "-m", __name__, point, *map(str, arguments)]
+    environment = os.environ | airdata.environment | {"AIRDATA_HOME": str(airdata.path)}
+    return subprocess.run(command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True)
 
 
 if __name__ == "__main__":

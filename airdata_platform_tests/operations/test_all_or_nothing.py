@@ -1,15 +1,13 @@
-import os
 import shutil
 import signal
 import subprocess
-import sys
 
 import pytest
 
 from airdata_platform_tests.airbnb.files import listing, night, review, snapshot
 from airdata_platform_tests.bookings import files as operator
-from airdata_platform_tests.driver import ROOT, Airdata
-from airdata_platform_tests.operations.kill import POINTS
+from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.operations.kill import POINTS, killed
 from airdata_platform_tests.sensors.files import file, wobbling, write
 
 pytestmark = pytest.mark.operations
@@ -52,8 +50,7 @@ def case(request, tmp_path_factory):
 @pytest.mark.parametrize("point", POINTS)
 def test_a_kill_leaves_the_old_data_or_the_new_and_the_same_command_then_succeeds(case, airdata, point):
     shutil.copytree(case.base.path, airdata.path)
-    killer = [sys.executable, "-m", "airdata_platform_tests.operations.kill", point, *map(str, case.second)]
-    done = subprocess.run(killer, cwd=ROOT, env=os.environ | {"AIRDATA_HOME": str(airdata.path)}, capture_output=True)
+    done = killed(airdata, point, *case.second)
     assert done.returncode == -signal.SIGKILL, done.stderr
     assert public(airdata) == (case.new if point == "published" else case.old)
     airdata(*case.second)

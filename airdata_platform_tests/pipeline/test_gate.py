@@ -6,6 +6,7 @@ import pytest
 
 from airdata_platform.pipeline.gate import TableWriter
 from airdata_platform.tables.account import Account
+from airdata_platform.tables.contract import ContractFailure
 from airdata_platform.tables.declaration import Column, Table, Type
 
 THINGS = Table("landing", "things", "Things.", (Column("id", Type.ID, "", required=True, minimum=0),), key=("id",))
@@ -37,3 +38,16 @@ def test_a_repeated_key_is_found_among_more_keys_than_are_kept_in_memory(tmp_pat
     writer.add(pa.table({"id": repeated}), account)
     writer.close()
     assert (writer.rows, account.kept, account.duplicate) == (3_000_000, 3_000_000, len(repeated))
+
+
+def test_rows_that_fail_the_contract_are_given_as_failure_cases(tmp_path):
+    writer = TableWriter(THINGS, tmp_path / "things.parquet", 1)
+    writer.add(ids(0, 10))
+    with pytest.raises(ContractFailure) as raised:
+        writer.add(pa.table({"id": [11, -5, None]}))
+    writer.close()
+    assert (raised.value.table, raised.value.verdict.rows, raised.value.verdict.failures) == ("things", 13, 2)
+    assert {(case.check, case.row) for case in raised.value.verdict.cases} == {
+        ("greater_than_or_equal_to(0)", 11),
+        ("not_nullable", 12),
+    }

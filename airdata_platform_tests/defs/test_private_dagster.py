@@ -1,0 +1,58 @@
+"""The two files that use private parts of Dagster. These tests fail when a new Dagster changes those parts."""
+
+import inspect
+import re
+
+import dagster as dg
+
+from airdata_platform.defs.event_log import OpenEventLog
+from airdata_platform.defs.instance import dagster_home, open_instance
+from airdata_platform.defs.planned import report_planned
+from airdata_platform_tests.driver import ROOT, Airdata
+
+
+def test_no_other_file_names_a_private_module():
+    sources = (ROOT / "airdata_platform").rglob("*.py")
+    assert {path.name for path in sources if re.search(r"\bdagster\w*\._\w", path.read_text())} == {
+        "event_log.py",
+        "planned.py",
+    }
+
+
+def test_the_stock_event_log_reads_what_the_quick_one_wrote(airdata):
+    stock = OpenEventLog.__base__
+    assert list(inspect.signature(stock._connect).parameters) == ["self", "shard"]
+
+    @dg.asset
+    def thing(): ...
+
+    with open_instance(airdata.home) as instance:
+        run_id = dg.materialize([thing], instance=instance).run_id
+        assert set(instance.event_log_storage._engines) == {"index", run_id}, "every event went through `_connect`"
+        written = [entry.message for entry in instance.all_logs(run_id)]
+    with dg.DagsterInstance.from_config(str(dagster_home(airdata.home))) as instance:
+        assert type(instance.event_log_storage) is stock
+        assert [entry.message for entry in instance.all_logs(run_id)] == written
+        assert instance.get_latest_materialization_event(thing.key)
+
+
+def test_a_partition_that_is_planned_during_a_failing_run_shows_as_failed(airdata):
+    partitions = dg.StaticPartitionsDefinition(["own", "other", "untouched"])
+
+    @dg.asset(partitions_def=partitions)
+    def thing(context: dg.AssetExecutionContext):
+        report_planned(context, "other")
+        raise dg.Failure
+
+    with open_instance(airdata.home) as instance:
+        dg.materialize([thing], instance=instance, partition_key="own", raise_on_error=False)
+        states = instance.get_status_by_partition(thing.key, ["other", "untouched"], partitions)
+    assert (states["other"].value, states["untouched"]) == ("FAILED", None)
+
+
+def test_dagster_reads_its_settings_whatever_the_homes_path(tmp_path):
+    home = Airdata(tmp_path / "[2024] why? 100%" / "home").home
+    with open_instance(home) as for_commands, dg.DagsterInstance.from_config(str(dagster_home(home))) as for_the_ui:
+        assert not for_commands.telemetry_enabled and not for_the_ui.telemetry_enabled
+        assert for_commands.get_runs() == []
+    assert (home.path / "dagster" / "history" / "runs.db").exists()

@@ -1,0 +1,50 @@
+"""Other releases of airdata, run from a folder with this environment's libraries."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+from airdata_platform_tests.driver import ROOT, Outcome
+
+FORMAT_1 = "bc8defb"
+_CODE = ("airdata_platform", "dbt_transform")
+
+
+class Release:
+    def __init__(self, folder):
+        self.folder = folder
+
+    @classmethod
+    def at(cls, commit, folder):
+        archive = subprocess.run(["git", "archive", commit, *_CODE], cwd=ROOT, capture_output=True)
+        if archive.returncode:
+            pytest.skip(f"needs a clone that has commit {commit}")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(folder, filter="data")
+        return cls(folder)
+
+    @classmethod
+    def copy_of_this(cls, folder):
+        for name in _CODE:
+            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("target", "logs"))
+        return cls(folder)
+
+    def python(self, airdata, *arguments):
+        environment = os.environ | airdata.environment | {"AIRDATA_HOME": str(airdata.path)}
+        environment["PYTHONPATH"] = str(self.folder)
+        command = [sys.executable, "-P", *map(str, arguments)]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    def run(self, airdata, *arguments):
+        return self.python(airdata, "-m", "airdata_platform", *arguments)
+
+    def __call__(self, airdata, *arguments):
+        outcome = self.run(airdata, *arguments)
+        assert outcome.status == 0, outcome.err
+        return outcome
