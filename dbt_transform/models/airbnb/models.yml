@@ -432,7 +432,7 @@ models:
         description: The sum of the listings' estimates for the last year.
       - &market_estimated_revenue
         name: estimated_revenue
-        data_type: decimal(18, 2)
+        data_type: decimal(28, 2)
         description: The same, of the listings that have a price, in `currency`.
       - &entire_homes_over_90_nights
         name: entire_homes_over_90_nights

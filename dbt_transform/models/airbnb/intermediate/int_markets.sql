@@ -56,7 +56,7 @@ totals as (
         count(log_price_change) as matched_listings,
         avg(log_price_change) as log_price_change,
         cast(sum(estimated_nights) as bigint) as estimated_nights,
-        cast(sum(estimated_revenue) as decimal(18, 2)) as estimated_revenue,
+        cast(sum(estimated_revenue) as decimal(28, 2)) as estimated_revenue,
         {{ count_if_known("room_type = 'Entire home/apt' and estimated_nights > 90", 'estimated_nights') }}
             as entire_homes_over_90_nights,
         {{ count_where('minimum_nights between 0 and 6') }} as minimum_1_to_6_nights,
