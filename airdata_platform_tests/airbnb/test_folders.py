@@ -149,6 +149,11 @@ def test_two_scrapes_in_a_folder_are_two_snapshots_each_with_its_own_files(used)
         used(files, day=date(2023, 1, 1))
 
 
+def test_a_scrapes_own_reviews_beat_those_of_an_earlier_download(used):
+    files = {"listings.csv": detailed(JUNE), "reviews.csv": reviews(MARCH), "reviews (1).csv": reviews(JUNE)}
+    assert used(files) == {JUNE: ["listings.csv", "reviews (1).csv"]}
+
+
 @pytest.mark.parametrize(
     ("names", "dates"),
     [

@@ -35,7 +35,9 @@ class Footprint:
 
     @classmethod
     def read(cls, file: CsvFile, kind: Kind) -> Self:
-        return cls(file, read_listings(file, Account("", "", ""), detailed=kind is Kind.DETAILED, only=_COLUMNS))
+        # The other dates are read too, since they may be what settles the order of day and month.
+        columns = (*_COLUMNS, "first_review", "host_since")
+        return cls(file, read_listings(file, Account("", "", ""), detailed=kind is Kind.DETAILED, only=columns))
 
     @cached_property
     def ids(self) -> npt.NDArray:

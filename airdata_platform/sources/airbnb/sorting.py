@@ -35,6 +35,10 @@ class Scrape:
         own = self.listings[0].day if self.listings else None
         return abs(own - day) if own and day else timedelta.max
 
+    def is_of_its_time(self, file: Candidate) -> bool:
+        """Whether a calendar or a reviews file is of about the same date as the listings."""
+        return self.time_from(file.named_date or file.reach.scraped_about) <= SCRAPE_LENGTH
+
 
 def _is_same_scrape(file: Candidate, original: Candidate) -> bool:
     """By the rows where they say when they were scraped, then by the names' dates, then by the listings' reviews."""
@@ -188,8 +192,11 @@ class Sorter:
         """Give each of these calendars, or reviews files, to its scrape. They are read only if there is a choice."""
         has_rivals = len(files) > 1 and not all(file.has_publishers_name for file in files)
         is_choice = scrapes[0].listings and (len(scrapes) > 1 or has_rivals or self._saw_other_place)
-        for file in files:
-            scrape = self._scrape_that_fits(file, scrapes) if is_choice else scrapes[0]
+        fits = [(file, self._scrape_that_fits(file, scrapes) if is_choice else scrapes[0]) for file in files]
+        if is_choice:
+            # An earlier scrape's reviews fit too, so they must not come before the scrape's own.
+            fits.sort(key=lambda fit: (fit[0].signs_of_editing, bool(fit[1] and not fit[1].is_of_its_time(fit[0]))))
+        for file, scrape in fits:
             if not scrape or not file.kind:
                 continue
             first = next(iter(scrape.of(file.kind)), None)
@@ -211,7 +218,7 @@ class Sorter:
         if all(misfits):
             self._left_out.append(str(misfits[0]))
             return None
-        if len(scrapes) > 1 and scrape.time_from(file.named_date or file.reach.scraped_about) > SCRAPE_LENGTH:
+        if len(scrapes) > 1 and not scrape.is_of_its_time(file):
             self._left_out.append(f"{file.name} is of none of the scrapes in its folder.")
             return None
         return scrape
