@@ -16,15 +16,29 @@ class Format(StrEnum):
     json = "json"
 
 
+def _values_by_name(pairs: list[str]) -> dict[str, list[str]]:
+    """The values of the `--param name=value` options, in the order in which they were typed."""
+    values: dict[str, list[str]] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise AirdataError(f"--param takes name=value, not {pair!r}.")
+        values.setdefault(name.strip().lower(), []).append(value)
+    return values
+
+
 def query(
     context: typer.Context,
     text: Annotated[str | None, typer.Argument(metavar="SQL|NAME", help="Without it, list the named queries.")] = None,
-    param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="A parameter, written :k in SQL.")] = None,
+    param: Annotated[
+        list[str] | None,
+        typer.Option(metavar="K=V", help="A parameter, written :k in SQL. Repeat one to answer for each value."),
+    ] = None,
     output: Annotated[Format, typer.Option("--format")] = Format.table,
     home: HomeOption = None,
 ) -> None:
     """Run SQL or a named query, read-only."""
-    from airdata_platform.answers.queries import named_queries
+    from airdata_platform.answers.queries import named_queries, run_sql
     from airdata_platform.cli.output import print_csv, print_json, print_table
     from airdata_platform.reading.typed import choose
     from airdata_platform.warehouse.base import NothingLoaded, Result
@@ -35,14 +49,13 @@ def query(
         rows = [(q.name, " ".join(p.name for p in q.parameters), q.description) for q in named.values()]
         show(Result(["name", "parameters", "answers"], iter(rows)))
         return
-    if malformed := [pair for pair in param or () if "=" not in pair]:
-        raise AirdataError(f"--param takes name=value, not {malformed[0]!r}.")
-    given = {name.strip().lower(): value for name, _, value in (pair.partition("=") for pair in param or ())}
-    chosen = named[choose("named query", text, named)] if re.fullmatch(r"[\w-]*", text) else None
+    typed = _values_by_name(param or [])
+    is_a_name = re.fullmatch(r"[\w-]*", text)
+    chosen = named[choose("named query", text, named)] if is_a_name else None
     place = context.obj.home_to_read(home)
     try:
         with place.warehouse.reader() as session:
-            show(chosen.run(session, given) if chosen else session.execute(text, given))
+            show(chosen.run(session, typed) if chosen else run_sql(session, text, typed))
     except NothingLoaded as error:
         demo = f" For the demo's data, add --home {place.path / 'demo'}" if (place.path / "demo").is_dir() else ""
         raise AirdataError(f"{error} Start with `airdata load airbnb CITY`.{demo}") from None

@@ -15,7 +15,7 @@ from airdata_platform.answers.report.parts import PALETTE, Chart, Grid, Section,
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.pipeline.state import check_results, landed_hashes
-from airdata_platform.reading.typed import choose
+from airdata_platform.reading.typed import choose_city
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS
@@ -92,8 +92,7 @@ def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[S
         for table in tables & {"dim_snapshot", "dim_location"}
         for name in session.column(f"select distinct city from {table}")
     ]
-    for city in cities:
-        choose("city", city, known)
+    cities = [choose_city(city, known) for city in cities]
     for source in held:
         yield from _SECTIONS[source.name](session, tables, cities)
     yield _quality(home, session, [source for source in held if source.licenses or not cities])

@@ -3,7 +3,7 @@
 from datetime import date
 
 from airdata_platform.errors import AirdataError
-from airdata_platform.reading.typed import as_date, as_number, choose
+from airdata_platform.reading.typed import as_date, as_number, choose, choose_city
 from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import Session
 
@@ -21,7 +21,7 @@ def _country(session: Session, typed: str | None, _: Values) -> str | None:
 
 
 def _city(session: Session, typed: str | None, _: Values) -> str:
-    return choose("city", _needed("city", typed), session.column("select distinct city from dim_location"))
+    return choose_city(_needed("city", typed), session.column("select distinct city from dim_location"))
 
 
 def _day(session: Session, typed: str | None, values: Values) -> date:
