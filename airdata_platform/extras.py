@@ -1,4 +1,4 @@
-"""Drivers are optional installs."""
+"""Check that an optional driver is installed."""
 
 import shlex
 import sys
@@ -8,6 +8,7 @@ from airdata_platform.errors import AirdataError
 
 
 def require(setting: str, extra: str, *modules: str) -> None:
+    """Raise, with the command that installs `extra`, unless all of `modules` can be imported."""
     if not all(map(find_spec, modules)):
         raise AirdataError(
             f"{setting} needs the {extra} extra. In airdata's source folder, run: "

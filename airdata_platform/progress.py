@@ -19,7 +19,7 @@ def say(text: str) -> None:
 
 @contextmanager
 def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the amount just done."""
+    """Show a task's progress during the block. Yields a function to call with each amount that has been done."""
     done, last_update, last_line = 0.0, 0.0, time.monotonic()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

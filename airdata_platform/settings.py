@@ -25,10 +25,12 @@ class Section(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Variables first, then the file's values. No `.env` file or secrets folder is read."""
         return env_settings, init_settings
 
     @classmethod
     def read(cls, values: dict[str, Any], table: str = "") -> Self:
+        """Validate the values of `airdata.toml`'s `table`, and name the setting if one is wrong."""
         try:
             return cls(**values)
         except ValidationError as error:

@@ -18,15 +18,15 @@ class Entry(NamedTuple):
 
 def entries(home: Home) -> dict[tuple[str, str], Entry]:
     """Every public table, by (schema, name)."""
-    found = {}
+    tables = {}
     for model in read_graph(home.warehouse, registry.NAMES).models.values():
         schema, name = model.relation.removeprefix(home.settings.schema_prefix).split(".")
         if schema in PUBLIC_SCHEMAS:
-            found[schema, name] = Entry(model.description, dict(model.columns), sorted(model.needs))
+            tables[schema, name] = Entry(model.description, dict(model.columns), sorted(model.needs))
     for table in ACCOUNTS:
         columns = {column.name: column.description for column in table.stored}
-        found[table.schema, table.name] = Entry(table.description, columns, [])
-    return dict(sorted(found.items(), key=lambda item: (PUBLIC_SCHEMAS.index(item[0][0]), item[0][1])))
+        tables[table.schema, table.name] = Entry(table.description, columns, [])
+    return dict(sorted(tables.items(), key=lambda item: (PUBLIC_SCHEMAS.index(item[0][0]), item[0][1])))
 
 
 def page() -> str:

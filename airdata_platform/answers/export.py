@@ -36,6 +36,8 @@ _FIELD_TYPES = (
 
 
 def _for_csv(batch: pa.RecordBatch) -> pa.Table:
+    """The batch with times in ISO form, and an apostrophe before text that a spreadsheet would run."""
+
     def cells(values: pa.Array) -> pa.Array:
         if pa.types.is_timestamp(values.type):
             return pc.strftime(values, "%Y-%m-%dT%H:%M:%SZ")
@@ -60,8 +62,8 @@ def _write_table(reader: pa.RecordBatchReader, path: Path) -> None:
             csv.write_table(_for_csv(batch))
 
 
-def _resource(path: Path, description: str, of: Iterable[str], generated: bool) -> dict[str, Any]:
-    origins = [] if generated else [registry.get(name) for name in of]
+def _resource(path: Path, description: str, source_names: Iterable[str], generated: bool) -> dict[str, Any]:
+    origins = [] if generated else [registry.get(name) for name in source_names]
     resource = {"name": path.stem, "path": path.name, "format": path.suffix[1:], "description": description}
     return resource | {
         "hash": f"sha256:{sha256_of(path)}",
@@ -79,6 +81,7 @@ def _fields(schema: pa.Schema, entry: Entry) -> list[dict[str, str]]:
 
 
 def _write_boundaries(session: Session, path: Path) -> bool:
+    """Write the neighbourhoods as GeoJSON, and return whether any has a boundary."""
     sql = (
         "select city, neighbourhood, neighbourhood_group, boundary from dim_neighbourhood where boundary_date "
         "is not null"
@@ -92,41 +95,52 @@ def _write_boundaries(session: Session, path: Path) -> bool:
     return bool(features)
 
 
+def _table_resource(
+    session: Session, table: tuple[str, str], entry: Entry, columns: list[str], path: Path, generated: bool
+) -> dict[str, Any]:
+    """Write one table, and return its entry in the package."""
+    reader = session.batches(session.prefix + ".".join(table), columns)
+    _write_table(reader, path)
+    resource = _resource(path, entry.description, entry.sources, generated)
+    resource["schema"] = {"fields": _fields(reader.schema, entry)}
+    if path.suffix == ".csv":
+        resource["encoding"] = "utf-8"
+        resource["dialect"] = {"delimiter": ",", "doubleQuote": True, "skipInitialSpace": False}
+    return resource
+
+
+def _package(resources: list[dict[str, Any]], generated: bool) -> dict[str, Any]:
+    """The content of `datapackage.json`. The format allows no empty lists, so those are left out."""
+    licenses = {licence["name"]: licence for resource in resources for licence in resource["licenses"]}
+    package: dict[str, Any] = {"name": NAME}
+    package["title"] = "Generated demo data: no row is real" if generated else "Tables of an airdata warehouse"
+    if licenses:
+        package["licenses"] = list(licenses.values())
+    package["resources"] = [{key: value for key, value in resource.items() if value != []} for resource in resources]
+    return package
+
+
 def _write_all(home: Home, folder: Path, form: str, left_out: Mapping[str, set[str]]) -> None:
+    """`left_out` names, by table, the columns that are not exported."""
     resources = []
     with home.warehouse.reader() as session:
-        held = session.columns()
-        tables = {name: entry for name, entry in entries(home).items() if name in held}
+        existing = session.columns()
+        tables = {table: entry for table, entry in entries(home).items() if table in existing}
         with progress.task("Exporting", len(tables), "tables") as advance:
-            for (schema, table), entry in tables.items():
-                columns = [name for name in held[schema, table] if name not in {"boundary", *left_out.get(table, ())}]
-                reader, path = (
-                    session.batches(f"{session.prefix}{schema}.{table}", columns),
-                    folder / f"{schema}.{table}.{form}",
-                )
-                _write_table(reader, path)
-                resource = _resource(path, entry.description, entry.sources, home.is_demo)
-                resource["schema"] = {"fields": _fields(reader.schema, entry)}
-                if form == "csv":
-                    resource |= {
-                        "encoding": "utf-8",
-                        "dialect": {"delimiter": ",", "doubleQuote": True, "skipInitialSpace": False},
-                    }
-                resources.append(resource)
+            for (schema, name), entry in tables.items():
+                hidden = {"boundary", *left_out.get(name, ())}
+                columns = [column for column in existing[schema, name] if column not in hidden]
+                path = folder / f"{schema}.{name}.{form}"
+                resources.append(_table_resource(session, (schema, name), entry, columns, path, home.is_demo))
                 advance(1)
-        if ("airbnb", "dim_neighbourhood") in held and _write_boundaries(
-            session, path := folder / "boundaries.geojson"
-        ):
-            resources.append(_resource(path, "Neighbourhood boundaries.", ["airbnb"], home.is_demo))
-    resources = [{key: value for key, value in resource.items() if value != []} for resource in resources]
-    licenses = list({each["name"]: each for resource in resources for each in resource.get("licenses", ())}.values())
-    title = "Generated demo data: no row is real" if home.is_demo else "Tables of an airdata warehouse"
-    package = {"name": NAME, "title": title, **({"licenses": licenses} if licenses else {}), "resources": resources}
-    (folder / PACKAGE).write_text(json.dumps(package, indent=1))
+        boundaries = folder / "boundaries.geojson"
+        if ("airbnb", "dim_neighbourhood") in existing and _write_boundaries(session, boundaries):
+            resources.append(_resource(boundaries, "Neighbourhood boundaries.", ["airbnb"], home.is_demo))
+    (folder / PACKAGE).write_text(json.dumps(_package(resources, home.is_demo), indent=1))
 
 
 def _earlier_export(out: Path) -> list[Path]:
-    """The files that may be replaced. Anything else in the way is the user's."""
+    """The files of an earlier export in `out`, which may be replaced. Raises if it holds anything else."""
     if not out.exists() or not any(out.glob("[!.]*")):
         return []
     try:

@@ -1,5 +1,6 @@
 """Values as they are written for other programs."""
 
+import math
 import re
 from datetime import date
 from decimal import Decimal
@@ -16,12 +17,12 @@ def csv_cell(value: Any) -> Any:
 
 
 def json_value(column: str, value: Any) -> Any:
-    """Ids are strings, because JavaScript rounds an integer past 2**53."""
+    """`value` in a form that JSON can hold. Ids become strings, because JavaScript rounds an integer past 2**53."""
     if isinstance(value, int) and not isinstance(value, bool):
         return str(value) if re.search(r"(^|_)(id|key)$", column) or abs(value) >= 1 << 53 else value
     if isinstance(value, Decimal):
         return json_value(column, int(value) if value.as_tuple().exponent == 0 else float(value))
-    if isinstance(value, float) and value - value != 0:
+    if isinstance(value, float) and not math.isfinite(value):
         return None
     if isinstance(value, list | tuple):
         return [json_value(column, each) for each in value]

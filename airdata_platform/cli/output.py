@@ -8,6 +8,8 @@ import sys
 from decimal import Decimal
 from typing import Any
 
+from rich.cells import cell_len
+
 from airdata_platform.answers.spreadsheet import csv_cell, json_value
 from airdata_platform.warehouse.base import Result
 
@@ -25,9 +27,7 @@ def _cell(value: Any) -> str:
 
 
 def print_table(result: Result) -> None:
-    """Never narrowed to the terminal, since a number cut short would be a wrong number."""
-    from rich.cells import cell_len
-
+    """Print aligned columns. They are never narrowed to the terminal, since a number cut short would be wrong."""
     rows = list(itertools.islice(result.rows, TABLE_ROWS + 1))
     shown = rows[:TABLE_ROWS]
     lines = [list(map(_cell, row)) for row in (result.columns, *shown)]

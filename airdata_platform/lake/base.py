@@ -12,6 +12,7 @@ from typing import IO, Any, Protocol
 from airdata_platform.errors import AirdataError
 
 Scratch = Callable[[], AbstractContextManager[Path]]
+"""Makes a local folder that is removed when its block ends."""
 
 
 class Busy(Exception):
@@ -19,14 +20,16 @@ class Busy(Exception):
 
 
 class Lake(Protocol):
-    """Keys are relative and use `/`."""
+    """A store of files. A key is a file's path below the root, with `/` between its parts."""
 
-    def address(self, key: str) -> str: ...
+    def address(self, key: str) -> str:
+        """The path or URL of a key, for messages and for other programs."""
 
     def put(self, local: Path, key: str) -> None:
         """Move a local file in, atomically and durably."""
 
-    def write(self, key: str, data: bytes) -> None: ...
+    def write(self, key: str, data: bytes) -> None:
+        """Create or replace a file, atomically and durably."""
 
     def open(self, key: str) -> IO[bytes]:
         """A seekable stream. Raises FileNotFoundError."""
@@ -37,7 +40,8 @@ class Lake(Protocol):
     def sizes(self, folder: str) -> dict[str, int]:
         """The size of every file below `folder`, by key."""
 
-    def remove(self, key: str) -> None: ...
+    def remove(self, key: str) -> None:
+        """Delete a file, if it exists."""
 
     def lock(self, name: str, *, wait: bool = True) -> AbstractContextManager[object]:
         """Exclusive among all users of the lake, and freed when its holder dies. Raises `Busy` unless it waits."""
@@ -47,6 +51,7 @@ class Lake(Protocol):
 
 
 def checked_key(key: str) -> str:
+    """`key`, unless it would lead out of the lake."""
     if key.startswith("/") or ".." in key.replace("\\", "/").split("/"):
         raise AirdataError(f"{key!r} is not a place in the lake.")
     return key
@@ -69,7 +74,7 @@ def write_json(lake: Lake, key: str, document: Any) -> None:
 
 @contextmanager
 def slot(lake: Lake, name: str, count: int) -> Iterator[None]:
-    """One of `count` places shared by every run, which keeps the sum of them polite to a source."""
+    """Wait for one of `count` locks that all runs share. That limits how many of them ask a server at once."""
     with ExitStack() as stack:
         for number in itertools.count(random.randrange(count)):
             try:

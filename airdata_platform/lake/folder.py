@@ -26,6 +26,7 @@ class FolderLake:
 
     @contextmanager
     def _draft(self, key: str) -> Iterator[Path]:
+        """A hidden file to write, which takes the place of `key` when the block ends."""
         target = self._path(key)
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{uuid.uuid4().hex}")
@@ -53,14 +54,14 @@ class FolderLake:
         yield self._path(key)
 
     def sizes(self, folder: str) -> dict[str, int]:
-        found = {}
+        sizes = {}
         for path in self._path(folder).rglob("[!.]*"):
             try:
                 if path.is_file():
-                    found[path.relative_to(self.root).as_posix()] = path.stat().st_size
+                    sizes[path.relative_to(self.root).as_posix()] = path.stat().st_size
             except FileNotFoundError:
                 continue  # Another run has just replaced it.
-        return found
+        return sizes
 
     def remove(self, key: str) -> None:
         self._path(key).unlink(missing_ok=True)
@@ -79,4 +80,4 @@ class FolderLake:
             lock.release()
 
     def confirm_locks(self) -> None:
-        """A file lock lasts as long as its process."""
+        """Nothing to do: a file lock lasts as long as its process."""

@@ -34,6 +34,8 @@ class RawFile:
 
 @dataclass(frozen=True)
 class Delivery:
+    """Files that arrived together. Its manifest is written after them, so they count only once all are there."""
+
     number: int
     subject: str
     """What it is a delivery of: a snapshot's date, a day."""
@@ -43,7 +45,7 @@ class Delivery:
     reason: str | None = None
     reason_in_ui: str | None = None
     admitted: bool = False
-    """It has passed the checks against other partitions, which a rebuild in another order must not ask again."""
+    """Whether it has passed the checks against other partitions. A rebuild does not repeat them in another order."""
 
     @property
     def fingerprint(self) -> str:
@@ -73,13 +75,14 @@ def hash_of(*parts: object) -> int:
 
 
 def partition_path(source: str, partition: str) -> str:
+    """A partition's folder below `raw` or `staged`, such as `airbnb/boston/2024-06`."""
     if not re.fullmatch(r"[\w-]+(\|[\w-]+)*", partition, re.ASCII):
         raise AirdataError(f"{partition!r} cannot name a partition: use letters, digits and hyphens.")
     return f"{source}/{partition.replace('|', '/')}"
 
 
 def load_hash(deliveries: Iterable[Delivery], version: int) -> int:
-    """Changes whenever staging the deliveries could give other rows."""
+    """A hash of the active deliveries and the source's version. It changes whenever the staged rows could."""
     active = [
         (delivery.subject, [file.sha256 for file in delivery.files])
         for delivery in deliveries
@@ -111,7 +114,7 @@ class RawPartition:
         self._folder = f"raw/{partition_path(source, partition)}"
 
     def lock(self) -> AbstractContextManager[object]:
-        """Held while fetching, so that two runs neither fetch the same file nor take the same number."""
+        """The lock to take while fetching, so that two runs neither fetch the same file nor take the same number."""
         return self.lake.lock(self._folder)
 
     def deliveries(self) -> list[Delivery]:
@@ -131,17 +134,19 @@ class RawPartition:
         return [delivery for delivery in self.deliveries() if delivery.state == "active"]
 
     def keep(self, local: Path, name: str, address: str) -> RawFile:
-        """Move a scratch file in. It counts for nothing until a delivery lists it."""
+        """Move a local file into raw. It is ignored until a delivery lists it."""
         file = RawFile(name, address, sha256_of(local), local.stat().st_size)
         self.lake.put(local, self.key(file))
         return file
 
     def deliver(self, subject: str, files: Iterable[RawFile]) -> Delivery:
+        """Record kept files as the partition's next delivery."""
         number = max((delivery.number for delivery in self.deliveries()), default=0) + 1
         now = datetime.now(UTC).isoformat(timespec="seconds")
         return self._record(Delivery(number, subject, tuple(files), now))
 
     def set_aside(self, delivery: Delivery, state: State, reason: str | None = None, in_ui: str | None = None) -> None:
+        """Mark a delivery as withdrawn or refused. Its files stay."""
         self._record(replace(delivery, state=state, reason=reason, reason_in_ui=in_ui))
 
     def admit(self, delivery: Delivery) -> None:
@@ -154,9 +159,10 @@ class RawPartition:
         return self.lake.open(self.key(file))
 
     def verify(self, file: RawFile) -> None:
+        """Raise if the stored file no longer has the hash that it was delivered with."""
         with self.open(file) as stream:
-            found = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
-        if found != file.sha256:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        if sha256 != file.sha256:
             where = self.lake.address(self.key(file))
             raise AirdataError(f"{where} is not the file that was delivered. Restore it from a backup.")
 

@@ -39,7 +39,7 @@ class S3Lake:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        """No fault of the network leaves as an OSError, which a reader would take for a damaged file."""
+        """Turn S3's errors into messages. As an OSError, a fault of the network would be taken for a damaged file."""
         try:
             yield
         except (OSError, BotoCoreError, ClientError) as error:
@@ -113,16 +113,19 @@ class S3Lake:
             yield path
 
     def sizes(self, folder: str) -> dict[str, int]:
-        found: dict[str, int] = {}
-        root, page = self._key(""), {"Prefix": self._key(f"{folder}/")}
+        sizes: dict[str, int] = {}
+        root, request = self._key(""), {"Prefix": self._key(f"{folder}/")}
         with self._explained():
             while True:
-                listed = self._files.call_s3("list_objects_v2", Bucket=self._bucket, **page)
-                found |= {each["Key"].removeprefix(root): each["Size"] for each in listed.get("Contents", ())}
-                if not listed["IsTruncated"]:
+                page = self._files.call_s3("list_objects_v2", Bucket=self._bucket, **request)
+                for entry in page.get("Contents", ()):
+                    name = entry["Key"].rpartition("/")[2]
                     # Left out: the console's folder markers, and drafts that came with a copied folder.
-                    return {key: size for key, size in found.items() if key.rpartition("/")[2][:1] not in ("", ".")}
-                page["ContinuationToken"] = listed["NextContinuationToken"]
+                    if name and not name.startswith("."):
+                        sizes[entry["Key"].removeprefix(root)] = entry["Size"]
+                if not page["IsTruncated"]:
+                    return sizes
+                request["ContinuationToken"] = page["NextContinuationToken"]
 
     def remove(self, key: str) -> None:
         self.confirm_locks()
@@ -154,8 +157,8 @@ class S3Lake:
 
     def confirm_locks(self) -> None:
         with self._explained():
-            held = all(lease.is_held() for lease in list(self._leases))
-        if not held:
+            still_ours = all(lease.is_held() for lease in list(self._leases))
+        if not still_ours:
             raise PassingFault(
                 "This run was out of touch with AIRDATA_LAKE for longer than AIRDATA_LOCK_SECONDS, "
                 "and another has taken over its lock. Run the same command again."
@@ -163,6 +166,8 @@ class S3Lake:
 
 
 class _Download(io.RawIOBase):
+    """An open S3 object whose read errors are explained like the lake's others."""
+
     def __init__(self, lake: S3Lake, file: Any) -> None:
         self._lake, self._file = lake, file
 

@@ -15,7 +15,7 @@ _BEATEN = ("PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey", "404
 
 
 def error_code(error: BaseException) -> str | None:
-    """S3's own code. s3fs raises an OSError that has botocore's error as its cause."""
+    """S3's own code for an error. s3fs raises an OSError that has botocore's error as its cause."""
     response = getattr(error.__cause__ or error, "response", None)
     return response.get("Error", {}).get("Code") if isinstance(response, dict) else None
 
@@ -28,6 +28,7 @@ class Lease:
         self._renewing, self._released = threading.Lock(), threading.Event()
 
     def _call(self, method: str, **arguments: Any) -> dict[str, Any] | None:
+        """S3's answer, or None if another writer came first."""
         try:
             answer: dict[str, Any] = self._files.call_s3(method, Bucket=self._bucket, Key=self._key, **arguments)
         except OSError as error:
@@ -46,28 +47,29 @@ class Lease:
         return written is not None
 
     def take(self) -> bool:
-        if not (held := self._call("head_object")):
+        """Try once to take the lock, which is possible if it is free or has lapsed."""
+        if not (current := self._call("head_object")):
             taken = self._write(IfNoneMatch="*")
         else:
             # Both times are S3's, so the machines' clocks need not agree. They are in whole seconds.
-            now = parsedate_to_datetime(held["ResponseMetadata"]["HTTPHeaders"]["date"])
-            lapsed = (now - held["LastModified"]).total_seconds() > float(held["Metadata"].get("seconds", 0)) + 1
-            taken = lapsed and self._write(IfMatch=held["ETag"])
+            now = parsedate_to_datetime(current["ResponseMetadata"]["HTTPHeaders"]["date"])
+            lapsed = (now - current["LastModified"]).total_seconds() > float(current["Metadata"].get("seconds", 0)) + 1
+            taken = lapsed and self._write(IfMatch=current["ETag"])
         if taken:
             threading.Thread(target=self._keep, daemon=True).start()
         return taken
 
     def is_exclusive(self) -> bool:
-        """False on a store that ignores the conditions of a write, where anyone could take a held lease."""
+        """Whether the store honours the conditions of a write. If not, anyone could take this lease."""
         with self._renewing:
             return not self._write(IfNoneMatch="*") and not self._write(IfMatch=f'"{self._holder}"')
 
     def _renew(self) -> bool:
         with self._renewing:
-            held = None if self._released.is_set() else self._call("head_object")
-            if not held or held["Metadata"].get("holder") != self._holder:
+            current = None if self._released.is_set() else self._call("head_object")
+            if not current or current["Metadata"].get("holder") != self._holder:
                 return False
-            return self._write(IfMatch=held["ETag"])
+            return self._write(IfMatch=current["ETag"])
 
     def _keep(self) -> None:
         while not self._released.wait(self._seconds / 4):
@@ -80,9 +82,9 @@ class Lease:
     def release(self) -> None:
         with suppress(OSError, BotoCoreError):  # What cannot be released lapses.
             try:
-                held = self.is_held()
+                is_ours = self.is_held()
             finally:
                 self._released.set()
-            if held:
+            if is_ours:
                 with self._renewing:
                     self._call("delete_object", IfMatch=self._etag)

@@ -16,7 +16,7 @@ def layout_of(tables: Iterable[Table]) -> int:
 
 
 def partition_id(source: str, partition: str) -> int:
-    """An integer stands for the partition on each row: it stores and filters far faster than its name."""
+    """The integer that stands for a partition on each row. It stores and filters far faster than a name."""
     return hash_of(source, partition)
 
 
@@ -52,7 +52,7 @@ def _folder(source: str, partition: str) -> str:
 
 
 def lock_staged(lake: Lake, source: str, partition: str) -> AbstractContextManager[object]:
-    """Held while the files are replaced, and while they are read."""
+    """The lock to take while a partition's staged files are replaced or read."""
     return lake.lock(_folder(source, partition))
 
 

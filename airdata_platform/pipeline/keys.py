@@ -1,4 +1,7 @@
-"""Find repeated keys in a table too large to hold: eight bytes a row clear the usual case, DuckDB settles the rest."""
+"""Find repeated keys in a table that is too large for memory.
+
+A hash of eight bytes a row is enough to show that no key repeats, which is the usual case. Otherwise DuckDB finds them.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -32,7 +35,10 @@ def _as_integers(column: pa.ChunkedArray) -> npt.NDArray[np.uint64]:
 
 
 class KeyHashes:
-    """Each batch's hashes are spooled in order, and compared one sixteenth of their range at a time."""
+    """Collects the hashes of a table's keys.
+
+    Each batch's hashes are sorted and spooled. They are then compared one sixteenth of their range at a time.
+    """
 
     def __init__(self, key: Sequence[str], spill: Path) -> None:
         self._key = key
@@ -55,7 +61,7 @@ class KeyHashes:
         return np.frombuffer(self._spool.read(end - start), np.uint64)
 
     def may_repeat(self) -> bool:
-        """Ask once, after the last batch."""
+        """Whether two keys have the same hash. Ask once, after the last batch."""
         with self._spool:
             for spans in zip(*self._batches, strict=True):
                 merged = np.concatenate([self._read(*span) for span in spans])
@@ -66,7 +72,7 @@ class KeyHashes:
 
 
 def first_of_each_key(path: Path, key: Sequence[str], rows: int) -> npt.NDArray[np.bool_]:
-    """A mask over the Parquet file's rows."""
+    """For each row of the Parquet file, whether it is the first with its key."""
     mask = np.zeros(rows, bool)
     with connect(spill=path.parent / "spill") as engine:
         firsts = engine.sql(

@@ -12,7 +12,7 @@ _MADE_AGAIN = ("staged", "locks", "problems")
 
 
 def adopt_home_lake(home: Home) -> None:
-    """Only into a lake with no raw files, since two histories of one partition cannot be merged."""
+    """Copy the home's own lake to the configured one, if that has no raw files. Two histories cannot be merged."""
     old, new = FolderLake(home.path / "lake"), home.lake
     if new.address("raw") == old.address("raw") or not old.sizes("raw"):
         return

@@ -72,6 +72,7 @@ def used_params(sql: str, params: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def placeholders(sql: str) -> set[str]:
+    """The names of the `:name` parameters in `sql`."""
     return set(_PLACEHOLDER.findall(sql)) - {""}
 
 
@@ -86,7 +87,7 @@ class Session(ABC):
 
     @abstractmethod
     def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
-        """Unquoted lower-case column names come back in lower case on every back end."""
+        """Run one statement. Unquoted column names come back in lower case on every back end."""
 
     @abstractmethod
     def copy(self, table: Table, staged: "Staged") -> None:
@@ -111,15 +112,16 @@ class Session(ABC):
         """Stream these columns of a table or view as Arrow batches."""
 
     def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
-        """For bookkeeping only: data goes through `copy`."""
+        """Insert a few rows of bookkeeping, with their values in the declared order. Data goes through `copy`."""
         names = [column.name for column in table.stored]
         for start in range(0, len(rows), 500):
-            some = rows[start : start + 500]
-            values = ", ".join(f"({', '.join(f':{name}_{i}' for name in names)})" for i in range(len(some)))
-            params = {
-                f"{name}_{i}": value for i, row in enumerate(some) for name, value in zip(names, row, strict=True)
-            }
-            self.execute(f"insert into {self.name(table)} ({', '.join(names)}) values {values}", params)
+            tuples = []
+            params: dict[str, Any] = {}
+            for number, row in enumerate(rows[start : start + 500]):
+                row_params = {f"{name}_{number}": value for name, value in zip(names, row, strict=True)}
+                tuples.append(f"(:{', :'.join(row_params)})")
+                params |= row_params
+            self.execute(f"insert into {self.name(table)} ({', '.join(names)}) values {', '.join(tuples)}", params)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -190,7 +192,7 @@ class Session(ABC):
 
 class Warehouse(ABC):
     location: str
-    """For messages, so it holds no secret."""
+    """Where it is, for messages. It holds no secret."""
     adapter: ClassVar[str]
     """dbt's name for it, and the target in `profiles.yml`."""
     has_private_build: ClassVar[bool] = False
@@ -198,26 +200,26 @@ class Warehouse(ABC):
 
     @abstractmethod
     def lock(self) -> AbstractContextManager[object]:
-        """Held by whoever commits or builds. It waits, and is freed when its holder dies."""
+        """The lock to take for committing or building. It waits, and is freed when its holder dies."""
 
     @abstractmethod
     def writer(self) -> AbstractContextManager[Session]:
-        """Only under the lock, and closed before dbt runs."""
+        """A session that can write. Open it under the lock, and close it before dbt runs."""
 
     @abstractmethod
     def reader(self) -> AbstractContextManager[Session]:
         """What users see, read-only, with the public schemas on its search path. Raises `NothingLoaded`."""
 
     def building(self, relations: Collection[str]) -> AbstractContextManager[object]:
-        """Under the lock, around the dbt run that creates or replaces these `schema.name`s."""
+        """Wraps the dbt run that creates or replaces these `schema.name`s, for back ends that must prepare it."""
         return nullcontext()
 
     @abstractmethod
     def publish(self) -> None:
-        """Under the lock, after a successful build: let readers see it."""
+        """Let readers see a build that has succeeded. Called under the lock."""
 
     def discard_unpublished(self) -> None:  # noqa: B027
-        """Under the lock, where there is a private build: undo all that has been written since the last publish."""
+        """Undo all that a private build has written since the last publish. Called under the lock."""
 
     @abstractmethod
     def dbt_environment(self) -> dict[str, str]:
@@ -225,4 +227,4 @@ class Warehouse(ABC):
 
     @abstractmethod
     def dbt_identity(self) -> tuple[str, ...]:
-        """Whatever of that environment shapes dbt's parse: the adapter, the database's name, the prefix."""
+        """The parts of that environment that dbt's parse depends on: the adapter, the database, the prefix."""

@@ -10,7 +10,7 @@ from airdata_platform.warehouse.base import Session
 
 
 def _type_of(session: Session, relation: str, column: str) -> pa.DataType:
-    """From a value, since each driver describes its columns in codes of its own."""
+    """A column's Arrow type. It is taken from a value, since each driver describes columns in codes of its own."""
     for (value,) in session.rows(f"select {column} from {relation} where {column} is not null limit 1"):
         return (
             pa.decimal128(18, -int(value.as_tuple().exponent)) if isinstance(value, Decimal) else pa.scalar(value).type
@@ -23,7 +23,7 @@ def batches_of_rows(session: Session, relation: str, columns: Sequence[str]) -> 
 
     def batches() -> Iterator[pa.RecordBatch]:
         rows = session.execute(f"select {', '.join(columns)} from {relation}").rows
-        while some := list(itertools.islice(rows, 50_000)):
-            yield pa.record_batch(list(map(list, zip(*some, strict=True))), schema=schema)
+        while chunk := list(itertools.islice(rows, 50_000)):
+            yield pa.record_batch(list(map(list, zip(*chunk, strict=True))), schema=schema)
 
     return pa.RecordBatchReader.from_batches(schema, batches())

@@ -162,8 +162,8 @@ class DuckDBWarehouse(Warehouse):
                 connection.execute(f"attach {literal(self.published)} as warehouse (read_only); use warehouse")
             except duckdb.Error as error:
                 raise AirdataError(f"{self.published} cannot be read. Run `airdata rebuild`. ({error})") from None
-            held = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
-            path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in held]
+            schemas = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
+            path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in schemas]
             connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
             connection.execute("set lock_configuration = true")
             yield DuckDBSession(connection, self._settings, read_only=True)
@@ -202,7 +202,7 @@ class DuckDBWarehouse(Warehouse):
             return False
 
     def _start_build(self) -> None:
-        """From the published file if there is one, so that losing the build file loses nothing."""
+        """Make the build file: a copy of the published file if there is one, and otherwise an empty database."""
         self.build.parent.mkdir(parents=True, exist_ok=True)
         if self._is_readable():
             self._swap_in(self.published, self.build, 0o644)

@@ -20,10 +20,10 @@ def connect(path: Path | None = None, *, spill: Path, memory_limit: str | None =
 
 
 def only(path: Path) -> str:
-    """DuckDB's readers take a pattern, and a home's path may hold its special characters."""
+    """A pattern that matches this path alone. DuckDB's readers take patterns, and a path may hold `*` or `[`."""
     return glob.escape(str(path))
 
 
 def literal(text: object) -> str:
-    """For the few statements, such as ATTACH, that take no parameters."""
+    """`text` as an SQL string, for the few statements, such as ATTACH, that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"

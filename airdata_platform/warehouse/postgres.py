@@ -87,7 +87,7 @@ class PostgresWarehouse(ServerWarehouse):
 
     @contextmanager
     def writer(self) -> Iterator[ServerSession]:
-        """The connection that holds the lock, so that nothing can be committed once the lock is lost."""
+        """Writes go over the connection that holds the lock, so nothing can be committed once the lock is lost."""
         session = self._holder
         yield session
         if session.filled:

@@ -25,6 +25,7 @@ def _cause(error: psycopg2.Error) -> str:
 
 @contextmanager
 def logging_in(address: Address) -> Iterator[None]:
+    """Tell a refused login from a server that cannot be reached, which is worth trying again."""
     try:
         yield
     except psycopg2.Error as error:
@@ -94,12 +95,12 @@ class PsycopgSession(ServerSession):
         return {name for (name,) in self.rows("select nspname from pg_namespace")}
 
     def relations(self) -> dict[str, str]:
-        """From the catalogue, since information_schema hides what this user has no rights to."""
-        found = self.rows(
+        """Read from the catalogue, since information_schema hides what this user has no rights to."""
+        rows = self.rows(
             "select nspname, relname, relkind from pg_class inner join pg_namespace on pg_namespace.oid = relnamespace "
             "where relkind in ('r', 'v', 'm', 'p', 'f') and nspname not in ('pg_catalog', 'information_schema')"
         )
-        return {f"{schema}.{name}": "view" if kind == "v" else "table" for schema, name, kind in found}
+        return {f"{schema}.{name}": "view" if kind == "v" else "table" for schema, name, kind in rows}
 
     def search(self, schemas: list[str]) -> None:
         self.execute(f"set search_path to {', '.join(schemas)}")

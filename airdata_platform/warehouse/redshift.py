@@ -27,7 +27,7 @@ _VARBYTE_OID = 6551
 
 
 def _document_text(printed: str | None, _: object) -> str | None:
-    """Redshift prints a VARBYTE in hexadecimal."""
+    """The text in a VARBYTE, which Redshift prints in hexadecimal."""
     try:
         return printed and bytes.fromhex(printed).decode()
     except UnicodeDecodeError:
@@ -43,6 +43,7 @@ class TypedCursor(cursor):
 
 
 def _check_widths(table: Table, staged: Staged) -> None:
+    """Raise if a value has more bytes than Redshift's column holds."""
     if not (limits := {column.name: MAX_BYTES[column.type] for column in table.stored if column.type in MAX_BYTES}):
         return
     with staged.local(table) as path, pq.ParquetFile(path) as file:

@@ -39,7 +39,7 @@ _READING = re.compile(r"[\s(]*(select|with|values|table|show|explain|describe|de
 
 
 def reading_verb(sql: str) -> str:
-    """The first word of a statement that only reads. This catches mistakes: rights are the server's business."""
+    """The first word of a statement. Raises unless it only reads. The server's rights are the real guard."""
     bare = _QUOTED.sub(" ", sql)
     if not (found := _READING.fullmatch(bare)) or re.search(r"\bas\s+procedure\b", bare, re.IGNORECASE):
         raise QueryError("Queries are read-only: only one SELECT, DESCRIBE, SHOW or EXPLAIN is run.")
@@ -68,14 +68,14 @@ class ServerSession(Session):
 
     @abstractmethod
     def send(self, sql: str, params: Mapping[str, Any] | None) -> Result:
-        """`sql` has the drivers' `%(name)s` placeholders if there are `params`."""
+        """Run a statement through the driver. If there are `params`, it has `%(name)s` placeholders."""
 
     @abstractmethod
     def schemas(self) -> set[str]: ...
 
     @abstractmethod
     def search(self, schemas: list[str]) -> None:
-        """Find unqualified names in these."""
+        """Make the session look for unqualified names in these schemas."""
 
     @abstractmethod
     def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None: ...
@@ -107,12 +107,12 @@ class ServerSession(Session):
     def ensure(self, tables: Iterable[Table]) -> None:
         # `ops.loads` comes last, so that a reader who finds it finds them all, even where DDL commits at once.
         tables = sorted(tables, key=lambda table: table == LOADS)
-        held = self.relations()
-        if self.name(OWNED) not in held:
-            self._refuse([name for name in map(self.name, tables) if name in held])
+        existing = self.relations()
+        if self.name(OWNED) not in existing:
+            self._refuse([name for name in map(self.name, tables) if name in existing])
             self._create_all([OWNED])
-        self.claim([self.name(table) for table in tables], held)
-        if missing := [table for table in tables if self.name(table) not in held]:
+        self.claim([self.name(table) for table in tables], existing)
+        if missing := [table for table in tables if self.name(table) not in existing]:
             self._create_all(missing)
 
     def _create_all(self, tables: list[Table]) -> None:
@@ -127,10 +127,13 @@ class ServerSession(Session):
         """Others use the server too, so these are only the ones that airdata has created."""
         return {name for (name,) in self.rows(f"select relation from {self.name(OWNED)}")}
 
-    def claim(self, names: Collection[str], held: Collection[str]) -> None:
-        """Recorded before they are created, so that a load cut off in between still knows its own."""
+    def claim(self, names: Collection[str], existing: Collection[str]) -> None:
+        """Record these names as airdata's, unless someone else has them.
+
+        That comes before they are created, so that a load which is cut off in between still knows its own.
+        """
         new = sorted(set(names) - self.owned_relations())
-        self._refuse([name for name in new if name in held])
+        self._refuse([name for name in new if name in existing])
         self.insert(OWNED, [(name,) for name in new])
 
     def _refuse(self, foreign: list[str]) -> None:
@@ -154,7 +157,7 @@ class ServerWarehouse(Warehouse):
     def session(self) -> AbstractContextManager[ServerSession]: ...
 
     def lock(self) -> AbstractContextManager[object]:
-        """The lake's, for servers whose own locks would outlive a dead holder by hours."""
+        """A lock in the lake. The server's own locks would outlive a dead holder by hours."""
         return self.lake().lock("warehouse")
 
     def writer(self) -> AbstractContextManager[ServerSession]:
@@ -163,34 +166,38 @@ class ServerWarehouse(Warehouse):
     @contextmanager
     def reader(self) -> Iterator[Session]:
         with self.session() as session:
-            held = session.relations()
-            if session.name(LOADS) not in held:
+            existing = session.relations()
+            if session.name(LOADS) not in existing:
                 raise NothingLoaded(f"Nothing is loaded in {self.location}.")
-            schemas = {name.partition(".")[0] for name in held}
+            schemas = {name.partition(".")[0] for name in existing}
             session.search([name for schema in PUBLIC_SCHEMAS if (name := session.prefix + schema) in schemas])
             session.read_only = True
             yield session
 
     @contextmanager
     def building(self, relations: Collection[str]) -> Iterator[None]:
+        """Claim these names before dbt runs. Afterwards, forget those that do not exist, and grant the rest."""
         with self.writer() as session:
             session.claim(relations, session.relations())
         yield
         with self.writer() as session:
-            held, owned = session.relations(), session.owned_relations()
-            for name in sorted(owned.difference(held)):
+            existing, owned = session.relations(), session.owned_relations()
+            for name in sorted(owned.difference(existing)):
                 session.execute(f"delete from {session.name(OWNED)} where relation = :name", {"name": name})
             if role := self.settings.reader_role:
-                # By name, since ALL TABLES would also open up whatever others keep in these schemas.
-                public = {session.prefix + schema for schema in PUBLIC_SCHEMAS}
-                shown = {name: held[name] for name in sorted(owned & held.keys()) if name.partition(".")[0] in public}
-                try:
-                    session.grant(role, sorted({name.partition(".")[0] for name in shown}), shown)
-                except QueryError as error:
-                    raise AirdataError(f"AIRDATA_READER_ROLE ({role}) cannot be given its rights: {error}") from None
+                self._grant_public(session, role, {name: existing[name] for name in sorted(owned & existing.keys())})
+
+    def _grant_public(self, session: ServerSession, role: str, relations: Mapping[str, str]) -> None:
+        """Let the role read those in the public schemas. ALL TABLES would also open up what others keep there."""
+        schemas = {session.prefix + schema for schema in PUBLIC_SCHEMAS}
+        public = {name: kind for name, kind in relations.items() if name.partition(".")[0] in schemas}
+        try:
+            session.grant(role, sorted({name.partition(".")[0] for name in public}), public)
+        except QueryError as error:
+            raise AirdataError(f"AIRDATA_READER_ROLE ({role}) cannot be given its rights: {error}") from None
 
     def publish(self) -> None:
-        """Readers have seen each table since its own commit."""
+        """Nothing to do: readers have seen each table since its own commit."""
 
     def dbt_environment(self) -> dict[str, str]:
         address = self.address

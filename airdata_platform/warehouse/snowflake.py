@@ -60,8 +60,8 @@ class SnowflakeSession(ServerSession):
         return {name.lower() for (name,) in self.rows("select schema_name from information_schema.schemata")}
 
     def relations(self) -> dict[str, str]:
-        found = self.rows("select table_schema, table_name, table_type from information_schema.tables")
-        return {f"{schema}.{name}".lower(): "view" if kind == "VIEW" else "table" for schema, name, kind in found}
+        rows = self.rows("select table_schema, table_name, table_type from information_schema.tables")
+        return {f"{schema}.{name}".lower(): "view" if kind == "VIEW" else "table" for schema, name, kind in rows}
 
     def search(self, schemas: list[str]) -> None:
         path = ", ".join(f"{self.warehouse.address.database}.{schema}" for schema in schemas)
@@ -83,7 +83,7 @@ class SnowflakeWarehouse(ServerWarehouse):
         return Path(name).expanduser().resolve() if name else None
 
     def _login(self) -> dict[str, Any]:
-        """With a key, the password is the key's passphrase."""
+        """The driver's arguments for logging in. With a key, the password is the key's passphrase."""
         password = self.address.password
         if not self._key_file:
             return {"password": password}

@@ -54,7 +54,7 @@ def _spec(part: Chart) -> dict[str, Any]:
     return {"height": max(heights)} | spec | {"width": "container", "config": _STYLE}
 
 
-def _quality(home: Home, session: Session, held: Sequence[Source]) -> Section:
+def _quality(home: Home, session: Session, loaded: Sequence[Source]) -> Section:
     files = session.rows(
         "select source, count(*), sum(rows_read), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), "
         f"sum(values_nulled) from {session.name(LOADS)} group by source order by source"
@@ -63,9 +63,9 @@ def _quality(home: Home, session: Session, held: Sequence[Source]) -> Section:
     accounts = [
         dict(zip(headings, (registry.get(name).title, *counts), strict=True))
         for name, *counts in files
-        if registry.get(name) in held
+        if registry.get(name) in loaded
     ]
-    lines = [{"Source": source.title, "Held": line} for source in held for line in source.coverage(home, session)]
+    lines = [{"Source": source.title, "Held": line} for source in loaded for line in source.coverage(home, session)]
     results, everything = check_results(session), len(accounts) == len(files)
     warnings = [
         {"Check": result.description or result.name.replace("_", " "), "Rows": result.rows}
@@ -83,8 +83,10 @@ def _quality(home: Home, session: Session, held: Sequence[Source]) -> Section:
 
 
 def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[Section]:
-    held = sorted((s for s in registry.every() if landed_hashes(session, s.name)), key=lambda s: _ORDER.index(s.schema))
-    if not held:
+    loaded = sorted(
+        (s for s in registry.every() if landed_hashes(session, s.name)), key=lambda s: _ORDER.index(s.schema)
+    )
+    if not loaded:
         raise AirdataError("The warehouse is empty, so there is nothing to report.")
     tables = {table for _, table in session.columns()}
     known = [
@@ -93,9 +95,9 @@ def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[S
         for name in session.column(f"select distinct city from {table}")
     ]
     cities = [choose_city(city, known) for city in cities]
-    for source in held:
+    for source in loaded:
         yield from _SECTIONS[source.name](session, tables, cities)
-    yield _quality(home, session, [source for source in held if source.licenses or not cities])
+    yield _quality(home, session, [source for source in loaded if source.licenses or not cities])
 
 
 def write_report(home: Home, out: Path | None = None, cities: Sequence[str] = ()) -> Path:
