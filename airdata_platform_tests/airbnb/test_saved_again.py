@@ -49,6 +49,7 @@ FORMS = {
     "full-width digits": swapped(("42.35", "４２.３５")),
     "midnight": swapped(("2021-03-04", "2021-03-04 00:00:00")),
     "padding": swapped(("\n2,Centre,", "\n 2 , Centre ,")),
+    "decomposed accents": swapped(("Café Hill", "Cafe\u0301\xa0Hill")),
     "no last newline": CLEAN.rstrip(),
     "zip": zipped(CLEAN),
 }

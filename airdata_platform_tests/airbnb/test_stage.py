@@ -102,6 +102,12 @@ def test_every_era_gives_one_form(staged):
     assert column(found["loads"], "values_nulled") == [0]
 
 
+def test_real_prices_in_a_small_currency_stay_and_an_impossible_one_is_unreadable(staged):
+    found = staged(listings=[listing(1, price="$2,500,000,000.00"), listing(2, price=914716018649867)])
+    assert column(found["listings"], "price") == [2_500_000_000, None]
+    assert column(found["loads"], "note") == ["unreadable values: price (1)"]
+
+
 def test_a_new_column_is_reported_and_known_ones_are_not(staged):
     found = staged(listings=[dict.fromkeys(DETAILED_COLUMNS, "") | listing(1, robot_score=3)])
     assert column(found["loads"], "note") == ["new columns, not loaded: robot_score"]

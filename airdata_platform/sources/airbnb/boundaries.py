@@ -12,6 +12,7 @@ from shapely.geometry import shape
 from airdata_platform.errors import BadInput
 from airdata_platform.reading.geography import km_between
 from airdata_platform.reading.streams import Opener, unpacked
+from airdata_platform.sources.airbnb.names import one_spelling
 from airdata_platform.sources.airbnb.places import Spread
 from airdata_platform.tables.account import Account
 
@@ -58,7 +59,7 @@ def _polygons(geometry: shapely.Geometry) -> list[shapely.Polygon]:
 def _read_feature(feature: Any) -> tuple[str, str | None, list[shapely.Polygon]]:
     """A GeoJSON feature's neighbourhood, its group and its polygons."""
     properties = {name.lower(): value for name, value in (feature.get("properties") or {}).items()}
-    name, group = (str(properties.get(key) or "").strip() for key in ("neighbourhood", "neighbourhood_group"))
+    name, group = (one_spelling(str(properties.get(key) or "")) for key in ("neighbourhood", "neighbourhood_group"))
     if not name:
         raise ValueError("it has no neighbourhood")
     polygons = _polygons(shapely.make_valid(shapely.force_2d(shape(feature["geometry"]))))

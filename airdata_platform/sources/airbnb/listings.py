@@ -16,6 +16,7 @@ from airdata_platform.reading.columns import map_distinct
 from airdata_platform.reading.header import CsvFile
 from airdata_platform.reading.rows import RowReader
 from airdata_platform.sources.airbnb.licenses import license_number, license_status
+from airdata_platform.sources.airbnb.names import one_spelling
 from airdata_platform.sources.airbnb.tables import FIRST_DAY, LAST_DAY, LISTINGS, SCORES
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Column, Type
@@ -119,7 +120,8 @@ def _room_type(text: str) -> str:
 
 
 def _category(text: str) -> str | None:
-    return None if text.strip() in ("", "nan", "NA", "NULL") else text.strip()
+    name = one_spelling(text)
+    return None if name in ("", "nan", "NA", "NULL") else name
 
 
 def _to_five(columns: Columns) -> None:

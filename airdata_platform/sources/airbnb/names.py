@@ -1,6 +1,7 @@
 """Cities, dates and months as users and folders spell them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta
 
@@ -32,6 +33,11 @@ def city_among(name: str, slugs: Collection[str]) -> str | None:
         return slug
     matches = among([slug], slugs) or among([f"{slug}-city"], slugs)
     return min(matches, default=None)
+
+
+def one_spelling(name: str) -> str:
+    """A neighbourhood's or a category's name, trimmed, with accents composed and no-break spaces plain."""
+    return unicodedata.normalize("NFC", name).replace("\xa0", " ").strip()
 
 
 def mentions(name: str, city: str) -> bool:

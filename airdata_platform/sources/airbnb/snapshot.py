@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from airdata_platform.errors import BadInput
 from airdata_platform.lake.raw import Delivery, RawPartition, blaming
 from airdata_platform.pipeline.gate import Stage
+from airdata_platform.reading.columns import map_distinct
 from airdata_platform.reading.geography import country_at, currency_of
 from airdata_platform.reading.overlap import overlapped
 from airdata_platform.reading.rows import RowReader
@@ -21,7 +22,7 @@ from airdata_platform.sources.airbnb.conflicts import Conflicts
 from airdata_platform.sources.airbnb.footprint import Footprint, Reach
 from airdata_platform.sources.airbnb.kinds import LISTING_KINDS, Kind
 from airdata_platform.sources.airbnb.listings import check_ids, fill_columns, read_listings, with_price
-from airdata_platform.sources.airbnb.names import city_of
+from airdata_platform.sources.airbnb.names import city_of, one_spelling
 from airdata_platform.sources.airbnb.snapshot_files import SnapshotFile, open_files
 from airdata_platform.sources.airbnb.tables import CALENDAR, EDGES, GROUP, LISTINGS, NEIGHBOURHOODS, REVIEWS
 from airdata_platform.tables.account import Account
@@ -209,5 +210,7 @@ class Snapshot:
             file.account.table = NEIGHBOURHOODS.name
             with blaming(file.delivery, NEIGHBOURHOODS):
                 for rows in RowReader(file.csv, columns, file.account, tolerated=1):
-                    trimmed = pa.table({name: pc.utf8_trim_whitespace(rows[name]) for name in rows.column_names})
-                    self._stage[NEIGHBOURHOODS].add(trimmed, file.account, has_boundary=False, **self._constants)
+                    names = {name: map_distinct(rows[name], one_spelling, pa.string()) for name in rows.column_names}
+                    self._stage[NEIGHBOURHOODS].add(
+                        pa.table(names), file.account, has_boundary=False, **self._constants
+                    )
