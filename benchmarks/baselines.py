@@ -1,6 +1,8 @@
 """The throwaway scripts: files into a DuckDB file, with no checks and no models. baselines.py NAME FOLDER DATABASE"""
 
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import duckdb
@@ -46,6 +48,16 @@ def duckdb_sensors(folder: Path, database: duckdb.DuckDBPyConnection) -> None:
             f"create table {kind} as select sensor_id, location, lat, lon, date_trunc('hour', timestamp), {means} "
             f"from read_csv(?, delim = ';', header = true, auto_detect = false, columns = {columns}) group by all",
             [str(folder / "**" / f"*_{kind}_*.csv.gz")],
+        )
+
+
+def duckdb_sensor_month(folder: Path, database: duckdb.DuckDBPyConnection) -> None:
+    with tempfile.TemporaryDirectory(dir=folder.parent) as unpacked:
+        shutil.unpack_archive(next(folder.glob("*.zip")), unpacked)
+        database.execute(
+            "create table sds011 as select sensor_id, location, lat, lon, date_trunc('hour', timestamp), "
+            "avg(P1), avg(P2) from read_csv(?, delim = ';') group by all",
+            [f"{unpacked}/*.csv"],
         )
 
 

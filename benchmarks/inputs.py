@@ -1,6 +1,7 @@
 """Generated inputs of full size, in the sources' own formats. Each is made once and kept."""
 
 import shutil
+import zipfile
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import wraps
@@ -127,6 +128,37 @@ def sensor_days(folder: Path, sensors: int, days: int) -> None:
         for day in (str(FIRST_DAY + timedelta(n)) for n in range(days)):
             data = igzip.compress(f"{text}\n".replace(str(FIRST_DAY), day).encode())
             (folder / day / f"{day}_{kind}_sensor_{sensor}.csv.gz").write_bytes(data)
+
+
+@kept
+def sensor_month(folder: Path, sensors: int, days: int) -> None:
+    """A monthly zip as the archive makes them: one member, with the rows of all sensors sorted by time."""
+    rows_a_day = sensors * 576
+    one_day = folder / "day.csv"
+    with duckdb.connect() as engine:
+        engine.execute(_TEXT)
+        engine.execute(
+            f"""copy (
+                select s as sensor_id, 'SDS011' as sensor_type, s as location,
+                    format('{{:.3f}}', 44 + pick(s, 10000) / 1000) as lat,
+                    format('{{:.3f}}', pick(-s, 25000) / 1000) as lon,
+                    strftime(timestamp '{FIRST_DAY}' + to_seconds(r * 86400 // {rows_a_day}), '%Y-%m-%dT%H:%M:%S')
+                        as timestamp,
+                    format('{{:.2f}}', 8 + pick(r, 1200) / 100) as P1, null as durP1, null as ratioP1,
+                    format('{{:.2f}}', 3 + pick(-r, 500) / 100) as P2, null as durP2, null as ratioP2
+                from (select r, r * 7919 % {sensors} as s from range({rows_a_day}) as t(r))
+            ) to {literal(one_day)} (delimiter ';')"""
+        )
+    header, _, rows = one_day.read_bytes().partition(b"\n")
+    one_day.unlink()
+    name = f"{FIRST_DAY:%Y-%m}_sds011"
+    with (
+        zipfile.ZipFile(folder / f"{name}.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(f"{name}.csv", "w", force_zip64=True) as member,
+    ):
+        member.write(header + b"\n")
+        for day in (str(FIRST_DAY + timedelta(n)) for n in range(days)):
+            member.write(rows.replace(str(FIRST_DAY).encode(), day.encode()))
 
 
 @kept

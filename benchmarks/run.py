@@ -142,6 +142,14 @@ def sensors() -> None:
     row("one more, with thirty held", load_days("days", days / "2023-01-31"), "the first", first, 1.3)
 
 
+def sensor_month() -> None:
+    """Five days of as many SDS011 sensors as the world has, which is 2.5 GB unpacked."""
+    month = inputs.sensor_month(ROOT, 13_000, 5)
+    base = baseline("duckdb_sensor_month", month)
+    row("a monthly zip of 2.5 GB unpacked", load_days("month", month), "DuckDB", base, 5, 1)
+    row("one city of it", load_days("month-city", month, "--near", "48.78,9.18,30"), "DuckDB", base, 3, 1)
+
+
 def small() -> None:
     files = inputs.snapshot(ROOT, 250, 365, 10_000)
     one, many = (load_city(f"months-{count}", inputs.months(ROOT, files, count)) for count in (1, 79))
@@ -159,7 +167,7 @@ def bookings() -> None:
 
 
 CASES: dict[str, Callable[[], None]] = {
-    case.__name__: case for case in (snapshots, long_calendar, sensors, small, bookings)
+    case.__name__: case for case in (snapshots, long_calendar, sensors, sensor_month, small, bookings)
 }
 
 if __name__ == "__main__":

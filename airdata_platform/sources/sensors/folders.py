@@ -12,7 +12,15 @@ from typing import IO, NamedTuple
 from isal import igzip
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.streams import DAMAGE, MAX_RATIO, Opener, is_litter, on_disk
+from airdata_platform.reading.archives import naming_damage
+from airdata_platform.reading.streams import (
+    MAX_RATIO,
+    Opener,
+    is_litter,
+    is_workbook,
+    on_disk,
+    zip_members,
+)
 from airdata_platform.sources.sensors.names import GZIP_MAGIC, MAX_FILE_BYTES
 
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -56,15 +64,6 @@ class FoundFile(NamedTuple):
             yield io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
 
 
-@contextmanager
-def naming_damage(name: str) -> Iterator[None]:
-    """Turn what the libraries raise for a damaged gzip or zip into `BadInput`."""
-    try:
-        yield
-    except DAMAGE as error:
-        raise BadInput(f"{name} is cut short or damaged ({error}). Get the file again.") from None
-
-
 def walk(root: Path, without: Path) -> Iterator[tuple[str, list[str]]]:
     """Each folder at or below `root` with the names of its files, in order. `root` may also be one file.
 
@@ -82,9 +81,9 @@ def is_zip(file: FoundFile) -> bool:
     return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
 
 
-def is_workbook(file: FoundFile) -> bool:
+def is_spreadsheet(file: FoundFile) -> bool:
     with naming_damage(file.name), file.opener() as stream, zipfile.ZipFile(stream) as archive:
-        return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+        return is_workbook(archive) or "mimetype" in archive.namelist()  # The latter marks OpenDocument.
 
 
 def members(file: FoundFile) -> Iterator[FoundFile]:
@@ -92,9 +91,7 @@ def members(file: FoundFile) -> Iterator[FoundFile]:
     if file.zip_depth >= _MAX_ZIP_DEPTH:
         raise BadInput(f"{file.name} lies more than {_MAX_ZIP_DEPTH} zips deep. Unpack the outer ones.")
     with naming_damage(file.name), file.opener() as stream, zipfile.ZipFile(stream) as archive:
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            if member.is_dir() or is_litter(member.filename):
-                continue
+        for member in sorted(zip_members(archive), key=lambda member: member.filename):
             yield FoundFile(
                 name=PurePosixPath(member.filename).name,
                 address=f"{file.address}/{member.filename}",

@@ -44,11 +44,13 @@ class DayOnDisk(NamedTuple):
     files: Sequence[DiskFile]
     pieces: str | None
     """The scratch folder with rows that were cut out of larger files, if the day has any."""
+    cut_files: int
+    """How many files those came from."""
 
     @classmethod
     def from_json(cls, text: bytes) -> "DayOnDisk":
-        files, pieces = json.loads(text)
-        return cls([DiskFile(*values) for values in files], pieces)
+        files, pieces, cut_files = json.loads(text)
+        return cls([DiskFile(*values) for values in files], pieces, cut_files)
 
 
 def _read_ahead(paths: Iterable[str]) -> None:
@@ -80,6 +82,7 @@ class DiskFetch:
             raise BadInput(f"There are more than the limit of {MAX_FILES_PER_DAY:,} files for one day.")
         self._raw = raw
         self._pieces = Path(found.pieces) if found.pieces else None
+        self._cut_files = found.cut_files
         self._selection = selection
         self._held = versions_in(raw, raw.active())
         # By bucket and then by sensor, which is the order in which pieces are read.
@@ -91,7 +94,8 @@ class DiskFetch:
 
     def check_copies_agree(self) -> None:
         """Raise `BadInput` if two files of equal standing give one sensor different values at the same moment."""
-        if self._pieces or any(len(files) > 1 for bucket in self._files.values() for files in bucket.values()):
+        most_files = max((len(files) for bucket in self._files.values() for files in bucket.values()), default=0)
+        if most_files + self._cut_files > 1:
             for copies in self._copies(at_least=2):
                 # A file under the archive's own name settles any difference among the others.
                 under_own_name = [copy for copy in copies if not copy.alias]
@@ -133,11 +137,13 @@ class DiskFetch:
 
     def _new_files(self) -> Iterator[DayFile]:
         for copies in self._copies():
+            has_rival = len([copy for copy in copies if not copy.alias]) > 1
             for file in copies:
-                if not self._is_held(file, has_rival=sum(not copy.alias for copy in copies) > 1):
+                if not (self._held and self._is_held(file, has_rival=has_rival)):
                     yield file
 
     def _is_held(self, file: DayFile, *, has_rival: bool) -> bool:
+        """Whether raw has this text already. `has_rival` says that the load has two under the archive's own name."""
         name = parse_name(file.name)
         held = [version.entry for version in self._held.get(name, ())]
         if not file.alias:
@@ -146,6 +152,7 @@ class DiskFetch:
                 # Only the latest counts, so that loading the original again undoes a correction.
                 held = held[-1:]
         elif file.tells_indoor:
+            # It adds something to the same text that came without a word on indoors.
             held = [entry for entry in held if entry.tells_indoor]
         else:
             held += [version.entry for version in self._held.get(name._replace(indoor=True), ())]

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from airdata_platform import progress
 from airdata_platform.errors import AirdataError, BadInput, explain
 from airdata_platform.sources.sensors.completeness import spans_of
 from airdata_platform.sources.sensors.damage import unpack
-from airdata_platform.sources.sensors.folders import FoundFile, is_workbook, is_zip, members
+from airdata_platform.sources.sensors.folders import FoundFile, is_spreadsheet, is_zip, members
 from airdata_platform.sources.sensors.from_disk import DayOnDisk, DiskFile
 from airdata_platform.sources.sensors.names import (
     FILE_NAME,
@@ -58,7 +58,7 @@ class Survey:
         self._misnamed: set[str] = set()
         self._others: dict[str, list[DiskFile]] = defaultdict(list)
         self._pieces = PieceWriter(scratch)
-        self._days_with_pieces: set[str] = set()
+        self._cut_files_by_day = Counter[str]()
         self._extracted = itertools.count()
         self._used: list[str] = []
         self._zipped_under_own_name = 0
@@ -88,12 +88,12 @@ class Survey:
     def days(self) -> list[str]:
         """The wanted days that have files or rows."""
         days = {day for day in self._named if self._wants_day(day) and any(self._named_paths(day))}
-        return sorted(days | self._others.keys() | self._days_with_pieces)
+        return sorted(days | self._others.keys() | self._cut_files_by_day.keys())
 
     def day(self, day: str) -> DayOnDisk:
         named = [DiskFile(path.rpartition(os.sep)[2], path) for path in self._named_paths(day)]
-        pieces = str(self._scratch) if day in self._days_with_pieces else None
-        return DayOnDisk([*named, *self._others.get(day, ())], pieces)
+        cut_files = self._cut_files_by_day[day]
+        return DayOnDisk([*named, *self._others.get(day, ())], str(self._scratch) if cut_files else None, cut_files)
 
     def report(self) -> list[str]:
         """Lines that say which files are used and which are left out."""
@@ -167,7 +167,7 @@ class Survey:
             return False
 
     def _examine_zip(self, file: FoundFile) -> None:
-        if is_workbook(file):
+        if is_spreadsheet(file):
             self.left_out.append(LeftOut(file.address, f"{file.name} is a workbook. Save it as CSV UTF-8.", False))
             return
         for member in members(file):
@@ -234,7 +234,7 @@ class Survey:
                     sensors.update(pc.unique(rows["sensor"]).to_pylist())
                 advance(len(block.rows))
         self.has_sensor_data = True
-        self._days_with_pieces |= days
+        self._cut_files_by_day.update(days)
         if days:
             self._used.append(f"Using {file.name}: {_count(len(sensors), 'sensor')} on {spans_of(days)}.")
 
