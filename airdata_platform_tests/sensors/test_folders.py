@@ -1,21 +1,17 @@
 """What a file is and where its rows belong. The job is left out: a load here fetches and stages."""
 
 import gzip
-import io
-from contextlib import redirect_stderr
 from datetime import date
 from pathlib import Path
 
 import pytest
 
 from airdata_platform.errors import AirdataError
-from airdata_platform.lake.raw import RawPartition, raw_partitions
 from airdata_platform.sources.sensors import inbox, placing, survey
 from airdata_platform.sources.sensors.load import load_days
-from airdata_platform.sources.sensors.loader import LOADER
 from airdata_platform.sources.sensors.selection import Selection
-from airdata_platform_tests.driver import Airdata
-from airdata_platform_tests.sensors.files import DAY, STUTTGART, by_time, file, pick, staged_day, write, zipped
+from airdata_platform_tests.sensors.files import DAY, STUTTGART, by_time, file, pick, write, zipped
+from airdata_platform_tests.sensors.loads import Loads
 
 NEXT = "2023-06-02"
 NAME = f"{DAY}_sds011_sensor_1.csv"
@@ -29,36 +25,6 @@ DAILY = (
 MONTH = {"2023-06_sds011.zip": zipped({"2023-06_sds011.csv": by_time(DAILY)})}
 ALL_HOURS = [(DAY, 1, 15, 2), (DAY, 2, 5, 2), (NEXT, 1, 30, 1), (NEXT, 34, 7, 1)]
 STATION_EXPORT = b"Time;durP1;ratioP1;P1;SDS_P1;SDS_P2;Temp;Humidity\n2023/06/01 00:02:10;;;;12.3;6.1;11;71\n"
-
-
-class Loads:
-    def __init__(self, root):
-        self.airdata, self._root, self._count = Airdata(root / "home"), root, 0
-
-    def __call__(self, files, start=None, **selection):
-        """Loads a new folder of these files, and returns what the command said."""
-        self._count += 1
-        folder = write(self._root / f"in-{self._count}", files)
-        with redirect_stderr(io.StringIO()) as said:
-            load_days(self.airdata.home, start, None, Selection(**selection), str(folder), self._fetch)
-        return said.getvalue()
-
-    def _fetch(self, home, source, load):
-        self.fetch(load.requests)
-
-    def fetch(self, requests):
-        self.requested = [request.partition for request in requests]
-        for request in requests:
-            home = self.airdata.home
-            LOADER.fetch_requested(home, RawPartition(home.lake, "sensors", request.partition), [request])
-
-    def rows(self, table):
-        days = raw_partitions(self.airdata.home.lake, "sensors")
-        return [row for day in days for row in staged_day(self.airdata, day)[table]]
-
-    def hours(self):
-        rows = self.rows("concentration")
-        return sorted((str(row["hour_utc"].date()), row["sensor_id"], row["pm10"], row["readings"]) for row in rows)
 
 
 @pytest.fixture

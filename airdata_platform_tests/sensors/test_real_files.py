@@ -1,6 +1,9 @@
+from datetime import date
+
 import pytest
 
 from airdata_platform_tests.driver import REAL, expected, needs_real_files
+from airdata_platform_tests.sensors.loads import Loads
 
 pytestmark = needs_real_files
 
@@ -26,3 +29,17 @@ def test_every_day_matches_in_any_time_zone(airdata):
     found = airdata.ask("sensors-in-city", city="Aberdeen", day="2019-05-11")
     assert {row["sensor_id"] for row in found} == {str(sensor) for (sensor,) in inside} != set()
     assert airdata.rows("select subject, reason from ops.rejects") == [("2019-01-17", "4 cells, not 12")]
+
+
+def test_a_real_monthly_zip_gives_the_hours_of_the_real_daily_files(tmp_path):
+    daily, monthly = Loads(tmp_path / "daily"), Loads(tmp_path / "monthly")
+    daily.path(REAL / "sensors" / "2015-10-01")
+    monthly.path(REAL / "sensor-months", date(2015, 10, 1), ids=[27, 37])
+    assert monthly.hours() == daily.hours() != []
+
+
+def test_every_row_of_a_real_monthly_zip_is_read(tmp_path):
+    load = Loads(tmp_path)
+    assert "11 sensors" in load.path(REAL / "sensor-months")
+    assert len(load.requested) == 21
+    assert sum(row["rows_read"] for row in load.rows("loads")) == 83_978
