@@ -62,13 +62,15 @@ class _Published(NamedTuple):
     """Counts of one day's files in the warehouse."""
 
     files: int
+    """Without the pieces of larger files, whose names end in `(sensor 123)`."""
     set_aside: int
     cut_short: int
 
 
 def _published(session: Session) -> dict[str, _Published]:
     rows = session.rows(
-        f"""select partition_key, count(distinct replace(file, '.gz', '')),
+        f"""select partition_key,
+            count(distinct case when right(file, 1) <> ')' then replace(file, '.gz', '') end),
             sum(case when left(note, 9) = 'set aside' then 1 else 0 end),
             sum(case when left(note, 9) = 'cut short' then 1 else 0 end)
         from {session.name(LOADS)} where source = 'sensors' group by partition_key"""
