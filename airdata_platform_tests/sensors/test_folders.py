@@ -112,6 +112,12 @@ def test_every_filter_applies_to_a_monthly_zip(load, filters, sensors):
     assert [sensor for _, sensor, _, _ in load.hours()] == sensors
 
 
+def test_only_a_name_of_the_archives_says_whether_a_sensor_is_indoors(load):
+    [third], [fourth] = file(3, ["1;1"]).values(), file(4, ["1;1"]).values()
+    load(MONTH | {NAME: FIRST, f"{DAY}_sds011_sensor_3_indoor (1).csv": third, "balcony.csv": fourth}, date(2023, 6, 1))
+    assert dict(pick(load.rows("sightings"), "sensor_id", "is_indoor")) == {1: False, 2: None, 3: True, 4: None}
+
+
 def test_a_filter_that_matches_nothing_says_so(load):
     with pytest.raises(AirdataError, match="No file matches type dht22"):
         load(MONTH, types=["dht22"])

@@ -7,7 +7,8 @@
     changed_newest_snapshots    city, snapshot_date     snapshots that changed or became the newest of their city
     changed_older_snapshots     city, snapshot_date     the other snapshots that changed
     changed_days                day                     changed UTC days of the sensors
-    changed_local_dates         local_date              local days that overlap one of those
+    changed_local_dates         local_date              local days that overlap one of those, or one whose indoor
+                                                        sensors changed
     delivered_bookings          booking_id              the operator's bookings in a new delivery
     delivered_hosts             host_id                 the operator's hosts in a new delivery
     delivered_listings          listing_id              the operator's listings in one, or with a host in one
@@ -115,9 +116,15 @@
     where changes.source = 'sensors'
 {%- endmacro %}
 
+{# Days whose files do not mark indoor sensors, and on which a load of another day has moved one in or out. #}
+{% macro days_changed_by_indoor_marks() -%}
+    select unmarked.day from {{ ref('int_unmarked_days') }} as unmarked
+    where unmarked.changed_with in ({{ changed_partition_ids() }})
+{%- endmacro %}
+
 {% macro changed_local_dates() -%}
     select {{ add_days('changed.day', 'shifts.n') }}
-    from ({{ changed_days() }}) as changed
+    from ({{ changed_days() }} union {{ days_changed_by_indoor_marks() }}) as changed
     cross join ({{ either_side() }}) as shifts
 {%- endmacro %}
 

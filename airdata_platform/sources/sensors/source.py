@@ -27,7 +27,7 @@ class Sensors(Source):
             "DbCL-1.0": "https://opendatacommons.org/licenses/dbcl/1-0/",
         }
     )
-    version = 3
+    version = 4
     tables = TABLES
     parameters = PARAMETERS
     partitioning = Days(FIRST_DAY)
@@ -45,7 +45,14 @@ class Sensors(Source):
         return {day: deliveries for day, deliveries in active.items() if deliveries}
 
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
-        return coverage_lines(home.lake, session)
+        yield from coverage_lines(home.lake, session)
+        if session:
+            [(unknown,)] = session.rows("select count(*) from dim_sensor where is_indoor is null")
+            if unknown:
+                yield (
+                    f"sensors not known to be indoors or outdoors, and counted as outdoors: {unknown:,} "
+                    "(a day from the archive settles it)"
+                )
 
 
 SOURCE = Sensors()

@@ -92,11 +92,13 @@ def _complete_account(file: SensorFile) -> None:
 
 
 def _add_sensor(hours: pd.DataFrame, files: Sequence[SensorFile]) -> None:
-    """Replace the column `file` with the sensor's id and type, and whether it is indoors."""
+    """Replace the column `file` with the sensor's id and type, and whether it is indoors, if a name says."""
     file_of_hour = hours.pop("file").to_numpy()
     hours["sensor_id"] = np.array([file.name.sensor for file in files])[file_of_hour]
     hours["sensor_type"] = np.array([file.name.type.upper() for file in files], object)[file_of_hour]
-    hours["is_indoor"] = hours["sensor_id"].isin([file.name.sensor for file in files if file.indoor])
+    indoors = hours["sensor_id"].isin([file.name.sensor for file in files if file.indoor])
+    marked = hours["sensor_id"].isin([file.name.sensor for file in files if file.indoor is not None])
+    hours["is_indoor"] = indoors.astype("boolean").where(marked)
 
 
 def _in_shape_of(table: Table, hours: pd.DataFrame) -> pd.DataFrame:
@@ -155,12 +157,14 @@ def _add_place_and_time(hours: pd.DataFrame, day: date, points: pd.DataFrame, lo
 def _humidity_beside(particles: pd.DataFrame, climate: pd.DataFrame) -> pd.Series:
     """For each hour of `particles`, the mean humidity of the station's probes that are not stuck.
 
-    An indoor probe says nothing of outdoor air, nor the reverse.
+    An indoor probe says nothing of outdoor air, nor the reverse. A sensor that is not marked counts as outdoors.
     """
     key = ["location", "hour", "is_indoor"]
+    particles = particles[key].fillna({"is_indoor": False})
     usable = ~climate["humidity_pct_stuck"] & climate["location"].notna()
-    humidity = climate.loc[usable, [*key, "humidity_pct"]].groupby(key, as_index=False).mean()
-    return particles[key].merge(humidity, how="left")["humidity_pct"]
+    probes = climate.loc[usable, [*key, "humidity_pct"]].fillna({"is_indoor": False})
+    humidity = probes.groupby(key, as_index=False).mean()
+    return particles.merge(humidity, how="left")["humidity_pct"]
 
 
 def _sightings(hourly_tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -5,7 +5,9 @@ from airdata_platform.tables.declaration import Column, Table, Type
 DAY = Column("day", Type.DATE, "The UTC day.", required=True)
 SENSOR_ID = Column("sensor_id", Type.ID, "Sensor.Community's id of the sensor.", required=True, minimum=0)
 LOCATION_KEY = Column("location_key", Type.ID, "Stands for a location id at one position.", required=True)
-IS_INDOOR = Column("is_indoor", Type.BOOLEAN, "Whether the file's name marks the sensor as indoors.", required=True)
+IS_INDOOR = Column(
+    "is_indoor", Type.BOOLEAN, "Whether the file's name marks the sensor as indoors; null if it cannot say."
+)
 
 
 def _count(name: str, description: str) -> Column:

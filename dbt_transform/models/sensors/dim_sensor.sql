@@ -15,7 +15,7 @@ last_day as (
     select
         seen.sensor_id,
         sightings.sensor_type,
-        sightings.is_indoor,
+        coalesce(sightings.is_indoor, unmarked.is_indoor) as is_indoor,
         sightings.location_key,
         seen.first_day,
         seen.last_day,
@@ -25,6 +25,8 @@ last_day as (
         ) as age
     from seen
     inner join sightings on seen.sensor_id = sightings.sensor_id and seen.last_day = sightings.day
+    left join {{ ref('int_unmarked_days') }} as unmarked
+        on seen.sensor_id = unmarked.sensor_id and seen.last_day = unmarked.day
 )
 
 select

@@ -1,8 +1,13 @@
 {{ config(materialized='view') }}
 
 with hours as (
-    select * from {{ source('sensors', 'concentration') }}
-    where is_comparable
+    select
+        staged.*,
+        coalesce(staged.is_indoor, unmarked.is_indoor) as is_indoor_by_any_file
+    from {{ source('sensors', 'concentration') }} as staged
+    left join {{ ref('int_unmarked_days') }} as unmarked
+        on staged.sensor_id = unmarked.sensor_id and cast(staged.hour_utc as date) = unmarked.day
+    where staged.is_comparable
 ),
 
 -- Particles swell with humidity by the factor 1 + k * RH / (100 - RH): κ-Köhler growth (Crilley 2018), where k is
@@ -40,7 +45,7 @@ select
     time_id,
     hour_utc,
     local_date,
-    is_indoor,
+    is_indoor_by_any_file as is_indoor,
     pm10,
     pm2_5,
     pm1,

@@ -6,7 +6,7 @@
 
 {% set measures = ['pm2_5', 'pm2_5_corrected', 'pm10', 'pm10_corrected'] %}
 
--- Outdoor hours. Those that are incomplete or stuck have no value.
+-- Hours that are not known to be indoors. Those that are incomplete or stuck have no value.
 with sensor_hours as {{ not_materialized() }} (
     select
         sensor_id,
@@ -19,7 +19,7 @@ with sensor_hours as {{ not_materialized() }} (
         case when is_complete and not pm10_stuck then pm10_corrected end as pm10_corrected,
         case when is_lower_bound then 1 else 0 end as saturated
     from {{ ref('fact_concentration') }}
-    where not is_indoor and local_date is not null and {{ in_scope('changed_local_dates') }}
+    where not coalesce(is_indoor, false) and local_date is not null and {{ in_scope('changed_local_dates') }}
 ),
 
 shared_locations as (

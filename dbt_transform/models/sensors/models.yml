@@ -10,7 +10,13 @@ models:
     columns:
       - &sensor_id {name: sensor_id, data_type: bigint, description: '{{ doc("sensor_id") }}'}
       - &sensor_type {name: sensor_type, data_type: varchar, description: '{{ doc("sensor_type") }}'}
-      - &is_indoor {name: is_indoor, data_type: boolean, description: '{{ doc("is_indoor") }}'}
+      - &is_indoor
+        name: is_indoor
+        data_type: boolean
+        description: >
+          Whether the name of the day's file marks the sensor as indoors. A monthly or renamed file does not say, so its
+          rows take the word of the sensor's last daily file before them, or else its first. Null if it has none; it
+          then counts as outdoors.
       - {name: last_location_key, data_type: bigint, description: Where it last stood. Facts carry their own location.}
       - &first_day {name: first_day, data_type: date, description: The first UTC day with a reading.}
       - &last_day {name: last_day, data_type: date, description: The latest UTC day with a reading.}
@@ -364,6 +370,16 @@ models:
       - {name: geocoded_by, data_type: varchar, description: '{{ doc("geocoded_by") }}'}
       - *first_day
       - *last_day
+
+  - name: int_unmarked_days
+    description: One row per sensor and UTC day whose file does not say whether the sensor is indoors.
+    columns:
+      - *sensor_id
+      - {name: day, data_type: date, description: '{{ doc("day") }}'}
+      - *is_indoor
+      - name: changed_with
+        data_type: bigint
+        description: A partition that was among the changes when the row last moved indoors or out.
 
   - name: int_annual_means
     description: One row per local year and city or outdoor location.

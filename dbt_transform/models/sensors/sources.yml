@@ -34,7 +34,7 @@ sources:
       description: The hour on the clock there, 0 to 23, with summer time; null if the place is unknown.
     - name: is_indoor
       data_type: boolean
-      description: Whether the file's name marks the sensor as indoors.
+      description: Whether the file's name marks the sensor as indoors; null if it cannot say.
     - name: readings
       data_type: bigint
       description: Distinct readings in the hour, valid or not.
@@ -113,7 +113,7 @@ sources:
       description: The hour on the clock there, 0 to 23, with summer time; null if the place is unknown.
     - name: is_indoor
       data_type: boolean
-      description: Whether the file's name marks the sensor as indoors.
+      description: Whether the file's name marks the sensor as indoors; null if it cannot say.
     - name: readings
       data_type: bigint
       description: Distinct readings in the hour, valid or not.
@@ -171,7 +171,7 @@ sources:
       description: The model, in capitals, such as `SDS011`.
     - name: is_indoor
       data_type: boolean
-      description: Whether the file's name marks the sensor as indoors.
+      description: Whether the file's name marks the sensor as indoors; null if it cannot say.
     - name: last_hour_utc
       data_type: timestamp
       description: The last hour with a reading there.

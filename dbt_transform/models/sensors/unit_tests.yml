@@ -3,6 +3,7 @@ unit_tests:
     description: The worse size decides, one size is enough, and a sensor with other size bands is left out.
     model: fact_concentration
     given:
+      - {input: ref('int_unmarked_days'), rows: []}
       - input: source('sensors', 'concentration')
         format: csv
         rows: |
@@ -51,6 +52,7 @@ unit_tests:
     overrides:
       macros: {is_incremental: false}
     given:
+      - {input: ref('int_unmarked_days'), rows: []}
       - input: ref('fact_concentration')
         format: sql
         rows: |
@@ -70,6 +72,33 @@ unit_tests:
         location_key,pm2_5_hours,pm2_5,pm2_5_over_who
         1,18,16,true
         2,17,,
+
+  - name: an_unmarked_day_takes_the_word_of_a_daily_file
+    description: The last one before it, or else the first after it. With none, indoors is unknown.
+    model: int_unmarked_days
+    overrides:
+      macros: {is_incremental: false}
+    given:
+      - {input: "source('bookkeeping', 'changes')", rows: []}
+      - input: source('sensors', 'sightings')
+        format: csv
+        rows: |
+          sensor_id,day,is_indoor
+          1,2024-01-01,
+          1,2024-01-02,true
+          1,2024-01-03,
+          1,2024-01-04,false
+          1,2024-01-05,
+          2,2024-01-01,
+          3,2024-01-01,true
+    expect:
+      format: csv
+      rows: |
+        sensor_id,day,is_indoor
+        1,2024-01-01,true
+        1,2024-01-03,true
+        1,2024-01-05,false
+        2,2024-01-01,
 
   - name: a_year_needs_three_quarters_of_its_days
     description: Both years have 274 days, which is 75% of 365 but not of 366.
