@@ -149,14 +149,15 @@ def run_load(home: Home, source: Source, load: Load) -> None:
 
 def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
     named = source.named(home, what)
+    saved = registry.loader(source.name).before_withdrawal(home, list(named))
     for partition in named:
         home.create()
         raw = RawPartition(home.lake, source.name, partition)
         with raw.lock(), lock_staged(home.lake, source.name, partition):
             # Read again under the locks, since a load may have been adding to these subjects.
             subjects = {delivery.subject for delivery in named[partition]}
-            for delivery in raw.active():
-                if delivery.subject in subjects:
+            for delivery in raw.deliveries():
+                if delivery in named[partition] or (delivery.state == "active" and delivery.subject in subjects):
                     raw.set_aside(delivery, "withdrawn")
     # An earlier withdrawal may have been cut off before it was published.
     with_withdrawals = [
@@ -165,7 +166,7 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
         if any(each.state == "withdrawn" for each in RawPartition(home.lake, source.name, partition).deliveries())
     ]
     # The named ones run even if readers never saw them, since an unfinished load may be about to publish them.
-    todo = sorted({*named, *state.pending(home.lake, home.warehouse, source, with_withdrawals)})
+    todo = sorted({*named, *state.pending(home.lake, home.warehouse, source, [*with_withdrawals, *saved])})
     if not todo:
         raise AirdataError(f"Nothing held is named {' '.join(what)}. `airdata status` lists what is.")
     if problems := _run(home, source, todo):

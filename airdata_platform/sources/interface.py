@@ -106,6 +106,10 @@ class Loader(Source, Stager):
         """Requests for deliveries that stopped at a question which has been answered since."""
         return ()
 
+    def before_withdrawal(self, home: Home, partitions: Sequence[str]) -> Sequence[str]:
+        """Save what other deliveries need of those that are about to be withdrawn. Returns partitions to load."""
+        return ()
+
     def resolve(self, home: Home, key: str) -> str:
         """The partition that a key from the UI stands for, since users type part of some keys themselves."""
         return key
