@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from airdata_platform.sources.airbnb.settings import airbnb_settings
+from airdata_platform.sources.bookings.settings import booking_settings
 from airdata_platform.sources.sensors.settings import sensor_settings
 from airdata_platform_tests.airbnb.files import listing, night, serve_site, snapshot
 from airdata_platform_tests.bookings import files as operator
@@ -36,6 +37,7 @@ def test_commands_queries_and_scripts_run(server, tmp_path, monkeypatch):
     write(tmp_path / "downloads" / "archive", file(3, ["2;1"]))
     operator.delivery(tmp_path / "exports", bookings=[operator.booking("a")])
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     airdata = Airdata(tmp_path / "airdata", AIRDATA_AIRBNB_SITE=server.url, AIRDATA_SENSORS_ARCHIVE=server.url)
 
     commands = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
@@ -56,7 +58,8 @@ def test_settings_are_accepted(airdata, text):
     (airdata.path / "airdata.toml").write_text(text)
     home = airdata.home
     given = airbnb_settings(home).model_fields_set | sensor_settings(home).model_fields_set
-    assert given - {"site", "archive"}
+    given |= booking_settings(home).model_fields_set
+    assert given - {"site", "archive", "amount_is"}
 
 
 def test_links_lead_somewhere():

@@ -70,7 +70,8 @@ def read_once(folder: Path) -> None:
 
 
 def airdata(home: str, *arguments: object) -> Cost:
-    return measure(AIRDATA, "--home", HOMES / home, *arguments)
+    meaning = ("--amount-is", "nightly") if arguments[:2] == ("load", "bookings") else ()
+    return measure(AIRDATA, "--home", HOMES / home, *arguments, *meaning)
 
 
 def baseline(name: str, folder: Path) -> Cost:

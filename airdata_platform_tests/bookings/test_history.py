@@ -105,6 +105,7 @@ def test_revenue_leaves_cancelled_bookings_out(loaded):
         "nights": 9,
         "revenue": 900,
         "average_daily_rate": 100,
+        "currency": None,
     }
     assert loaded.ask("revenue-by-month")[-1] == march
     assert loaded.ask("cancellation-rate")[-1]["cancellation_rate"] == 0.25
@@ -204,7 +205,8 @@ def test_random_deliveries_always_equal_a_plain_calculation(airdata, tmp_path):
 
 
 @needs_real_files
-def test_the_tutorials_files_stop_to_ask_and_then_match(airdata):
+def test_the_tutorials_files_stop_to_ask_and_then_match(airdata, monkeypatch):
+    monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     wanted, command = expected()["bookings"], ("load", "bookings", "--from", REAL / "bookings")
     assert "--amount-is total" in airdata.fails(*command)
     assert not (airdata.path / "warehouse.duckdb").exists()

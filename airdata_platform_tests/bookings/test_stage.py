@@ -52,6 +52,13 @@ def test_a_file_saved_again_gives_the_same_rows(tmp_path, saved):
         ({"created_at": ""}, "line 3: created_at is empty"),
         ({"created_at": "2025-03-01 10:00 EST"}, "line 3: created_at cannot be"),
         ({"booking_id": "1.23457E+15"}, "line 3: booking_id cannot be"),
+        ({"booking_id": "x" * 501}, "line 3: booking_id cannot be"),
+        ({"booking_amount": "100000000000.01"}, "line 3: booking_amount cannot be"),
+        ({"booking_amount": "-914716018649867"}, "line 3: booking_amount cannot be"),
+        ({"booking_amount": "12k"}, "line 3: booking_amount cannot be"),
+        ({"booking_date": ""}, "line 3: booking_date is empty"),
+        ({"created_at": "9999-12-31"}, "line 3: created_at cannot be"),
+        ({"listing_id": "1.23457E+15"}, "line 3, column listing_id: the id 1.23457E.15 has lost digits"),
     ],
 )
 def test_a_fault_is_named_with_its_file_and_line(airdata, tmp_path, fault, cause):

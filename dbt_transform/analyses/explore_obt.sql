@@ -2,7 +2,8 @@
 select
     property_type,
     price_per_night_tag,
+    currency,
     {{ revenue_measures() }}
 from {{ ref('obt') }}
-group by property_type, price_per_night_tag
-order by revenue desc
+group by property_type, price_per_night_tag, currency
+order by currency, revenue desc

@@ -5,6 +5,6 @@ select
         , sum(case when price_per_night_tag = '{{ band }}' then nights_booked else 0 end) as {{ band }}_nights
     {% endfor %}
 from {{ ref('obt') }}
-where not is_cancelled
+where status_kind = 'stay'
 group by 1
 order by 1

@@ -41,16 +41,36 @@
     {{ return(in_one_transaction(statements)) }}
 {% endmacro %}
 
-{# The aggregate columns of the revenue marts. Cancelled bookings count towards the cancellation rate and nothing else. #}
+{#
+    The aggregate columns of the revenue marts. Only stays have nights and revenue. The query must group by currency.
+    A sum has more digits than an amount, so that no number of bookings can overflow it.
+#}
 {% macro revenue_measures() -%}
-    count(*) as bookings,
-    {{ count_where('is_cancelled') }} as cancelled,
-    {{ rounded('avg(cast(case when is_cancelled then 1 else 0 end as double precision))', 4) }} as cancellation_rate,
-    cast(sum(case when is_cancelled then 0 else nights_booked end) as bigint) as nights,
-    cast(sum(case when is_cancelled then 0 else total_amount end) as decimal(18, 2)) as revenue,
-    {% set daily_rate -%}
-        cast(sum(case when not is_cancelled and nights_booked > 0 then total_amount end) as double precision)
-        / sum(case when not is_cancelled and nights_booked > 0 and total_amount is not null then nights_booked end)
+    {%- set is_stay = "status_kind = 'stay'" -%}
+    {%- set has_rate = is_stay ~ " and nights_booked > 0 and total_amount is not null" -%}
+    {%- set cancellation_rate -%}
+        avg(cast(case status_kind when 'cancelled' then 1 when 'stay' then 0 end as double precision))
     {%- endset -%}
-    {{ rounded(daily_rate) }} as average_daily_rate
+    {%- set daily_rate -%}
+        cast(sum(case when {{ has_rate }} then total_amount end) as double precision)
+        / sum(case when {{ has_rate }} then nights_booked end)
+    {%- endset -%}
+    {{ count_where("status_kind in ('stay', 'cancelled')") }} as bookings,
+    {{ count_where("status_kind = 'cancelled'") }} as cancelled,
+    {{ rounded(cancellation_rate, 4) }} as cancellation_rate,
+    cast(sum(case when {{ is_stay }} then nights_booked else 0 end) as bigint) as nights,
+    cast(sum(case when {{ is_stay }} then total_amount else 0 end) as decimal(38, 2)) as revenue,
+    {{ rounded(daily_rate) }} as average_daily_rate,
+    {{ count_where("status_kind = 'not_booked'") }} as not_booked,
+    {{ count_where("status_kind = 'unknown'") }} as unknown_status
+{%- endmacro %}
+
+{# The first day of the month that is `months` after the month of `day`. #}
+{% macro month_after(day, months) -%}
+    cast({{ dbt.dateadd('month', months, "cast(date_trunc('month', " ~ day ~ ") as date)") }} as date)
+{%- endmacro %}
+
+{# A month as a number that grows by one from each month to the next. #}
+{% macro month_number(day) -%}
+    (12 * {{ part_of('year', day) }} + {{ part_of('month', day) }})
 {%- endmacro %}

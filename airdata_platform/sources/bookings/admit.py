@@ -1,43 +1,144 @@
-"""Stop a delivery whose amounts look like stay totals, until the user has said what they are."""
+"""Stop a delivery until the operator has said what its amounts and its unusual statuses mean."""
 
+import json
 import math
-from collections.abc import Sequence
 
 import pandas as pd
 import pyarrow.parquet as pq
 
 from airdata_platform.errors import BadInput
-from airdata_platform.lake.raw import Delivery
+from airdata_platform.lake.raw import Delivery, RawPartition
 from airdata_platform.lake.staged import Staged
-from airdata_platform.sources.bookings.amount import chosen
+from airdata_platform.sources.bookings.meanings import Meanings, remembered_meanings
+from airdata_platform.sources.bookings.statuses import CANCELLED, EMPTY, NOT_BOOKED, STAY
 from airdata_platform.sources.bookings.tables import BOOKINGS
+from airdata_platform.sources.bookings.waiting import Question, record_question
 from airdata_platform.warehouse.base import Session
 
-_NAMES = ["nights_booked", "booking_amount"]
-_SAMPLE = 20_000
+_SAMPLE_ROWS = 20_000
+_STATUSES_SHOWN = 12
+_NIGHTS_AND_AMOUNT = ["nights_booked", "booking_amount"]
+
+_AMOUNT_ADVICE = (
+    "Run `airdata load bookings --amount-is total`, or the same with --amount-is nightly, or set bookings.amount_is. "
+    "The delivery then loads, and the answer is remembered."
+)
+_AMOUNT_ADVICE_IN_UI = (
+    'Set amount_is = "total" or "nightly" under [bookings] in airdata.toml, or launch load_bookings with the run '
+    "option amount_is. The delivery then loads, and the answer is remembered."
+)
+
+
+def ask_what_is_unclear(staged: Staged, delivery: Delivery, session: Session) -> None:
+    """Raise `BadInput` with every open question at once, and record them so that an answer resumes the delivery."""
+    if not staged.count(BOOKINGS):
+        return
+    meanings = remembered_meanings(staged.lake)
+    evidence = None if meanings.amount_is else _doubt_about_amounts(staged, session)
+    unknown = _unknown_statuses(staged, meanings)
+    if not evidence and not unknown:
+        return
+    raw = RawPartition(staged.lake, staged.source, staged.partition)
+    record_question(raw, delivery, Question(bool(evidence), sorted(unknown)))
+
+    at_terminal, in_ui = [], []
+    if evidence:
+        question = f"Is booking_amount the price of one night or the total of the stay? {evidence}"
+        at_terminal.append(f"{question} {_AMOUNT_ADVICE}")
+        in_ui.append(f"{question} {_AMOUNT_ADVICE_IN_UI}")
+    if unknown:
+        question = _status_question(unknown)
+        at_terminal.append(f"{question} Then run `airdata load bookings`.")
+        in_ui.append(f"{question} The delivery then loads.")
+    raise BadInput("\n".join(at_terminal), delivery.number, table=BOOKINGS.name, in_ui="\n".join(in_ui))
+
+
+def _unknown_statuses(staged: Staged, meanings: Meanings) -> dict[str, int]:
+    """The number of rows with each status that has no meaning yet, the most frequent first."""
+    with staged.local(BOOKINGS) as path, path.open("rb") as stream:
+        rows = pq.read_table(
+            stream, columns=["status_key", "status_kind"], read_dictionary=["status_key", "status_kind"]
+        )
+    keys = rows["status_key"].filter(rows["status_kind"].is_null())
+    counts = keys.to_pandas().astype(str).value_counts()
+    return {key: int(count) for key, count in counts.items() if key not in meanings.statuses}
+
+
+def _status_question(unknown: dict[str, int]) -> str:
+    shown = list(unknown)[:_STATUSES_SHOWN]
+    listed = ", ".join(f"{key if key == EMPTY else repr(key)} ({unknown[key]:,})" for key in shown)
+    more = f" and {len(unknown) - len(shown):,} more" if len(unknown) > len(shown) else ""
+    example = json.dumps("" if shown[0] == EMPTY else shown[0], ensure_ascii=False)
+    return (
+        f"It is not known whether these statuses are stays: {listed}{more}. In airdata.toml, under "
+        f'[bookings.statuses], give each as "{STAY}", "{CANCELLED}" or "{NOT_BOOKED}", like this: {example} = "{STAY}".'
+    )
+
+
+def _doubt_about_amounts(staged: Staged, session: Session) -> str | None:
+    """The evidence to show, if the operator must be asked what the amounts are.
+
+    A warehouse that has such amounts although nobody was asked was loaded by release 0.1, which took them as nightly.
+    That meaning stays, and is questioned only if the amounts plainly grow with the nights.
+    """
+    arriving = _sample(staged)
+    if arriving.empty:
+        return None
+    loaded = session.rows(
+        f"select nights_booked, booking_amount from {session.name(BOOKINGS)} "
+        f"where amount_is is null and booking_amount is not null and partition_id <> :id limit {_SAMPLE_ROWS}",
+        {"id": staged.id},
+    )
+    if not loaded:
+        return amount_evidence(arriving)
+    together = pd.concat([arriving[_NIGHTS_AND_AMOUNT], pd.DataFrame(loaded, columns=_NIGHTS_AND_AMOUNT).astype(float)])
+    if growth(arriving[_NIGHTS_AND_AMOUNT]) or growth(together):
+        return (
+            f"{amount_evidence(arriving)} Earlier deliveries were taken as nightly, and the answer holds for them too."
+        )
+    return None
+
+
+def _sample(staged: Staged) -> pd.DataFrame:
+    """The first staged bookings that have an amount whose meaning their file does not state."""
+    columns = [*_NIGHTS_AND_AMOUNT, "amount_is", "currency", "status_kind"]
+    with staged.local(BOOKINGS) as path, pq.ParquetFile(path) as parquet:
+        for batch in parquet.iter_batches(_SAMPLE_ROWS, columns=columns):
+            bookings = batch.to_pandas()
+            bookings = bookings[bookings["amount_is"].isna() & bookings["booking_amount"].notna()]
+            if not bookings.empty:
+                return bookings.astype(dict.fromkeys(_NIGHTS_AND_AMOUNT, float))
+    return pd.DataFrame()
+
+
+def amount_evidence(bookings: pd.DataFrame) -> str:
+    """What the amounts look like, and the revenue under each meaning, in the most frequent currency."""
+    stays = bookings[~bookings["status_kind"].isin([CANCELLED, NOT_BOOKED])].dropna(subset=_NIGHTS_AND_AMOUNT)
+    if stays.empty:
+        return "The delivery has no stay with both an amount and nights to tell by."
+    currencies = stays["currency"].fillna("")
+    currency = currencies.mode().iloc[0]
+    stays = stays[currencies == currency]
+    nights, amounts = stays["nights_booked"], stays["booking_amount"]
+
+    typical = amounts.groupby(nights).median()
+    ends = typical.iloc[[0, -1]] if len(typical) > 1 else typical
+    by_length = " and ".join(f"{amount:,.2f} for {length:.0f}-night stays" for length, amount in ends.items())
+    sentences = [f"It is typically {by_length}."]
+    if correlation := growth(stays[_NIGHTS_AND_AMOUNT]):
+        sentences.append(f"It grows with the nights (rank correlation {correlation:.2f}), as a total does.")
+    sentences.append(
+        f"For a sample of {len(stays):,}{f' in {currency}' if currency else ''}, revenue would be "
+        f"{(nights * amounts).sum():,.2f} if nightly, and {amounts.sum():,.2f} if total."
+    )
+    return " ".join(sentences)
 
 
 def growth(bookings: pd.DataFrame) -> float | None:
-    """The rank correlation of amounts with nights, if it is over 0.4 and too strong to be chance."""
+    """The rank correlation of two columns, if it is over 0.4 and too strong to be chance (t over 3.5)."""
     ranks = bookings.astype(float).dropna().rank()
     if len(ranks) < 5 or ranks.nunique().min() < 2:
         return None
-    r = float(ranks.corr().iloc[0, 1])
-    return r if r > 0.4 and r * math.sqrt(len(ranks) - 2) > 3.5 * math.sqrt(max(1 - r * r, 0)) else None
-
-
-def check_amounts(staged: Staged, deliveries: Sequence[Delivery], session: Session) -> None:
-    """A delivery too small to tell by is judged together with earlier ones."""
-    if chosen(staged.lake) or not staged.count(BOOKINGS):
-        return
-    with staged.local(BOOKINGS) as path:
-        arriving = next(pq.ParquetFile(path).iter_batches(_SAMPLE, columns=_NAMES)).to_pandas().astype(float)
-    held = session.rows(f"select {', '.join(_NAMES)} from {session.name(BOOKINGS)} limit {_SAMPLE}")
-    together = pd.concat([arriving, pd.DataFrame(held, columns=_NAMES).astype(float)]) if held else arriving
-    if r := growth(arriving) or growth(together):
-        raise BadInput(
-            f"booking_amount grows with nights_booked (rank correlation {r:.2f}), so it looks like the stay's total, "
-            "and multiplying it by the nights would overstate revenue. Run the load again with --amount-is total, or "
-            "with --amount-is nightly if it is a price per night. The choice is remembered.",
-            deliveries[-1].number,
-        )
+    correlation = float(ranks.corr().iloc[0, 1])
+    is_significant = correlation * math.sqrt(len(ranks) - 2) > 3.5 * math.sqrt(max(1 - correlation**2, 0))
+    return correlation if correlation > 0.4 and is_significant else None

@@ -1,91 +1,134 @@
 """Find what is new in an operator's files or tables, and keep it in raw as a numbered delivery."""
 
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from airdata_platform import progress
-from airdata_platform.errors import AirdataError, BadInput
+from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.lake.base import read_json, write_json
-from airdata_platform.lake.raw import RawFile, RawPartition, raw_partitions, sha256_of
-from airdata_platform.reading.streams import is_litter
-from airdata_platform.sources.bookings.files import open_file
-from airdata_platform.sources.bookings.tables import BY_NAME
-from airdata_platform.sources.bookings.upstream import is_duckdb, new_versions
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.bookings import folders, upstream
+from airdata_platform.sources.bookings.deliveries import (
+    Offered,
+    Recorded,
+    next_partition,
+    read_receipt,
+    record_delivery,
+    recorded_deliveries,
+)
+from airdata_platform.sources.bookings.meanings import Meanings, current_meanings, remember
+from airdata_platform.sources.bookings.settings import booking_settings
+from airdata_platform.sources.bookings.tables import BOOKINGS
+from airdata_platform.sources.bookings.waiting import answered_deliveries, resume, waiting_deliveries
 from airdata_platform.sources.interface import Request
-
-_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", ".parquet", ".xlsx")
-_COUNTER = "raw/bookings/last-number.json"
 
 
 @dataclass(frozen=True)
 class DeliveryRequest(Request):
+    """Make a new delivery or, if the partition has one that waits for an answer, resume that."""
+
     origin: str | None = None
     """A file or a folder. Without one, the `staging` tables of the server are read."""
 
 
-def next_partition(home: Home) -> str:
-    """Reserved, so that two loads at once take two numbers."""
-    with home.lake.lock("bookings-number"):
-        number = 1 + max([read_json(home.lake, _COUNTER) or 0, *map(int, raw_partitions(home.lake, "bookings"))])
-        write_json(home.lake, _COUNTER, number)
-    return f"{number:06}"
+@dataclass
+class Plan:
+    """What a load from one origin has to do."""
+
+    offered: list[Offered] = field(default_factory=list)
+    """The files of a new delivery."""
+    resumed: list[Recorded] = field(default_factory=list)
+    """The waiting deliveries to try again."""
+    remarks: list[str] = field(default_factory=list)
+    """What became of each file, for the load's output."""
 
 
-def _held(home: Home) -> list[tuple[RawPartition, RawFile]]:
-    raws = (RawPartition(home.lake, "bookings", partition) for partition in raw_partitions(home.lake, "bookings"))
-    return [(raw, file) for raw in raws for delivery in raw.active() for file in delivery.files]
-
-
-def _is_data(path: Path, scratch: Path) -> bool:
-    """A file named after a table must be read or refused. Any other is taken only if its header is a table's."""
-    if is_litter(path.name) or not path.is_file() or not path.name.lower().endswith(_SUFFIXES):
-        return False
-    if path.name.lower().startswith(tuple(BY_NAME)) and path.suffix.lower() != ".xlsx":
-        return True
-    try:
-        open_file(path.name, path, scratch)
-    except BadInput as error:
-        progress.say(f"Left out: {error}")
-        return False
-    return True
-
-
-def _new_files(home: Home, origin: Path, scratch: Path) -> list[tuple[Path, str]]:
-    """Bytes that are held are not delivered again, unless the same path has held others since: a change back."""
-    paths = [origin] if origin.is_file() else [path for path in sorted(origin.iterdir()) if _is_data(path, scratch)]
-    if not paths:
-        raise AirdataError(f"{origin} holds no bookings, hosts or listings as CSV or Parquet.")
-    held = [file for _, file in _held(home)]
-    known, latest = {file.sha256 for file in held}, {file.address: file.sha256 for file in held}
-    hashes = {path: sha256_of(path) for path in paths}
-    return [(path, str(path)) for path, sha in hashes.items() if sha not in known or latest.get(str(path), sha) != sha]
-
-
-def find_new(home: Home, origin: str | None, scratch: Path) -> list[tuple[Path, str]]:
-    """Local files, each with its address."""
-    if origin is None and not home.settings.warehouse:
-        raise AirdataError("Give --from: a folder with bookings, hosts and listings, or a DuckDB file of yours.")
+def _plan(home: Home, origin: str | None, meanings: Meanings, scratch: Path) -> Plan:
+    settings = booking_settings(home)
+    deliveries = recorded_deliveries(home.lake)
+    answered = answered_deliveries(deliveries, meanings)
     path = Path(origin) if origin else None
     if path and not path.exists():
         raise AirdataError(f"{path} does not exist.")
-    if path and not is_duckdb(path):
-        return _new_files(home, path, scratch)
-    return new_versions(home, path, scratch, _held(home))
+    if path and not upstream.is_duckdb(path):
+        return _plan_files(folders.survey(path, scratch, settings.columns), deliveries, answered, settings.columns)
+
+    schema = settings.upstream_schema
+    dumps = upstream.dump_file(path, schema, scratch) if path else upstream.dump_server(home.warehouse, schema, scratch)
+    loaded = [recorded for recorded in deliveries if recorded.is_active or recorded in answered]
+    return Plan(upstream.next_delivery(dumps, origin or home.warehouse.location, schema, scratch, loaded), answered)
+
+
+def _plan_files(
+    survey: folders.Survey, deliveries: Sequence[Recorded], answered: Sequence[Recorded], mapping: Mapping[str, str]
+) -> Plan:
+    """Files that are waiting already are tried again under their own number, answered or not."""
+    hashes = {file.sha256 for file in survey.files}
+    resumed = [
+        recorded
+        for recorded in waiting_deliveries(deliveries)
+        if recorded in answered or hashes.issuperset(file.sha256 for file in recorded.delivery.files)
+    ]
+    loaded = [recorded for recorded in deliveries if recorded.is_active or recorded in resumed]
+    offered = folders.next_delivery(survey.files, loaded)
+
+    new_paths = [file.path for file in offered if file.repeats is None]
+    remarks = [f"Using {', '.join(path.name for path in new_paths)}."] if new_paths else []
+    holders = {file.sha256: recorded for recorded in loaded for file in recorded.delivery.files}
+    for file in survey.files:
+        if file.path not in new_paths:
+            remarks.append(_remark_on_delivered(file, holders[file.sha256], mapping))
+    return Plan(offered, resumed, remarks + [f"Left out: {sentence}" for sentence in survey.left_out])
+
+
+def _remark_on_delivered(file: folders.DataFile, holder: Recorded, mapping: Mapping[str, str]) -> str:
+    remark = f"{file.path.name} is in delivery {holder.number} already."
+    if file.table_name == BOOKINGS.name and file.layout and file.layout.is_export:
+        receipt = read_receipt(holder.raw)
+        if (receipt.columns if receipt else {}) != mapping:
+            remark += (
+                " [bookings.columns] has changed since. To read it anew, withdraw that delivery and load it again."
+            )
+    return remark
+
+
+def requests_for(home: Home, origin: str | None, amount_option: str | None = None) -> list[DeliveryRequest]:
+    """Requests for the waiting deliveries that can go on, and for the next delivery if `origin` has anything new.
+
+    Without an origin, the server's tables are read, if the warehouse is on one. If there is nothing to read,
+    every waiting delivery is tried again. The meanings in the settings and in `amount_option` are remembered.
+    """
+    meanings = current_meanings(home, amount_option)
+    plan = None
+    if origin or home.settings.warehouse:
+        try:
+            with home.scratch() as scratch:
+                plan = _plan(home, origin, meanings, scratch)
+        except upstream.NoUpstreamTables:
+            if origin or not recorded_deliveries(home.lake):
+                raise
+    plan = plan or Plan(resumed=list(waiting_deliveries(recorded_deliveries(home.lake))))
+    remember(home.lake, meanings)
+    for remark in plan.remarks:
+        progress.say(remark)
+    requests = [DeliveryRequest(recorded.raw.partition) for recorded in plan.resumed]
+    if plan.offered:
+        requests.append(DeliveryRequest(next_partition(home.lake), origin))
+    return requests
 
 
 def deliver(home: Home, raw: RawPartition, origin: str | None) -> None:
-    with home.scratch() as folder, home.lake.lock("bookings-delivery"):
-        files = [
-            raw.keep(Path(shutil.copyfile(path, folder / "copy")), path.name, address)
-            for path, address in find_new(home, origin, folder)
-        ]
-        if files:
-            raw.deliver(str(int(raw.partition)), files)
-
-
-def requests_for(home: Home, origin: str | None) -> list[DeliveryRequest]:
-    """A request for the next delivery, or none if nothing is new."""
-    with home.scratch() as folder:
-        return [DeliveryRequest(next_partition(home), origin)] if find_new(home, origin, folder) else []
+    """Carry out a request. Doing so twice changes nothing more."""
+    meanings = current_meanings(home)
+    remember(home.lake, meanings)
+    with home.scratch() as scratch, home.lake.lock("bookings-delivery"):
+        if manifests := raw.deliveries():
+            resume(Recorded(raw, manifests[-1]))
+        elif offered := _plan(home, origin, meanings, scratch).offered:
+            (scratch / "copies").mkdir()
+            copies = [
+                replace(file, path=shutil.copyfile(file.path, scratch / "copies" / file.path.name)) for file in offered
+            ]
+            record_delivery(raw, copies, booking_settings(home).columns)

@@ -1,35 +1,45 @@
-"""Open an operator's file, CSV or Parquet, and tell which table it holds."""
+"""Open an operator's file, CSV or Parquet, and find its layout."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import duckdb
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.header import CsvFile, open_csv
+from airdata_platform.reading.header import CsvFile, UnknownHeader, open_csv
 from airdata_platform.reading.streams import on_disk
-from airdata_platform.sources.bookings.tables import BY_NAME, sent_columns
-from airdata_platform.tables.declaration import Table
+from airdata_platform.sources.bookings.layouts import Layout, known_headings, layout_of
 from airdata_platform.warehouse.duckdb_engine import connect, literal, only
 
-_KNOWN = {name for table in BY_NAME.values() for name in sent_columns(table)}
+MAPPING_ADVICE = "For another system's export, name its headings in the setting [bookings.columns], and load it again."
 
 
-def is_parquet(path: Path) -> bool:
+def _is_parquet(path: Path) -> bool:
     with path.open("rb") as stream:
         return stream.read(4) == b"PAR1"
 
 
-def open_file(name: str, path: Path, scratch: Path) -> tuple[Table, CsvFile]:
+def _parquet_as_csv(name: str, path: Path, scratch: Path, *, header_only: bool) -> Path:
     """Parquet goes through text, so that both formats are read, checked and refused in one way."""
-    if is_parquet(path):
-        text = scratch / "parquet.csv"
-        try:
-            with connect(spill=scratch / "spill") as engine:
-                engine.execute(
-                    f"copy (from read_parquet({literal(only(path))}, hive_partitioning = false)) to {literal(text)}"
-                )
-        except duckdb.InvalidInputException as error:
-            raise BadInput(f"{name} is not a whole Parquet file ({str(error).replace(str(path), name)}).") from None
-        path = text
-    file = open_csv(name, on_disk(path), _KNOWN)
-    return max(BY_NAME.values(), key=lambda table: len(sent_columns(table).keys() & file.header)), file
+    target = scratch / "parquet.csv"
+    rows = f"from read_parquet({literal(only(path))}, hive_partitioning = false){' limit 0' if header_only else ''}"
+    try:
+        with connect(spill=scratch / "spill") as engine:
+            engine.execute(f"copy ({rows}) to {literal(target)}")
+    except duckdb.InvalidInputException as error:
+        raise BadInput(f"{name} is not a whole Parquet file ({str(error).replace(str(path), name)}).") from None
+    return target
+
+
+def open_file(
+    name: str, path: Path, scratch: Path, mapping: Mapping[str, str], *, header_only: bool = False
+) -> tuple[CsvFile, Layout]:
+    """The file as CSV, and its layout, which may have a fault. `mapping` is the setting `[bookings.columns]`."""
+    if _is_parquet(path):
+        path = _parquet_as_csv(name, path, scratch, header_only=header_only)
+    try:
+        file = open_csv(name, on_disk(path), known_headings(mapping))
+    except UnknownHeader:
+        # That message quotes the first line, which may be a guest's.
+        raise BadInput(f"{name} has no header of bookings, hosts or listings. {MAPPING_ADVICE}") from None
+    return file, layout_of(file.header, mapping)

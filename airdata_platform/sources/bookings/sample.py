@@ -2,54 +2,103 @@
 
 import csv
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
 from airdata_platform.home import Home
 from airdata_platform.sources.bookings.load import load_delivery
-from airdata_platform.sources.bookings.tables import BY_NAME, sent_columns
 from airdata_platform.sources.interface import RunLoad
 
+Row = dict[str, object]
+
 QUESTIONS: tuple[tuple[str, dict[str, str]], ...] = (("revenue-by-host", {}), ("price-then-and-now", {}))
-_FIRST = date(2023, 1, 1)
-_CHANGES = (_FIRST, date(2023, 6, 1), date(2024, 2, 1))
-_HOSTS, _LISTINGS = 4, 10
+_FIRST_DAY = date(2023, 1, 1)
+_VERSION_DAYS = (_FIRST_DAY, date(2023, 6, 1), date(2024, 2, 1))
+_HOSTS = 4
+_LISTINGS = 10
 
 
 def _price(listing: int, day: date) -> int:
-    return round((60 + 17 * listing) * (1 + listing % 4 / 25) ** sum(change <= day for change in _CHANGES[1:]))
+    """A listing's nightly price on a day. It rises by 0 to 12% with each new version."""
+    rises = sum(version_day <= day for version_day in _VERSION_DAYS[1:])
+    return round((60 + 17 * listing) * (1 + listing % 4 / 25) ** rises)
 
 
-def _write(folder: Path, name: str, rows: Iterable[Sequence[object]]) -> None:
-    with (folder / f"{name}.csv").open("w", newline="") as out:
-        csv.writer(out).writerows([list(sent_columns(BY_NAME[name])), *rows])
+def _hosts() -> Iterator[Row]:
+    for version, day in enumerate(_VERSION_DAYS):
+        for host in range(1, _HOSTS + 1):
+            yield {
+                "host_id": host,
+                "host_name": f"Generated host {host}",
+                "host_since": date(2019, host, 1),
+                "is_superhost": version >= host,
+                "response_rate": 100 - 9 * host + version,
+                "created_at": day,
+            }
+
+
+def _listings() -> Iterator[Row]:
+    for day in _VERSION_DAYS:
+        for listing in range(1, _LISTINGS + 1):
+            is_house = listing % 3 != 0
+            yield {
+                "listing_id": listing,
+                "host_id": listing % _HOSTS + 1,
+                "property_type": "House" if is_house else "Apartment",
+                "room_type": "Entire home" if is_house else "Private room",
+                "city": "Sample City",
+                "country": "Germany",
+                "accommodates": 2 + listing % 4,
+                "bedrooms": 1 + listing % 2,
+                "bathrooms": 1.5,
+                "price_per_night": _price(listing, day),
+                "created_at": day,
+            }
+
+
+def _bookings(count: int) -> Iterator[Row]:
+    """Each stay begins on the first free night of its listing that is at least a week after the booking."""
+    chance = random.Random(4)
+    taken_nights: set[tuple[int, date]] = set()
+    for number in range(count):
+        listing = chance.randint(1, _LISTINGS)
+        day = _FIRST_DAY + timedelta(int(chance.triangular(0, 545, 400)))
+        status = "cancelled" if chance.random() < 0.12 else "confirmed"
+        nights = chance.randint(1, 7)
+        check_in = day + timedelta(7)
+        while taken_nights & (stay := {(listing, check_in + timedelta(night)) for night in range(nights)}):
+            check_in += timedelta(1)
+        taken_nights |= stay
+        yield {
+            "booking_id": f"generated-{number}",
+            "listing_id": listing,
+            "booking_date": day,
+            "nights_booked": nights,
+            "booking_amount": _price(listing, day),
+            "cleaning_fee": 35,
+            "service_fee": 12.5,
+            "booking_status": status,
+            "created_at": day,
+            "check_in": check_in,
+        }
+
+
+def _write(path: Path, rows: Iterable[Row]) -> None:
+    records = list(rows)
+    with path.open("w", newline="") as stream:
+        writer = csv.DictWriter(stream, list(records[0]))
+        writer.writeheader()
+        writer.writerows(records)
 
 
 def generate(folder: Path, bookings: int = 600) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    chance, hosts, listings, rows = random.Random(4), [], [], []
-    for step, day in enumerate(_CHANGES):
-        for host in range(1, _HOSTS + 1):
-            hosts.append(
-                (host, f"Generated host {host}", date(2019, host, 1), step >= host, 100 - 9 * host + step, day)
-            )
-        for n in range(1, _LISTINGS + 1):
-            kind = ("House", "Entire home") if n % 3 else ("Apartment", "Private room")
-            listings.append(
-                (n, n % _HOSTS + 1, *kind, "Sample City", "Germany", 2 + n % 4, 1 + n % 2, 1.5, _price(n, day), day)
-            )
-    for number in range(bookings):
-        listing, day = chance.randint(1, _LISTINGS), _FIRST + timedelta(int(chance.triangular(0, 545, 400)))
-        status = "cancelled" if chance.random() < 0.12 else "confirmed"
-        rows.append(
-            (f"generated-{number}", listing, day, chance.randint(1, 7), _price(listing, day), 35, 12.5, status, day)
-        )
-    _write(folder, "hosts", hosts)
-    _write(folder, "listings", listings)
-    _write(folder, "bookings", rows)
+    _write(folder / "hosts.csv", _hosts())
+    _write(folder / "listings.csv", _listings())
+    _write(folder / "bookings.csv", _bookings(bookings))
 
 
 def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
     generate(folder)
-    load_delivery(home, str(folder), None, run)
+    load_delivery(home, str(folder), "nightly", run)

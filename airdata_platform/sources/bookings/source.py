@@ -1,54 +1,92 @@
 """An operator's bookings as a source. Dagster sees no partitions; the lake and the warehouse have one a delivery."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition
-from airdata_platform.sources.bookings.amount import chosen
-from airdata_platform.sources.bookings.settings import booking_settings
-from airdata_platform.sources.bookings.tables import BY_NAME
+from airdata_platform.sources.bookings.deliveries import SOURCE_NAME, Recorded
+from airdata_platform.sources.bookings.meanings import current_meanings, remembered_meanings
+from airdata_platform.sources.bookings.tables import BOOKINGS, BY_NAME
+from airdata_platform.sources.bookings.waiting import question_of
 from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
+TO_CHECK = "to check: "
+"""Starts a file's note about a fault that was let in before it was known as one. `airdata status` shows those."""
 _DELIVERIES_SHOWN = 15
-
-
-def configured_origin(home: Home) -> str | None:
-    path = booking_settings(home).path
-    return str(home.path / Path(path).expanduser()) if path else None
+_UNSTATED_AMOUNT = "nightly"
+"""What release 0.1 took amounts to be. Later releases load none until they are told."""
 
 
 class Bookings(Source):
-    name = "bookings"
+    name = SOURCE_NAME
     dbt_source = "staging"
     title = "Bookings"
     credit = "The operator's own records."
     schema = "gold"
-    version = 1
+    version = 2
     tables = tuple(BY_NAME.values())
 
     def model_settings(self, home: Home) -> Iterable[tuple[str, str, str]]:
-        return [("", "amount_is", chosen(home.lake) or "nightly")]
+        meanings = current_meanings(home)
+        statuses = [(key, "status_kind", kind) for key, kind in meanings.statuses.items()]
+        return [("", "amount_is", meanings.amount_is or _UNSTATED_AMOUNT), *statuses]
 
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
+        """A delivery that waits for an answer can be withdrawn too, so that the answer does not load it."""
         if not all(word.isdecimal() and len(word) < 10 for word in what):
             raise AirdataError("Name a delivery by its number, as `airdata status` lists it.")
-        raws = (RawPartition(home.lake, self.name, f"{int(word):06}") for word in what)
-        return {raw.partition: held for raw in raws if (held := raw.active())}
+        named = {}
+        for word in what:
+            raw = RawPartition(home.lake, self.name, f"{int(word):06}")
+            for newest in raw.deliveries()[-1:]:
+                if newest.state == "active" or question_of(Recorded(raw, newest)):
+                    named[raw.partition] = [newest]
+        return named
 
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
-        if not session:
-            return
-        files: dict[str, list[str]] = {}
-        sql = f"select subject, file, rows_kept from {session.name(LOADS)} where source = 'bookings'"
-        for number, file, rows in session.rows(f"{sql} order by partition_key, file"):
-            files.setdefault(number, []).append(f"{file} ({rows:,} rows)")
-        for number in list(files)[-_DELIVERIES_SHOWN:]:
-            yield f"delivery {number}: {', '.join(files[number])}"
-        yield from (f"booking_amount is {value}" for _, _, value in self.model_settings(home))
+        if session:
+            yield from _delivery_lines(session)
+            yield from _meaning_lines(home, session)
+
+
+def _delivery_lines(session: Session) -> Iterator[str]:
+    """The newest deliveries with their files, and what there is to check in any."""
+    files: dict[str, list[str]] = {}
+    to_check = []
+    for number, file, rows, note in session.rows(
+        f"select subject, file, rows_kept, note from {session.name(LOADS)} "
+        "where source = 'bookings' order by partition_key, file"
+    ):
+        files.setdefault(number, []).append(f"{file} ({rows:,} rows)")
+        if TO_CHECK in (note or ""):
+            to_check.append(f"check delivery {number}, {file}: {note.partition(TO_CHECK)[2]}")
+    for number in list(files)[-_DELIVERIES_SHOWN:]:
+        yield f"delivery {number}: {', '.join(files[number])}"
+    yield from to_check
+
+
+def _meaning_lines(home: Home, session: Session) -> Iterator[str]:
+    """What amounts mean, which currencies there are, and the statuses that nobody has explained."""
+    meanings, earlier = current_meanings(home), remembered_meanings(home.lake).amount_is
+    unstated = f"select 1 from {session.name(BOOKINGS)} where amount_is is null limit 1"
+    if earlier and meanings.amount_is != earlier:
+        yield f"booking_amount is {meanings.amount_is}, by the setting bookings.amount_is, which overrules {earlier}"
+    elif meanings.amount_is or session.rows(unstated):
+        yield f"booking_amount is {meanings.amount_is or _UNSTATED_AMOUNT}"
+
+    currencies = sorted(code or "none named" for (code,) in session.rows("select distinct currency from obt"))
+    if len(currencies) > 1:
+        yield f"revenue is kept apart by currency: {', '.join(currencies)}"
+    for status, count in session.rows(
+        "select booking_status, count(*) from obt where status_kind = 'unknown' group by 1 order by 2 desc, 1"
+    ):
+        yield (
+            f"left out of revenue: {count:,} bookings with the unknown status {status or ''!r}. "
+            "Say what it means in the setting [bookings.statuses]"
+        )
 
 
 SOURCE = Bookings()

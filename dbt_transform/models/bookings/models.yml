@@ -4,7 +4,7 @@ models:
     description: Every delivered row of bookings.
     columns:
       - &booking_id {name: booking_id, data_type: varchar, description: '{{ doc("booking_id") }}'}
-      - &listing_id {name: listing_id, data_type: bigint, description: The operator's id of the listing.}
+      - &listing_id {name: listing_id, data_type: bigint, description: "The operator's id, or a hash of the name."}
       - &booking_date {name: booking_date, data_type: date, description: '{{ doc("booking_date") }}'}
       - &nights_booked {name: nights_booked, data_type: bigint, description: '{{ doc("nights_booked") }}'}
       - &booking_amount {name: booking_amount, data_type: "decimal(18, 2)", description: '{{ doc("booking_amount") }}'}
@@ -12,6 +12,13 @@ models:
       - &service_fee {name: service_fee, data_type: "decimal(18, 2)", description: '{{ doc("service_fee") }}'}
       - &booking_status {name: booking_status, data_type: varchar, description: '{{ doc("booking_status") }}'}
       - &created_at {name: created_at, data_type: timestamp, description: '{{ doc("created_at") }}'}
+      - &listing_name {name: listing_name, data_type: varchar, description: "The listing's name, if the file gives one."}
+      - &check_in {name: check_in, data_type: date, description: "The day of arrival, if the file gives it."}
+      - &check_out {name: check_out, data_type: date, description: "The day of departure, which is no night of the stay."}
+      - &currency
+        name: currency
+        data_type: varchar
+        description: The currency's code, or a sign that several share, such as `$`. Null if the file names none.
       - &delivery {name: delivery, data_type: bigint, description: '{{ doc("delivery") }}'}
 
   - name: staging_hosts
@@ -56,10 +63,17 @@ models:
       - *service_fee
       - *booking_status
       - *created_at
+      - *listing_name
+      - *check_in
+      - *check_out
+      - *currency
+      - {name: amount_is, data_type: varchar, description: "`total` if the file's layout says what the amount is."}
+      - {name: status_key, data_type: varchar, description: The status in lower case and without punctuation.}
+      - {name: status_kind, data_type: varchar, description: "What the status means, if it is a usual spelling."}
       - &arrival
         name: arrival
         data_type: bigint
-        description: Orders versions by their last delivery, then by their row in it.
+        description: Of two versions with the same `created_at`, the one with the higher value counts.
 
   - name: bronze_hosts
     description: One row per distinct version of a host, untransformed.
@@ -99,15 +113,23 @@ models:
       - &total_amount
         name: total_amount
         data_type: decimal(18, 2)
-        description: Nights × amount, or the amount itself after `--amount-is total`. Without fees.
+        description: The price of the stay. The rule is at `fact`.
       - *cleaning_fee
       - *service_fee
       - &cleaned_booking_status {name: booking_status, data_type: varchar, description: In lower case.}
       - &is_cancelled
         name: is_cancelled
         data_type: boolean
-        description: Whether the status is `cancelled` or `canceled`.
+        description: Whether `status_kind` is `cancelled`.
       - *created_at
+      - &status_kind
+        name: status_kind
+        data_type: varchar
+        description: "`stay`, `cancelled`, `not_booked` or `unknown`. The rule is at `fact`."
+      - *currency
+      - *check_in
+      - *check_out
+      - *listing_name
       - *arrival
 
   - name: int_host_versions
@@ -160,6 +182,11 @@ models:
       - *cleaned_booking_status
       - *is_cancelled
       - *created_at
+      - *status_kind
+      - *currency
+      - *check_in
+      - *check_out
+      - *listing_name
 
   - name: silver_hosts
     description: One row per host, as it is now.
@@ -236,6 +263,11 @@ models:
       - *response_rate
       - *response_rate_quality
       - {name: host_created_at, data_type: timestamp, description: When the host's current version was made.}
+      - *status_kind
+      - *currency
+      - *check_in
+      - *check_out
+      - *listing_name
 
   - name: fact
     description: One row per booking, with its listing and host as they were at the start of the booking date, in UTC.
@@ -246,9 +278,11 @@ models:
           arguments: {columns: [booking_id], scope: delivered_bookings}
       - refers:
           name: fact_has_listing
-          description: Each booking's listing has been delivered. Only a warning, since it may come in a later delivery.
+          description: >-
+            Some listing ids in the bookings are in no listings file. Their bookings count in revenue, but have no
+            host, city or listed price until those listings are loaded.
           arguments: {to: ref('silver_listings'), columns: [listing_id]}
-          config: {severity: warn}
+          config: {severity: warn, where: listing_name is null}
     columns:
       - *booking_id
       - *listing_id
@@ -257,7 +291,12 @@ models:
       - *cleaned_booking_status
       - *is_cancelled
       - *nights_booked
-      - {name: total_amount, data_type: "decimal(18, 2)", description: As in `obt`.}
+      - name: total_amount
+        data_type: decimal(18, 2)
+        description: >-
+          The price of the stay: `booking_amount` if that is a total, and nights × `booking_amount` if it is nightly.
+          Airbnb's export for hosts and a column mapped as `total_amount` hold totals. For all other files the
+          operator states which it is. The two fee columns are not added.
       - *cleaning_fee
       - *service_fee
       - {name: price_per_night, data_type: "decimal(18, 2)", description: The listing's price on that date.}
@@ -274,6 +313,17 @@ models:
       - name: host_is_assumed
         data_type: boolean
         description: The booking is older than the host's first version, which was used.
+      - name: status_kind
+        data_type: varchar
+        description: >-
+          What the status means: `stay` (confirmed, under way or past), `cancelled` (in any words, or a no-show),
+          `not_booked` (an inquiry, or a request that is pending, declined or expired) or `unknown`. The setting
+          `[bookings.statuses]` comes before the usual spellings. Only a `stay` has nights and revenue in the marts.
+          In an export with no status column, every booking is a `stay`.
+      - *currency
+      - *check_in
+      - *check_out
+      - *listing_name
 
   - name: bookings
     description: "`obt` narrowed to one row per booking."
@@ -285,62 +335,120 @@ models:
     description: "`obt` narrowed to one row per listing."
 
   - name: revenue_by_month
-    description: One row per month of booking.
+    description: One row per month of booking and currency. Amounts in different currencies are never added up.
     data_tests:
       - adds_up:
           name: revenue_by_month_adds_up
           description: Each booking is counted under exactly one month.
-          arguments: {column: bookings, to: ref('silver_bookings')}
+          arguments: {column: bookings + not_booked + unknown_status, to: ref('silver_bookings')}
     columns:
-      - {name: month, data_type: date, description: Its first day.}
-      - &bookings {name: bookings, data_type: bigint, description: "Bookings, cancelled ones included."}
+      - {name: month, data_type: date, description: Its first day; null for bookings without a booking date.}
+      - *currency
+      - &bookings {name: bookings, data_type: bigint, description: Stays and cancelled bookings.}
       - &cancelled {name: cancelled, data_type: bigint, description: Cancelled bookings.}
       - &cancellation_rate {name: cancellation_rate, data_type: "decimal(18, 4)", description: "Their share, 0 to 1."}
-      - &nights {name: nights, data_type: bigint, description: Nights of the bookings that stand.}
-      - &revenue {name: revenue, data_type: "decimal(18, 2)", description: "`total_amount` of the bookings that stand."}
+      - &nights {name: nights, data_type: bigint, description: Nights of the stays.}
+      - &revenue {name: revenue, data_type: "decimal(38, 2)", description: "`total_amount` of the stays."}
       - &average_daily_rate
         name: average_daily_rate
         data_type: decimal(18, 2)
-        description: Revenue per night, over the standing bookings that have both.
+        description: Revenue per night, over the stays that have both.
+      - &not_booked {name: not_booked, data_type: bigint, description: Inquiries and requests. They are in no other figure.}
+      - &unknown_status
+        name: unknown_status
+        data_type: bigint
+        description: Rows whose status has no known meaning. They are in no other figure.
+
+  - name: int_stay_months
+    description: One row per stay and month in which it has a night.
+    columns:
+      - *booking_id
+      - *listing_id
+      - *currency
+      - &month {name: month, data_type: date, description: Its first day.}
+      - &nights_in_month {name: nights, data_type: bigint, description: The nights stayed in the month.}
+      - {name: revenue, data_type: "decimal(18, 2)", description: Their share of `total_amount`.}
+
+  - name: revenue_by_stay_month
+    description: >-
+      One row per month of stay and currency, for the stays that have a check-in date. A night belongs to the month in
+      which it begins, and a stay's revenue is spread evenly over its nights.
+    data_tests:
+      - grain:
+          name: revenue_by_stay_month_grain
+          description: Each month has one row per currency.
+          arguments: {columns: [month, currency]}
+    columns:
+      - *month
+      - *currency
+      - {name: stays, data_type: bigint, description: Stays with a night in the month. One stay may be in several.}
+      - *nights_in_month
+      - {name: revenue, data_type: "decimal(38, 2)", description: The revenue of those nights.}
+      - *average_daily_rate
+
+  - name: occupancy_by_month
+    description: >-
+      One row per month from the first stay to the last, for the stays that have a listing and a check-in date. A
+      listing counts as on offer for every night from the month of its first stay until 12 months after its last.
+    data_tests:
+      - grain:
+          name: occupancy_by_month_grain
+          description: Each month has one row.
+          arguments: {columns: [month]}
+    columns:
+      - *month
+      - {name: listings, data_type: bigint, description: Listings on offer.}
+      - {name: nights_available, data_type: bigint, description: "`listings` × the days of the month."}
+      - *nights_in_month
+      - name: occupancy
+        data_type: decimal(18, 4)
+        description: "`nights` / `nights_available`. It can pass 1 only if stays of one listing overlap."
 
   - name: revenue_by_listing
-    description: One row per listing that was booked.
+    description: One row per booked listing and currency.
     data_tests:
       - adds_up:
           name: revenue_by_listing_adds_up
           description: Each booking is counted under exactly one listing.
-          arguments: {column: bookings, to: ref('silver_bookings')}
+          arguments: {column: bookings + not_booked + unknown_status, to: ref('silver_bookings')}
     columns:
       - *listing_id
+      - *listing_name
+      - *currency
       - *bookings
       - *cancelled
       - *cancellation_rate
       - *nights
       - *revenue
       - *average_daily_rate
+      - *not_booked
+      - *unknown_status
       - {name: city, data_type: varchar, description: As it is now.}
       - {name: property_type, data_type: varchar, description: As it is now.}
       - {name: room_type, data_type: varchar, description: As it is now.}
 
   - name: revenue_by_host
-    description: One row per host, with the bookings made while a listing was theirs.
+    description: One row per host and currency, with the bookings made while a listing was theirs.
     data_tests:
       - adds_up:
           name: revenue_by_host_adds_up
           description: Each booking is counted under exactly one host.
-          arguments: {column: bookings, to: ref('silver_bookings')}
+          arguments: {column: bookings + not_booked + unknown_status, to: ref('silver_bookings')}
     columns:
       - *host_id
+      - *currency
       - *bookings
       - *cancelled
       - *cancellation_rate
       - *nights
       - *revenue
       - *average_daily_rate
+      - *not_booked
+      - *unknown_status
       - {name: original_host_name, data_type: varchar, description: As it is now.}
 
   - name: price_then_and_now
-    description: One row per listing with a booking that stands.
+    description: One row per listing with a stay.
     data_tests:
       - grain:
           name: price_then_and_now_grain
@@ -349,7 +457,7 @@ models:
     columns:
       - *listing_id
       - {name: original_host_name, data_type: varchar, description: Its host now.}
-      - {name: bookings, data_type: bigint, description: Bookings that stand.}
+      - {name: bookings, data_type: bigint, description: Its stays.}
       - {name: bookings_assumed, data_type: bigint, description: Those older than the listing's first version.}
       - {name: mean_price_at_booking, data_type: "decimal(18, 2)", description: The mean of its price on their dates.}
       - {name: price_now, data_type: "decimal(18, 2)", description: Its current price.}
@@ -375,6 +483,11 @@ snapshots:
       - *cleaned_booking_status
       - *is_cancelled
       - *created_at
+      - *status_kind
+      - *currency
+      - *check_in
+      - *check_out
+      - *listing_name
       - &dbt_scd_id {name: dbt_scd_id, data_type: varchar, description: Names the version.}
       - &dbt_updated_at {name: dbt_updated_at, data_type: timestamp, description: The same as `created_at`.}
       - &dbt_valid_from {name: dbt_valid_from, data_type: timestamp, description: When the version began.}

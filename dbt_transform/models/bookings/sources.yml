@@ -19,16 +19,16 @@ sources:
       description: The operator's id of the booking.
     - name: listing_id
       data_type: bigint
-      description: The listing that was booked.
+      description: The listing that was booked. For one named by text, a hash of the name.
     - name: booking_date
       data_type: date
-      description: The day of the booking.
+      description: The day on which the booking was made.
     - name: nights_booked
       data_type: bigint
       description: The length of the stay.
     - name: booking_amount
       data_type: decimal(18, 2)
-      description: Per night, or for the stay after `--amount-is total`.
+      description: The price of one night or of the whole stay, as the operator has stated.
     - name: cleaning_fee
       data_type: decimal(18, 2)
       description: The cleaning fee.
@@ -37,16 +37,41 @@ sources:
       description: The service fee.
     - name: booking_status
       data_type: varchar
-      description: Such as `confirmed` or `cancelled`.
+      description: The status as written, such as `confirmed` or `Canceled by guest`.
     - name: created_at
       data_type: timestamp
       description: When this version of the row was made, in UTC.
+    - name: listing_name
+      data_type: varchar
+      description: The listing's name, if the file gives one.
+    - name: check_in
+      data_type: date
+      description: The day of arrival.
+    - name: check_out
+      data_type: date
+      description: The day of departure.
+    - name: currency
+      data_type: varchar
+      description: The currency's code or sign, if the file names one.
+    - name: amount_is
+      data_type: varchar
+      description: '`total` if the file''s layout says what the amount is.'
+    - name: status_key
+      data_type: varchar
+      description: The status in lower case and without punctuation.
+    - name: status_kind
+      data_type: varchar
+      description: What the status means, if it is one of the usual spellings.
     - name: delivery
       data_type: bigint
       description: The delivery's number.
     - name: row_in_delivery
       data_type: bigint
-      description: The row's place in it.
+      description: The row's place in the delivery.
+    - name: precedence
+      data_type: bigint
+      description: Of two rows with the same key and `created_at`, the higher one counts. It grows with each delivery, but
+        a row that a delivery only repeats keeps its earlier rank.
     - name: partition_id
       data_type: bigint
       description: The partition that holds the row.
@@ -83,7 +108,11 @@ sources:
       description: The delivery's number.
     - name: row_in_delivery
       data_type: bigint
-      description: The row's place in it.
+      description: The row's place in the delivery.
+    - name: precedence
+      data_type: bigint
+      description: Of two rows with the same key and `created_at`, the higher one counts. It grows with each delivery, but
+        a row that a delivery only repeats keeps its earlier rank.
     - name: partition_id
       data_type: bigint
       description: The partition that holds the row.
@@ -99,7 +128,7 @@ sources:
     columns:
     - name: listing_id
       data_type: bigint
-      description: The operator's id of the listing.
+      description: The operator's id of the listing, or a hash of its name.
     - name: host_id
       data_type: bigint
       description: Its host.
@@ -135,7 +164,11 @@ sources:
       description: The delivery's number.
     - name: row_in_delivery
       data_type: bigint
-      description: The row's place in it.
+      description: The row's place in the delivery.
+    - name: precedence
+      data_type: bigint
+      description: Of two rows with the same key and `created_at`, the higher one counts. It grows with each delivery, but
+        a row that a delivery only repeats keeps its earlier rank.
     - name: partition_id
       data_type: bigint
       description: The partition that holds the row.

@@ -53,13 +53,15 @@ unit_tests:
       - &three_nights
         input: ref('bronze_bookings')
         rows:
-          - {booking_id: a, nights_booked: 3, booking_amount: 33.33, booking_status: " Canceled"}
+          - {booking_id: a, nights_booked: 3, booking_amount: 33.33}
+          - {booking_id: from_a_host_export, nights_booked: 3, booking_amount: 480, amount_is: total}
       - input: source('bookkeeping', 'settings')
         rows:
           - {source: bookings, name: amount_is, setting: nightly}
     expect:
       rows:
-        - {booking_id: a, total_amount: 99.99, is_cancelled: true}
+        - {booking_id: a, total_amount: 99.99}
+        - {booking_id: from_a_host_export, total_amount: 480}
 
   - name: a_total_amount_is_taken_as_it_is
     model: int_booking_versions
@@ -71,6 +73,93 @@ unit_tests:
     expect:
       rows:
         - {booking_id: a, total_amount: 33.33}
+        - {booking_id: from_a_host_export, total_amount: 480}
+
+  - name: a_status_means_what_the_settings_say_or_else_what_it_usually_does
+    model: int_booking_versions
+    given:
+      - input: ref('bronze_bookings')
+        format: csv
+        rows: |
+          booking_id,status_key,status_kind
+          usual,canceled by guest,cancelled
+          explained,storniert,
+          overruled,no show,cancelled
+          unexplained,blocked,
+      - input: source('bookkeeping', 'settings')
+        format: csv
+        rows: |
+          source,scope,name,setting
+          bookings,storniert,status_kind,cancelled
+          bookings,no show,status_kind,stay
+    expect:
+      format: csv
+      rows: |
+        booking_id,status_kind,is_cancelled
+        usual,cancelled,true
+        explained,cancelled,true
+        overruled,stay,false
+        unexplained,unknown,false
+
+  - name: only_stays_are_revenue_and_currencies_are_kept_apart
+    model: revenue_by_host
+    given:
+      - input: ref('fact')
+        format: csv
+        rows: |
+          host_id,status_kind,currency,nights_booked,total_amount
+          1,stay,EUR,4,1200
+          1,cancelled,EUR,3,900
+          1,not_booked,EUR,3,900
+          1,unknown,EUR,3,900
+          1,stay,VND,2,5000000
+      - input: ref('silver_hosts')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        currency,bookings,cancelled,cancellation_rate,not_booked,unknown_status,nights,revenue,average_daily_rate
+        EUR,2,1,0.5,1,1,4,1200,300
+        VND,1,0,0,0,0,2,5000000,2500000
+
+  - name: a_stay_is_spread_over_its_nights_to_the_cent
+    model: int_stay_months
+    given:
+      - input: ref('silver_bookings')
+        format: csv
+        rows: |
+          booking_id,status_kind,check_in,check_out,nights_booked,total_amount
+          new_year,stay,2024-12-31,2025-02-02,33,100
+          leaves_on_the_first,stay,2025-03-30,2025-04-01,2,480
+          day_use,stay,2025-05-01,2025-05-01,0,40
+          cancelled,cancelled,2025-03-01,2025-03-03,2,480
+          undated,stay,,,2,480
+    expect:
+      format: csv
+      rows: |
+        booking_id,month,nights,revenue
+        new_year,2024-12-01,1,3.03
+        new_year,2025-01-01,31,93.94
+        new_year,2025-02-01,1,3.03
+        leaves_on_the_first,2025-03-01,2,480
+        day_use,2025-05-01,0,40
+
+  - name: a_listing_is_on_offer_from_its_first_stay_also_in_empty_months
+    model: occupancy_by_month
+    given:
+      - input: ref('int_stay_months')
+        format: csv
+        rows: |
+          listing_id,month,nights
+          1,2025-02-01,14
+          2,2025-04-01,15
+    expect:
+      format: csv
+      rows: |
+        month,listings,nights_available,nights,occupancy
+        2025-02-01,1,28,14,0.5
+        2025-03-01,1,31,0,0
+        2025-04-01,2,60,15,0.25
 
   - name: the_newest_version_wins_and_then_the_last_delivered
     model: silver_bookings

@@ -1,4 +1,12 @@
 -- The share of bookings that were cancelled, per month of booking.
-select month, bookings, cancelled, cancellation_rate
+select
+    month,
+    cast(sum(bookings) as bigint) as bookings,
+    cast(sum(cancelled) as bigint) as cancelled,
+    cast(
+        cast(sum(revenue_by_month.cancelled) as double precision) / nullif(sum(revenue_by_month.bookings), 0)
+        as decimal(18, 4)
+    ) as cancellation_rate
 from revenue_by_month
+group by month
 order by month

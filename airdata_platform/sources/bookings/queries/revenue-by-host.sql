@@ -1,4 +1,4 @@
 -- Revenue, nights and average daily rate per host at the time of booking.
-select host_id, original_host_name as host_name, bookings, cancelled, nights, revenue, average_daily_rate
+select host_id, original_host_name as host_name, bookings, cancelled, nights, revenue, average_daily_rate, currency
 from revenue_by_host
-order by revenue desc, host_id
+order by currency, revenue desc, host_id

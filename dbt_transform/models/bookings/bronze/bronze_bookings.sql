@@ -6,7 +6,8 @@
 
 {% set columns = [
     'booking_id', 'listing_id', 'booking_date', 'nights_booked', 'booking_amount', 'cleaning_fee', 'service_fee',
-    'booking_status', 'created_at',
+    'booking_status', 'created_at', 'listing_name', 'check_in', 'check_out', 'currency', 'amount_is', 'status_key',
+    'status_kind',
 ] %}
 
 with delivered as (
@@ -14,9 +15,9 @@ with delivered as (
     where {{ in_scope('delivered_bookings') }}
 )
 
--- Each distinct row once. `arrival` is the last place at which it was delivered.
+-- Each distinct row once. `arrival` is the highest precedence with which it was delivered.
 select
     {{ columns | join(', ') }},
-    max(delivery * 10000000000 + row_in_delivery) as arrival
+    max(precedence) as arrival
 from delivered
 group by {{ columns | join(', ') }}

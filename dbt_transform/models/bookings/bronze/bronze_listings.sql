@@ -14,9 +14,9 @@ with delivered as (
     where {{ in_scope('delivered_listings') }}
 )
 
--- Each distinct row once. `arrival` is the last place at which it was delivered.
+-- Each distinct row once. `arrival` is the highest precedence with which it was delivered.
 select
     {{ columns | join(', ') }},
-    max(delivery * 10000000000 + row_in_delivery) as arrival
+    max(precedence) as arrival
 from delivered
 group by {{ columns | join(', ') }}

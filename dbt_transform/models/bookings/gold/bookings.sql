@@ -7,5 +7,10 @@ select
     nights_booked,
     total_amount,
     booking_status,
-    is_cancelled
+    is_cancelled,
+    status_kind,
+    currency,
+    check_in,
+    check_out,
+    listing_name
 from {{ ref('obt') }}

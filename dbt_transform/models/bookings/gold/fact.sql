@@ -7,7 +7,7 @@
 with bookings as (
     select
         *,
-        cast(booking_date as timestamp) as booked_at
+        cast(coalesce(booking_date, check_in) as timestamp) as booked_at
     from {{ ref('silver_bookings') }}
     where {{ in_scope(['delivered_bookings', 'delivered_listings']) }}
 ),
@@ -47,7 +47,12 @@ select
     listings.dbt_valid_from as listing_valid_from,
     hosts.dbt_valid_from as host_valid_from,
     bookings.booked_at < listings.dbt_valid_from as listing_is_assumed,
-    bookings.booked_at < hosts.dbt_valid_from as host_is_assumed
+    bookings.booked_at < hosts.dbt_valid_from as host_is_assumed,
+    bookings.status_kind,
+    bookings.currency,
+    bookings.check_in,
+    bookings.check_out,
+    bookings.listing_name
 from bookings
 left join listings
     on

@@ -46,7 +46,12 @@ select
     hosts.is_superhost,
     hosts.response_rate,
     hosts.response_rate_quality,
-    hosts.created_at as host_created_at
+    hosts.created_at as host_created_at,
+    bookings.status_kind,
+    bookings.currency,
+    bookings.check_in,
+    bookings.check_out,
+    bookings.listing_name
 from bookings
 left join listings on bookings.listing_id = listings.listing_id
 left join hosts on listings.host_id = hosts.host_id

@@ -15,7 +15,7 @@ booked as (
         {{ count_where('listing_is_assumed') }} as bookings_assumed,
         {{ rounded('avg(cast(price_per_night as double precision))') }} as mean_price_at_booking
     from {{ ref('fact') }}
-    where not is_cancelled
+    where status_kind = 'stay'
     group by listing_id
 )
 

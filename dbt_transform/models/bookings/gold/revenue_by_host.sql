@@ -7,9 +7,10 @@ with hosts as (
 measured as (
     select
         host_id,
+        currency,
         {{ revenue_measures() }}
     from {{ ref('fact') }}
-    group by host_id
+    group by host_id, currency
 )
 
 select

@@ -7,9 +7,11 @@ with listings as (
 measured as (
     select
         listing_id,
+        max(listing_name) as listing_name,
+        currency,
         {{ revenue_measures() }}
     from {{ ref('bookings') }}
-    group by listing_id
+    group by listing_id, currency
 )
 
 select

@@ -28,6 +28,11 @@ select
     service_fee,
     booking_status,
     is_cancelled,
-    created_at
+    created_at,
+    status_kind,
+    currency,
+    check_in,
+    check_out,
+    listing_name
 from ranked
 where age = 1

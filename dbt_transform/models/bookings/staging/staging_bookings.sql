@@ -10,5 +10,9 @@ select
     service_fee,
     booking_status,
     created_at,
+    listing_name,
+    check_in,
+    check_out,
+    currency,
     delivery
 from {{ source('staging', 'bookings') }}

@@ -1,0 +1,53 @@
+"""What the operator has said that amounts and statuses mean. Raw remembers it, since a rebuild needs it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.lake.base import Lake, read_json, write_json
+from airdata_platform.sources.bookings.settings import booking_settings
+
+_AMOUNT_KEY = "raw/bookings/amount-is.json"
+_STATUSES_KEY = "raw/bookings/statuses.json"
+
+
+@dataclass(frozen=True)
+class Meanings:
+    amount_is: str | None
+    """`nightly` or `total`, or None if nobody has said."""
+    statuses: Mapping[str, str]
+    """The kind of each of the operator's own statuses, by `status_key`."""
+
+
+def remembered_meanings(lake: Lake) -> Meanings:
+    return Meanings(read_json(lake, _AMOUNT_KEY), read_json(lake, _STATUSES_KEY) or {})
+
+
+def current_meanings(home: Home, amount_option: str | None = None) -> Meanings:
+    """The settings and a run's option, laid over what is remembered. An option may not contradict the setting."""
+    settings = booking_settings(home)
+    option = amount_option.strip().lower() if amount_option else None
+    if option not in (None, "nightly", "total"):
+        raise AirdataError(f"amount_is must be nightly or total, not {amount_option!r}.")
+    if option and settings.amount_is and option != settings.amount_is:
+        conflict = (
+            f"contradicts the setting bookings.amount_is, which is {settings.amount_is} (in airdata.toml or "
+            "AIRDATA_BOOKINGS_AMOUNT_IS). Change the setting, or leave the option out."
+        )
+        raise AirdataError(f"--amount-is {option} {conflict}", in_ui=f"The run option amount_is: {option} {conflict}")
+    remembered = remembered_meanings(home.lake)
+    amount_is = settings.amount_is or option or remembered.amount_is
+    return Meanings(amount_is, {**remembered.statuses, **settings.statuses})
+
+
+def remember(lake: Lake, meanings: Meanings) -> None:
+    """Record in raw what has changed."""
+    before = remembered_meanings(lake)
+    if meanings.amount_is != before.amount_is:
+        write_json(lake, _AMOUNT_KEY, meanings.amount_is)
+        if before.amount_is:
+            progress.say(f"booking_amount was {before.amount_is}, and is now {meanings.amount_is} in all deliveries.")
+    if meanings.statuses != before.statuses:
+        write_json(lake, _STATUSES_KEY, meanings.statuses)
