@@ -13,7 +13,7 @@ def _type_of(session: Session, relation: str, column: str) -> pa.DataType:
     """A column's Arrow type. It is taken from a value, since each driver describes columns in codes of its own."""
     for (value,) in session.rows(f"select {column} from {relation} where {column} is not null limit 1"):
         return (
-            pa.decimal128(18, -int(value.as_tuple().exponent)) if isinstance(value, Decimal) else pa.scalar(value).type
+            pa.decimal128(38, -int(value.as_tuple().exponent)) if isinstance(value, Decimal) else pa.scalar(value).type
         )
     return pa.string()
 
