@@ -74,19 +74,18 @@ def test_the_question_shows_its_evidence_and_names_no_flag_in_the_ui(airdata, tm
 
 @pytest.mark.parametrize("route", ["option", "option and folder", "setting", "run option"])
 def test_an_answer_by_any_route_resumes_the_delivery_under_its_number(airdata, waiting, route):
-    home = airdata.home
-    assert LOADER.resumable(home) == []
+    assert LOADER.resumable(airdata.home) == []
     if route == "setting":
         write_settings(airdata, '[bookings]\namount_is = "total"')
-        requests = LOADER.resumable(home)
+        requests = LOADER.resumable(airdata.home)
     elif route == "run option":
-        requests = LOADER.arrivals(home, BookingOptions(amount_is="total"))
+        requests = LOADER.arrivals(airdata.home, BookingOptions(amount_is="total"))
     else:
-        requests = requests_for(home, str(waiting) if "folder" in route else None, "total")
+        requests = requests_for(airdata.home, str(waiting) if "folder" in route else None, "total")
     assert fetch(airdata, requests) == fetch(airdata, requests) == ["000001"]
-    assert question(airdata) is None and LOADER.resumable(home) == []
+    assert question(airdata) is None and LOADER.resumable(airdata.home) == []
     write_settings(airdata, "")
-    assert ("", "amount_is", "total") in LOADER.model_settings(home)
+    assert ("", "amount_is", "total") in LOADER.model_settings(airdata.home)
 
 
 def test_the_same_files_are_asked_about_again_under_their_number(airdata, waiting):

@@ -17,7 +17,10 @@ pytestmark = pytest.mark.operations
 SCHEDULE = """{scheduleName: "sensors_daily", repositoryName: "__repository__", repositoryLocationName: "airdata"}"""
 
 
-def test_a_home_of_format_1_is_upgraded_with_all_it_had_although_the_first_tries_are_killed(airdata, tmp_path):
+def test_a_home_of_format_1_is_upgraded_with_all_it_had_although_the_first_tries_are_killed(
+    airdata, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     old = format_1.fill(airdata, tmp_path)
     with running_ui(Airdata(airdata.path, PYTHONPATH=str(old.folder), PYTHONSAFEPATH="1")) as url:
         graphql(url, f"mutation {{ startSchedule(scheduleSelector: {SCHEDULE}) {{ __typename }} }}")

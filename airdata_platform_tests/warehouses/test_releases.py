@@ -28,7 +28,8 @@ def test_columns_are_added_removed_and_given_another_type(target, monkeypatch):
 
 
 @on("folder+postgres")
-def test_a_home_of_format_1_upgrades_itself(target, new_target, tmp_path):
+def test_a_home_of_format_1_upgrades_itself(target, new_target, tmp_path, monkeypatch):
+    monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     format_1.fill(target, tmp_path)
     assert "withdrawn: boston 2021-04-10" in target("status").out
     format_1.assert_whole(target)

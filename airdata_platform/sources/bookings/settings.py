@@ -63,11 +63,10 @@ class BookingSettings(Section):
 
 
 def booking_settings(home: Home) -> BookingSettings:
-    """The settings as they are now. The file is read again, so that a running sensor sees an answer given there."""
     if home.is_demo:
         # Generated bookings are read in one way, whatever the environment says.
         return BookingSettings.model_construct()
-    return Home(home.path).section("bookings", BookingSettings)
+    return home.section("bookings", BookingSettings)
 
 
 def configured_origin(home: Home) -> str | None:
