@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from airdata_platform.errors import BadInput
 from airdata_platform.reading.streams import DAMAGE, damaged, is_workbook, too_large, unpacked_limit, zip_members
 
 Entry = Path | zipfile.Path
@@ -24,6 +25,9 @@ def as_folder(entry: Entry) -> Entry:
     if len(members) < 2 or is_workbook(archive):
         archive.close()
         return entry
+    if any(name.startswith("//") for name in archive.namelist()):
+        # Python before 3.11.10 never finishes listing such an archive.
+        raise BadInput(f"{entry.name} has files with absolute names. Unpack it and load the folder.")
     if sum(member.file_size for member in members) > unpacked_limit(entry.stat().st_size):
         raise too_large(entry.name)
     return zipfile.Path(archive)

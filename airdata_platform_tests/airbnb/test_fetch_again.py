@@ -13,7 +13,7 @@ from airdata_platform.sources.airbnb.load import requests_for
 from airdata_platform.sources.airbnb.loader import LOADER
 from airdata_platform.sources.airbnb.plan import Plan
 from airdata_platform.sources.airbnb.site import read_index
-from airdata_platform_tests.airbnb.files import listing, night, packed, serve_site, snapshot, stage
+from airdata_platform_tests.airbnb.files import listing, night, packed, serve_site, snapshot, stage, summary
 
 ALBANY, NEW_YORK = "united-states/ny/albany", "united-states/ny/new-york-city"
 FILES = {"listings": [listing(1)], "calendar": [night(1, "2024-06-22")]}
@@ -64,6 +64,13 @@ def test_the_detailed_listings_replace_a_summary_that_stood_in(airdata, site, ra
     load(airdata, raw)
     assert prices_and_nights(airdata, raw) == ([5], 1)
     load(airdata, raw)
+    assert prices_and_nights(airdata, raw) == ([100], 1)
+
+
+def test_a_summary_under_a_guessed_date_joins_the_sites_snapshot(airdata, site, raw, tmp_path):
+    stage(airdata, snapshot(tmp_path / "mine", listings=summary("2024-06-22", [1])), "albany")
+    assert [load(airdata, raw) for _ in range(2)] == [True, False]
+    assert [delivery.subject for delivery in raw.active()] == ["2024-06-22"] * 2
     assert prices_and_nights(airdata, raw) == ([100], 1)
 
 

@@ -212,6 +212,13 @@ def test_the_citys_folder_is_used_whatever_lies_around_it(used, path, day):
     assert used({path: detailed(JUNE)} | other) == {day: [path]}
 
 
+def test_a_stated_date_overrules_a_name_that_is_no_date(airdata, tmp_path):
+    folder = write(tmp_path / "2024-25-06", {"listings.csv": detailed(JUNE)})
+    with pytest.raises(AirdataError, match="not named after a real date"):
+        fetch(airdata, folder)
+    assert fetch(airdata, folder, day=date(2024, 6, 25))
+
+
 def test_one_bad_folder_stops_no_other(airdata, tmp_path):
     files = {"aston/x.csv": detailed(JUNE), "brill/x.csv": LFS_POINTER, "listings.csv": detailed(JUNE)}
     files |= {f"cheam/{MARCH}/x.csv": LFS_POINTER, f"cheam/{JUNE}/x.csv": detailed(JUNE)}
@@ -225,6 +232,7 @@ def test_one_bad_folder_stops_no_other(airdata, tmp_path):
 @pytest.mark.parametrize("origin", ["in", "in/archive.zip"])
 def test_a_zip_loads_as_its_folder(airdata, tmp_path, inside, origin):
     members = {f"{inside}listings.csv": detailed(JUNE), f"{inside}reviews.csv": reviews(JUNE), "__MACOSX/._x": b"\0"}
+    members["/"] = b""
     write(tmp_path / "in", {"archive.zip": zipped(members)})
     assert [fetch(airdata, tmp_path / origin) for _ in range(2)] == [True, False]
     assert snapshots(airdata) == [(JUNE, 4, 4)]

@@ -108,6 +108,12 @@ def test_a_zip_of_several_files_is_a_folder(tmp_path):
     assert [entry_at(str(entry)).read_text() for entry in as_folder(tmp_path / "two.zip").iterdir()] == ["1", "2"]
 
 
+def test_a_zip_with_absolute_names_is_refused(tmp_path):
+    (tmp_path / "odd.zip").write_bytes(zipped(**{"//server/a": "1", "b": "2"}))
+    with pytest.raises(BadInput, match="absolute names"):
+        as_folder(tmp_path / "odd.zip")
+
+
 def test_a_zip_that_unpacks_past_the_limit_is_refused_unread(tmp_path):
     (tmp_path / "big.zip").write_bytes(zipped(a=bytes(65 << 20), b="2"))
     with pytest.raises(BadInput, match=r"big\.zip unpacks to more than the limit"):

@@ -13,6 +13,8 @@ from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
 from airdata_platform.sources.airbnb.footprint import Footprint
 from airdata_platform.sources.airbnb.kinds import LISTING_KINDS, Kind, identify
 from airdata_platform.sources.airbnb.names import date_in, moved_to, partition_of
+from airdata_platform.sources.airbnb.offers import Offer
+from airdata_platform.sources.airbnb.site import Listed
 from airdata_platform.sources.airbnb.sorting import Scrape
 from airdata_platform.sources.airbnb.source import SOURCE
 
@@ -104,6 +106,21 @@ def _unfinished_move(partitions: Sequence[RawPartition], day: date) -> date | No
         if delivery.reason == moved_to(day) and delivery.files not in arrived:
             return date.fromisoformat(delivery.subject)
     return None
+
+
+def listed_offer(lake: Lake, entry: Listed) -> Offer:
+    """The offer for a snapshot in the site's index. It takes in a summary that raw has under a guessed date.
+
+    The site's files are not here to compare yet, so this goes by date: a city is not scraped twice in a week.
+    """
+    partitions = _partitions_around(lake, entry.slug, entry.date)
+    guessed = (
+        snapshot.day
+        for snapshot in _snapshots_near(partitions, entry.date)
+        if 0 < abs((snapshot.day - entry.date).days) <= 7 and snapshot.has_guessed_date()
+    )
+    replaces = next(guessed, None) or _unfinished_move(partitions, entry.date)
+    return Offer(entry.slug, entry.date, folder=f"{entry.root}/{entry.date}", facts=entry.facts, replaces=replaces)
 
 
 def fit_into_raw(lake: Lake, city: str, scrape: Scrape, dating: Dating) -> Dating:

@@ -33,7 +33,7 @@ def _copy_file(home: Home, raw: RawPartition, address: str) -> RawFile:
 def _take_over(home: Home, raw: RawPartition, offer: Offer, old_date: date) -> None:
     """Deliver the files of `old_date` again, under the offer's date."""
     old = RawPartition(home.lake, raw.source, partition_of(offer.city, old_date))
-    delivered = [each.files for each in offer.earlier(raw.deliveries(), "active")]
+    delivered = [delivery.files for delivery in raw.active() if delivery.subject == str(offer.date)]
     for delivery in old.deliveries():
         is_moving = delivery.state == "active" or delivery.reason == moved_to(offer.date)
         if delivery.subject != str(old_date) or not is_moving or delivery.files in delivered:
@@ -44,16 +44,20 @@ def _take_over(home: Home, raw: RawPartition, offer: Offer, old_date: date) -> N
         raw.deliver(str(offer.date), delivery.files)
 
 
-def _deliver_local(home: Home, raw: RawPartition, offer: Offer) -> None:
-    """A snapshot that moves to another month changes two partitions. Each does its own part, in either order."""
-    if raw.partition == partition_of(offer.city, offer.date):
-        if offer.replaces:
-            _take_over(home, raw, offer, offer.replaces)
-        if not offer.files_are_in(raw):
-            raw.deliver(str(offer.date), [_copy_file(home, raw, address) for address in offer.files])
+def _deliver_offer(home: Home, raw: RawPartition, offer: Offer) -> None:
+    """Do this partition's part of an offer. One that replaces a date of another month changes two, in either order."""
+    is_own_partition = raw.partition == partition_of(offer.city, offer.date)
+    if offer.replaces and is_own_partition:
+        _take_over(home, raw, offer, offer.replaces)
     for delivery in raw.active():
         if delivery.subject == str(offer.replaces):
             raw.set_aside(delivery, "withdrawn", moved_to(offer.date))
+    if not is_own_partition:
+        return
+    if not offer.files:
+        Download(home, raw, offer).deliver()
+    elif not offer.files_are_in(raw):
+        raw.deliver(str(offer.date), [_copy_file(home, raw, address) for address in offer.files])
 
 
 def deliver(home: Home, raw: RawPartition, offers: Sequence[Offer]) -> None:
@@ -61,10 +65,7 @@ def deliver(home: Home, raw: RawPartition, offers: Sequence[Offer]) -> None:
     errors: list[AirdataError | OSError] = []
     for offer in offers:
         try:
-            if offer.files:
-                _deliver_local(home, raw, offer)
-            else:
-                Download(home, raw, offer).deliver()
+            _deliver_offer(home, raw, offer)
         except (AirdataError, OSError) as error:
             errors.append(error)
     raise_together(errors)

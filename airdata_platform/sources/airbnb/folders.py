@@ -8,6 +8,7 @@ from pathlib import Path
 
 from slugify import slugify
 
+from airdata_platform.errors import BadInput
 from airdata_platform.reading.archives import Entry, as_folder
 from airdata_platform.reading.streams import is_litter
 from airdata_platform.sources.airbnb.kinds import has_publishers_name
@@ -35,7 +36,9 @@ class Folder:
 def _children(folder: Entry) -> list[Entry]:
     if not folder.is_dir():
         return []
-    entries = [as_folder(entry) for entry in folder.iterdir() if not is_litter(entry.name)]
+    # Some zips, such as Dropbox's, list their own root as a member.
+    listed = (entry for entry in folder.iterdir() if isinstance(entry, Path) or entry.at != "/")
+    entries = [as_folder(entry) for entry in listed if not is_litter(entry.name)]
     return sorted(entries, key=lambda entry: entry.name)
 
 
@@ -99,6 +102,14 @@ def _is_named_after(folder: Entry, city: str) -> bool:
     return city in (slugify(folder.name), _without_fillers(folder.name))
 
 
+def _subfolders(folder: Entry) -> list[Entry]:
+    """Empty for a folder that cannot be read, which must not end the search for another."""
+    try:
+        return [child for child in _children(folder) if child.is_dir()]
+    except (OSError, BadInput):
+        return []
+
+
 def city_folders(root: Entry, city: str) -> list[Entry]:
     """The nearest folders below `root` that are named after the city, or `root` if it is the city's own.
 
@@ -110,7 +121,7 @@ def city_folders(root: Entry, city: str) -> list[Entry]:
         return fallback
     level = [root]
     for _ in range(1 if has_snapshots else _SEARCH_DEPTH):
-        level = [child for folder in level for child in _children(folder) if child.is_dir()]
+        level = [child for folder in level for child in _subfolders(folder)]
         named = [folder for folder in level if _is_named_after(folder, city)]
         if with_data := [folder for folder in named if data_files(folder) or dated_folders(folder, city)]:
             return with_data
@@ -129,12 +140,6 @@ def date_of(entry: Entry) -> date | None:
     return date_in(path.parent.name) if DATE_IN_NAME.fullmatch(path.parent.name) else None
 
 
-def read_folders(entries: Sequence[Entry]) -> list[Folder]:
-    """Each folder with its files. Those of one date, such as a zip and its unpacked copy, count as one."""
-    folders: dict[object, Folder] = {}
-    for entry in entries:
-        day = date_of(entry)
-        files = [entry] if entry.is_file() else data_files(entry)
-        first = folders.get(day or str(entry), Folder(str(entry), day, []))
-        folders[day or str(entry)] = Folder(first.path, day, [*first.files, *files])
-    return list(folders.values())
+def read_folder(entry: Entry, day: date | None = None) -> Folder:
+    """A folder, or one file, with its data files. Without `day` it has the date that it is named after."""
+    return Folder(str(entry), day or date_of(entry), [entry] if entry.is_file() else data_files(entry))

@@ -15,8 +15,10 @@ from airdata_platform.sources.interface import Load, RunLoad
 def _has_news(home: Home, offer: Offer) -> bool:
     """Whether the offer would add anything to raw."""
     raw = RawPartition(home.lake, SOURCE.name, partition_of(offer.city, offer.date))
+    if offer.replaces:
+        return True
     if offer.files:
-        return offer.replaces is not None or not offer.files_are_in(raw)
+        return not offer.files_are_in(raw)
     if not offer.earlier(raw.deliveries(), "active"):
         return True
     # The server is asked here for what the snapshot lacks, so that no run starts if it still has none of it.

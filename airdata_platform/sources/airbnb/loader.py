@@ -1,6 +1,7 @@
 """Fetch and stage Inside Airbnb's snapshots."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition
@@ -9,6 +10,7 @@ from airdata_platform.pipeline.gate import Stage
 from airdata_platform.sources.airbnb.admit import check_city
 from airdata_platform.sources.airbnb.automations import AUTOMATIONS, INBOX
 from airdata_platform.sources.airbnb.cities import resolve_partition
+from airdata_platform.sources.airbnb.dating import listed_offer
 from airdata_platform.sources.airbnb.fetch import deliver
 from airdata_platform.sources.airbnb.index_cache import daily_index, fresh_index
 from airdata_platform.sources.airbnb.names import partition_of
@@ -44,8 +46,11 @@ class AirbnbLoader(Airbnb, Loader):
         if home.is_demo:
             return "The demo fetches nothing."
         index = fresh_index(home, raw.partition) if by_hand else daily_index(home)
-        listed = [Offer.listed(entry) for entry in index if partition_of(entry.slug, entry.date) == raw.partition]
-        deliver(home, raw, [offer for offer in listed if _is_wanted_unasked(offer, raw.deliveries())])
+        listed = [entry for entry in index if partition_of(entry.slug, entry.date) == raw.partition]
+        offers = [listed_offer(home.lake, entry) for entry in listed]
+        # This run has one partition, so it cannot take a summary over from another month.
+        offers = [replace(offer, replaces=None) if offer.partitions[1:] else offer for offer in offers]
+        deliver(home, raw, [offer for offer in offers if _is_wanted_unasked(offer, raw.deliveries())])
         if raw.active():
             return None
         return "Its snapshot was withdrawn." if listed else "Inside Airbnb lists no snapshot in this month."

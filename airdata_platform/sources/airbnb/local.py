@@ -11,7 +11,7 @@ from airdata_platform.lake.base import Lake
 from airdata_platform.reading.archives import Entry
 from airdata_platform.sources.airbnb.candidates import Candidate
 from airdata_platform.sources.airbnb.dating import Dating, fit_into_raw, own_date
-from airdata_platform.sources.airbnb.folders import Folder, data_files, dated_folders, read_folders
+from airdata_platform.sources.airbnb.folders import Folder, data_files, dated_folders, read_folder
 from airdata_platform.sources.airbnb.footprint import SCRAPE_LENGTH
 from airdata_platform.sources.airbnb.names import check_date
 from airdata_platform.sources.airbnb.offers import Offer
@@ -39,39 +39,53 @@ class LocalSearch:
         dated = [entry for place in places for entry in dated_folders(place, self._city)]
         if not subfolders:
             dated = [entry for entry in dated if not isinstance(entry, Path)]
-        offers = self._in_several(read_folders(dated))
+        offers = self._in_several(dated)
         if offers or self.failures or self.other_dates:
             for file in (file for place in places for file in data_files(place)):
                 progress.say(f"Left out: {file.name} lies beside dated folders, and in none of them.")
-        elif len(folders := read_folders(places)) > 1:
-            offers = self._in_several(folders)
+        elif len(places) > 1:
+            offers = self._in_several(places)
         else:
-            is_one_file = places[0].is_file()
-            offers = self._in_folder(folders[0], self._day or folders[0].day, is_one_file=is_one_file)
+            offers = self._in_folder(read_folder(places[0], self._day), is_one_file=places[0].is_file())
         return self._one_per_date(offers)
 
-    def _in_several(self, folders: Sequence[Folder]) -> list[Offer]:
-        """Here the user's date chooses among the folders, and is not given to one."""
+    def _read_folders(self, entries: Sequence[Entry]) -> list[Folder]:
+        """Folders of one date, such as a zip and its unpacked copy, count as one."""
+        folders: dict[date | str, Folder] = {}
+        for entry in entries:
+            try:
+                folder = read_folder(entry)
+            except AirdataError as error:
+                self.failures.append(error)
+                continue
+            key = folder.day or folder.path
+            if first := folders.get(key):
+                folder = Folder(first.path, first.day, [*first.files, *folder.files])
+            folders[key] = folder
+        return list(folders.values())
+
+    def _in_several(self, entries: Sequence[Entry]) -> list[Offer]:
+        """The snapshots of several folders. The user's date chooses among them, and is not given to one."""
         offers = []
-        for folder in folders:
+        for folder in self._read_folders(entries):
             if folder.day and not self._is_wanted(folder.day):
                 self.other_dates.append(folder.day)
                 continue
             try:
-                offers += self._in_folder(folder, folder.day)
+                offers += self._in_folder(folder)
             except NoData as error:
                 progress.say(f"Left out: {error}")
             except AirdataError as error:
                 self.failures.append(error)
         return offers
 
-    def _in_folder(self, folder: Folder, stated: date | None, *, is_one_file: bool = False) -> list[Offer]:
+    def _in_folder(self, folder: Folder, *, is_one_file: bool = False) -> list[Offer]:
         files = [Candidate(entry) for entry in folder.files]
         left_out: list[str] = []
         try:
             # A file that the user names is loaded or refused, whatever it looks like.
             scrapes = [Scrape(files)] if is_one_file else Sorter(self._city, left_out).sort(files)
-            datings = self._dates(folder, scrapes, stated, left_out)
+            datings = self._dates(folder, scrapes, left_out)
         except BadInput as error:
             raise BadInput(f"In {folder.path}: {error}") from None
         if not scrapes:
@@ -88,11 +102,9 @@ class LocalSearch:
             progress.say(f"Left out: {reason}")
         return offers
 
-    def _dates(
-        self, folder: Folder, scrapes: Sequence[Scrape], stated: date | None, left_out: list[str]
-    ) -> list[Dating]:
-        """The stated date goes to the only scrape, or to the one of several that is of about that date."""
-        gets_stated = None
+    def _dates(self, folder: Folder, scrapes: Sequence[Scrape], left_out: Sequence[str]) -> list[Dating]:
+        """Each scrape's date. The folder's goes to the only scrape, or to the one that is of about that date."""
+        stated, gets_stated = folder.day, None
         if stated and len(scrapes) == 1:
             gets_stated = scrapes[0]
         elif stated and scrapes:

@@ -13,7 +13,6 @@ from airdata_platform.reading.archives import Entry, entry_at, naming_damage, op
 from airdata_platform.reading.streams import Opener
 from airdata_platform.sources.airbnb.kinds import Kind, identify
 from airdata_platform.sources.airbnb.names import city_of, partition_of
-from airdata_platform.sources.airbnb.site import Listed
 from airdata_platform.sources.interface import Request
 
 
@@ -66,10 +65,6 @@ class Offer:
     """The guessed date under which raw has other files of this scrape. They move to `date`."""
     left_out: tuple[str, ...] = ()
     """Why other files of the same folder are not used."""
-
-    @classmethod
-    def listed(cls, entry: Listed) -> Self:
-        return cls(entry.slug, entry.date, folder=f"{entry.root}/{entry.date}", facts=entry.facts)
 
     @classmethod
     def requested(cls, request: SnapshotRequest) -> Self:

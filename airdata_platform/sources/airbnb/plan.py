@@ -14,6 +14,7 @@ from airdata_platform.lake.raw import RawPartition, raw_partitions
 from airdata_platform.reading.archives import as_folder
 from airdata_platform.reading.http import Client, is_url
 from airdata_platform.sources.airbnb.cities import listed_city
+from airdata_platform.sources.airbnb.dating import listed_offer
 from airdata_platform.sources.airbnb.fetch import raise_together
 from airdata_platform.sources.airbnb.folders import city_folders
 from airdata_platform.sources.airbnb.local import LocalSearch
@@ -120,8 +121,8 @@ class Plan:
         """The wanted snapshots of one listed city: by default its newest."""
         newest = listed[-1]
         if not (self.months or self.day):
-            return [Offer.listed(newest)]
-        offers = {entry.date: Offer.listed(entry) for entry in listed if self._is_wanted(entry.date)}
+            return [listed_offer(self.home.lake, newest)]
+        offers = {entry.date: listed_offer(self.home.lake, entry) for entry in listed if self._is_wanted(entry.date)}
         # The site lists a year of dates. It may still serve an older one, and raw may have kept its files.
         for day in [self.day] if self.day else self._downloaded_before(newest):
             offers.setdefault(day, Offer(newest.slug, day, folder=f"{newest.root}/{day}", facts=newest.facts))
