@@ -163,11 +163,12 @@ def test_copies_that_disagree_are_refused_and_copies_that_overlap_are_joined(loa
 
 def test_the_load_says_what_it_used_and_what_it_left_out(load):
     others = {
-        "rooms.csv": b"id,price\n1,2\n",
+        "2023-06_rooms.csv": b"id,price\n1,2\n",
         "esp.csv": STATION_EXPORT,
         "b.xlsx": zipped({"[Content_Types].xml": b""}),
     }
-    said = load({NAME: FIRST, "balcony.csv": SECOND} | others)
+    said = load({NAME: FIRST, "balcony.csv": SECOND} | MONTH | others)
+    assert f"Using 2023-06_sds011.csv in 2023-06_sds011.zip: 3 sensors on {DAY} to {NEXT}." in said
     assert "Using 1 file under the archive's own names." in said
     assert f"Using balcony.csv: sensor 1 on {NEXT}." in said
     assert all(f"Left out: {name} " in said for name in others)

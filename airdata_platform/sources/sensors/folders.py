@@ -37,12 +37,18 @@ class FoundFile(NamedTuple):
     opener: Opener
     size: int
     """As stored, so after packing for a zip's member."""
-    zip_depth: int = 0
+    zips: tuple[str, ...] = ()
+    """The names of the zips that it lies in, outermost first."""
 
     @classmethod
     def at(cls, path: str) -> "FoundFile":
         file = Path(path)
         return cls(file.name, path, on_disk(file), file.stat().st_size)
+
+    @property
+    def label(self) -> str:
+        """Such as `2019-01_sds011.csv in 2019-01_sds011.zip`."""
+        return " in ".join([self.name, *reversed(self.zips)])
 
     @property
     def most_text_bytes(self) -> int:
@@ -88,7 +94,7 @@ def is_spreadsheet(file: FoundFile) -> bool:
 
 def members(file: FoundFile) -> Iterator[FoundFile]:
     """The files in a zip, in order of their names. Each can be read until the next is asked for."""
-    if file.zip_depth >= _MAX_ZIP_DEPTH:
+    if len(file.zips) >= _MAX_ZIP_DEPTH:
         raise BadInput(f"{file.name} lies more than {_MAX_ZIP_DEPTH} zips deep. Unpack the outer ones.")
     with naming_damage(file.name), file.opener() as stream, zipfile.ZipFile(stream) as archive:
         for member in sorted(zip_members(archive), key=lambda member: member.filename):
@@ -97,5 +103,5 @@ def members(file: FoundFile) -> Iterator[FoundFile]:
                 address=f"{file.address}/{member.filename}",
                 opener=partial(archive.open, member),
                 size=member.compress_size,
-                zip_depth=file.zip_depth + 1,
+                zips=(*file.zips, file.name),
             )

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airdata_platform import progress
-from airdata_platform.errors import AirdataError, BadInput, explain
+from airdata_platform.errors import AirdataError, BadInput
 from airdata_platform.sources.sensors.completeness import spans_of
 from airdata_platform.sources.sensors.damage import unpack
 from airdata_platform.sources.sensors.folders import FoundFile, is_spreadsheet, is_zip, members
@@ -40,7 +40,6 @@ _LINES_SHOWN = 8
 
 @dataclass(frozen=True)
 class LeftOut:
-    address: str
     reason: str
     is_fault: bool
     """It is, or may be, sensor data, so the load is not done without it."""
@@ -133,22 +132,28 @@ class Survey:
 
     def _check_name(self, path: str) -> None:
         """See whether a file under a name of the archive's holds what that name says."""
-        with suppress(OSError):  # The load of its day reports that.
+        try:
             file = FoundFile.at(path)
-            if not _is_plainly_as_named(file) and not self._examine(file):
-                self._misnamed.add(path)
+            if _is_plainly_as_named(file):
+                return
+        except OSError:
+            return  # The load of its day reports that.
+        if not self._examine(file):
+            self._misnamed.add(path)
 
     def _examine_path(self, path: str) -> None:
-        try:
-            if Path(path).is_file():
-                self._examine(FoundFile.at(path))
-        except OSError as error:
-            self.left_out.append(LeftOut(path, explain(error), is_fault=True))
+        if not Path(path).is_file():
+            return
+        if os.access(path, os.R_OK):
+            self._examine(FoundFile.at(path))
+        else:
+            self.left_out.append(LeftOut(f"{path} may not be read by this user.", is_fault=True))
 
     def _examine(self, file: FoundFile) -> bool:
         """Put a file's rows where they belong. Returns True, and does nothing, if its own name does that already."""
         own_name = _own_name(file)
-        is_sensor_data = bool(NAME_WITHIN.search(file.name) or MONTHLY_NAME.match(file.name))
+        is_monthly_zip = MONTHLY_NAME.match(file.name) and file.name.endswith(".zip")
+        is_sensor_data = bool(NAME_WITHIN.search(file.name) or is_monthly_zip)
         try:
             if is_zip(file):
                 is_sensor_data = True
@@ -163,12 +168,12 @@ class Survey:
             self._pieces.discard(file)
             if own_name:
                 return True  # Staging sets it aside on its day, with the cause.
-            self.left_out.append(LeftOut(file.address, str(error), is_fault=is_sensor_data))
+            self.left_out.append(LeftOut(str(error), is_fault=is_sensor_data))
             return False
 
     def _examine_zip(self, file: FoundFile) -> None:
         if is_spreadsheet(file):
-            self.left_out.append(LeftOut(file.address, f"{file.name} is a workbook. Save it as CSV UTF-8.", False))
+            self.left_out.append(LeftOut(f"{file.name} is a workbook. Save it as CSV UTF-8.", is_fault=False))
             return
         for member in members(file):
             if self._examine(member):
@@ -181,7 +186,7 @@ class Survey:
 
     def _path_of(self, file: FoundFile) -> str:
         """Where the file's bytes can be read later. A zip's member is extracted for that."""
-        if not file.zip_depth:
+        if not file.zips:
             return file.address
         path = self._scratch / f"member-{next(self._extracted)}"
         path.write_bytes(file.read(MAX_FILE_BYTES + 1))
@@ -198,7 +203,7 @@ class Survey:
         if self._wants_day(name.day) and self._selection.takes_name(name):
             taken = DiskFile(str(name), self._path_of(file), file.address, file.name, tells_indoor=indoor is not None)
             self._others[name.day].append(taken)
-            self._used.append(f"Using {file.name}: sensor {name.sensor} on {name.day}.")
+            self._used.append(f"Using {file.label}: sensor {name.sensor} on {name.day}.")
         return False
 
     def _place(self, file: FoundFile, placer: RowPlacer) -> bool:
@@ -217,7 +222,7 @@ class Survey:
             fault = "no row with a sensor id and a day from 2015-10-01 until today" if placer.strays else "no rows"
             if placer.strays or _own_name(file):
                 raise BadInput(f"{file.name} has {fault}.")
-            self.left_out.append(LeftOut(file.address, f"{file.name} has {fault}.", is_fault=False))
+            self.left_out.append(LeftOut(f"{file.name} has {fault}.", is_fault=False))
             return False
         first = held[0].rows.slice(0, 1).to_pylist()[0]
         return self._take_whole(file, FileName(first["day"], first["type"], first["sensor"], False))
@@ -236,7 +241,7 @@ class Survey:
         self.has_sensor_data = True
         self._cut_files_by_day.update(days)
         if days:
-            self._used.append(f"Using {file.name}: {_count(len(sensors), 'sensor')} on {spans_of(days)}.")
+            self._used.append(f"Using {file.label}: {_count(len(sensors), 'sensor')} on {spans_of(days)}.")
 
     def _wanted_rows(self, rows: pa.Table) -> pa.Table:
         """Those that pass the filters on day, sensor and type. The filters on place are applied to whole pieces."""
