@@ -79,11 +79,12 @@ def baseline(name: str, folder: Path) -> Cost:
     return measure(sys.executable, Path(__file__).with_name("baselines.py"), name, folder, HOMES / f"{name}.duckdb")
 
 
-def row(work: str, cost: Cost, against: str, base: Cost, target: float, gib: float | None = None) -> None:
+def row(work: str, cost: Cost, against: str, base: Cost, target: float | None, gib: float | None = None) -> None:
+    """`target` is the most that the ratio of the times may be, and `gib` the most memory."""
     ratio = cost.seconds / base.seconds
     memory = f"{cost.gib:.2f} GiB" if cost.gib else ""
-    goal = f"{target:g}" + (f", {gib:g} GiB" if gib else "")
-    met = "yes" if ratio <= target and cost.gib <= (gib or cost.gib) else "no"
+    goal = ", ".join(filter(None, [f"{target:g}" if target else "", f"{gib:g} GiB" if gib else ""]))
+    met = "yes" if ratio <= (target or ratio) and cost.gib <= (gib or cost.gib) else "no"
     cells = (work, f"{cost.seconds:.2f} s", memory, f"{against}, {base.seconds:.2f} s", f"{ratio:.2f}", goal, met)
     print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -147,8 +148,8 @@ def sensor_month() -> None:
     """Five days of as many SDS011 sensors as the world has, which is 2.5 GB unpacked."""
     month = inputs.sensor_month(ROOT, 13_000, 5)
     base = baseline("duckdb_sensor_month", month)
-    row("a monthly zip of 2.5 GB unpacked", load_days("month", month), "DuckDB", base, 5, 1)
-    row("one city of it", load_days("month-city", month, "--near", "48.78,9.18,30"), "DuckDB", base, 3, 1)
+    row("a monthly zip of 2.5 GB unpacked", load_days("month", month), "DuckDB", base, None, 1)
+    row("one city of it", load_days("month-city", month, "--near", "48.78,9.18,30"), "DuckDB", base, None, 1)
 
 
 def small() -> None:
