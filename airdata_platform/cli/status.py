@@ -88,7 +88,9 @@ def _source_lines(home: Home, source: Source, session: Session | None, steps: li
         is_recent = time.time() - problem.at < _FAILURES_SHOWN_FOR_SECONDS
         if is_recent and not any(problem.message in line for line in (*lines, *set_aside)):
             lines.append(_failure_line(problem))
-            steps.append(f"see to what failed above, then run `airdata load {source.name}` for it again")
+            steps.append(
+                f"see to what failed above, then run `airdata load {source.name}` for it again, or withdraw it"
+            )
     if waiting := state.pending(home.lake, home.warehouse, source, partitions):
         lines.append(f"fetched but not published: {', '.join(waiting[:10])}{', …' if waiting[10:] else ''}")
         steps.append("repeat the load that was cut off, or `airdata rebuild`")

@@ -27,8 +27,8 @@ def serve(home: Home, port: int) -> None:
     parsed_project(home.warehouse)
     open_instance(home).dispose()
     folder = dagster_home(home)
-    workspace = home.path / "dagster" / "workspace.yaml"
-    workspace.parent.mkdir(exist_ok=True)
+    workspace = home.path / "dagster" / "workspace" / "workspace.yaml"
+    workspace.parent.mkdir(parents=True, exist_ok=True)
     workspace.write_text(
         "load_from:\n  - python_module: {module_name: airdata_platform.definitions, location_name: airdata}\n"
     )

@@ -94,5 +94,6 @@ def test_a_failed_dbt_test_stops_the_publish(release, airdata, tmp_path):
     assert failed.status == 1 and "no_host_666: Got 1 result" in failed.err
     assert airdata.value("select max(host_id) from dim_hosts") == 4
     assert "no_host_666" in release(airdata, "status").out
+    release(airdata, "withdraw", "bookings", "2")
     release(airdata, *hosts(77))
     assert airdata.value("select max(host_id) from dim_hosts") == 77
