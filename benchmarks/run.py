@@ -21,6 +21,8 @@ ROOT = Path(os.environ.get("AIRDATA_BENCH_FOLDER") or Path(tempfile.gettempdir()
 HOMES = ROOT / "homes"
 AIRDATA = Path(sys.executable).with_name("airdata")
 NEW_YORK = (37_000, 360, 1_070_000)
+SMALL = (250, 365, 10_000)
+FIRST_RELEASE = "bc8defb"
 
 
 class Cost(NamedTuple):
@@ -152,8 +154,23 @@ def sensor_month() -> None:
     row("one city of it", load_days("month-city", month, "--near", "48.78,9.18,30"), "DuckDB", base, None, 1)
 
 
+def start_up() -> None:
+    """A small load beside the first release's, whose code comes from git: medians of five, taken in turns."""
+    archive = ROOT / f"{FIRST_RELEASE}.tar"
+    subprocess.run(["git", "archive", "--output", archive, FIRST_RELEASE], check=True)
+    shutil.unpack_archive(archive, ROOT / FIRST_RELEASE, filter="data")
+    first_release = ("env", f"PYTHONPATH={ROOT / FIRST_RELEASE}", sys.executable, "-P", "-m", "airdata_platform")
+    load = ("load", "airbnb", "generated", "--from", inputs.months(ROOT, inputs.snapshot(ROOT, *SMALL), 1))
+    measure(*first_release, "--home", HOMES / "first-warm", *load)
+    ours, theirs = [], []
+    for turn in range(5):
+        ours.append(airdata(f"start-{turn}", *load))
+        theirs.append(measure(*first_release, "--home", HOMES / f"first-{turn}", *load))
+    row("a small month", sorted(ours)[2], f"at {FIRST_RELEASE}", sorted(theirs)[2], 1.6)
+
+
 def small() -> None:
-    files = inputs.snapshot(ROOT, 250, 365, 10_000)
+    files = inputs.snapshot(ROOT, *SMALL)
     one, many = (load_city(f"months-{count}", inputs.months(ROOT, files, count)) for count in (1, 79))
     row("79 small months", many, "one", one, 8)
     one, many = (load_days(f"small-{n}", inputs.sensor_days(ROOT, 20, n)) for n in (1, 365))
@@ -169,7 +186,7 @@ def bookings() -> None:
 
 
 CASES: dict[str, Callable[[], None]] = {
-    case.__name__: case for case in (snapshots, long_calendar, sensors, sensor_month, small, bookings)
+    case.__name__: case for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings)
 }
 
 if __name__ == "__main__":
