@@ -24,11 +24,6 @@ from airdata_platform.sources import registry
 from airdata_platform.sources.automation import Poll, Schedule
 from airdata_platform.sources.interface import Loader
 
-# A run's whole log is in the UI. Dagster's own default would also print every event to the terminal.
-_CONSOLE = dg.colored_console_logger.configured(
-    lambda config: config, config_schema={"log_level": dg.Field(str, default_value="WARNING")}
-)
-
 
 def _source_definitions(home: Home, source: Loader, models: dg.AssetsDefinition) -> dg.Definitions:
     landed = landed_assets(source, home.warehouse.adapter, home.settings.schema_prefix)
@@ -63,7 +58,6 @@ def definitions(
             "dbt_worker": dbt_worker_resource(worker),
             **io_managers(home),
         },
-        loggers={"console": _CONSOLE},
         # Start-up outweighs most steps, so runs go in parallel and a run's steps do not.
         executor=dg.in_process_executor,
     )

@@ -45,6 +45,8 @@ def dagster_home(home: Home) -> Path:
     config = {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},
+        # Without this, a run prints each of its events to the terminal as a DEBUG line. The UI shows them regardless.
+        "python_logs": {"python_log_level": "INFO"},
         "freshness": {"enabled": True},
         "run_monitoring": {"enabled": True, "poll_interval_seconds": 30},
         "retention": {"sensor": {"purge_after_days": {"skipped": 2}}},
