@@ -2,17 +2,19 @@
 
 import io
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import psycopg2
 import pyarrow.parquet as pq
 from pyarrow import csv
 
+from airdata_platform.errors import AirdataError
 from airdata_platform.lake.raw import hash_of
 from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import PARTITION_ID, Table
 from airdata_platform.waiting import announced_wait
+from airdata_platform.warehouse import postgres_dependents
 from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
 from airdata_platform.warehouse.server import ServerSession, ServerWarehouse
 
@@ -79,11 +81,21 @@ class PostgresWarehouse(ServerWarehouse):
         with self.session() as session:
             with announced_wait("the warehouse"):
                 session.execute("select pg_advisory_lock(:key)", {"key": hash_of("airdata", session.prefix)})
+            postgres_dependents.remember(session)
             self._holder = session
             try:
                 yield
             finally:
                 del self._holder
+                # The connection may be what failed. The next holder then forgets them.
+                with suppress(AirdataError):
+                    postgres_dependents.forget_intact(session)
+
+    @contextmanager
+    def building(self, relations: Collection[str]) -> Iterator[None]:
+        with super().building(relations):
+            yield
+        postgres_dependents.restore(self._holder)
 
     @contextmanager
     def writer(self) -> Iterator[ServerSession]:

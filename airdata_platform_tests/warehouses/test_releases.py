@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from airdata_platform.tables.declaration import Column, Type
 from airdata_platform_tests import format_1
 from airdata_platform_tests.warehouses import samples, widgets
@@ -31,7 +33,10 @@ def test_columns_are_added_removed_and_given_another_type(target, monkeypatch):
 def test_a_home_of_format_1_upgrades_itself(target, new_target, tmp_path, monkeypatch):
     monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     format_1.fill(target, tmp_path)
+    target.sql("create view {p}airbnb.mine as select city, listings from {p}airbnb.city_market")
     assert "withdrawn: boston 2021-04-10" in target("status").out
+    assert target.rows("select * from mine") == [("boston", 2)] * 2
+    target.sql("drop view {p}airbnb.mine")
     format_1.assert_whole(target)
     assert not target("status").err
 
@@ -39,3 +44,32 @@ def test_a_home_of_format_1_upgrades_itself(target, new_target, tmp_path, monkey
     (laptop.path / "airdata.toml").write_text((target.path / "airdata.toml").read_text())
     laptop("rebuild")
     assert samples.differences(samples.tables(target), samples.tables(laptop)) == {}
+
+
+@on("folder+postgres")
+def test_views_and_grants_on_a_replaced_table_come_back_even_after_a_kill(target, capsys):
+    assert not widgets.load(target, "one", widgets.ids(2))
+    warehouse, table = target.home.warehouse, f"{target.prefix}landing.widgets"
+    target.sql(
+        "grant select on {p}landing.widgets to analyst",
+        "create view {p}landing.\"My ids\" as select widget_id, '50% :x' as note from {p}landing.widgets",
+        'create materialized view {p}landing.kept as select * from {p}landing."My ids"',
+        "grant select on {p}landing.kept to public",
+        "create view {p}landing.prices as select price from {p}landing.widgets",
+        "create view {p}landing.unwanted as select 1 from {p}landing.widgets",
+    )
+    with warehouse.lock():
+        pass
+    target.sql("drop view {p}landing.unwanted")
+    with pytest.raises(KeyboardInterrupt), warehouse.lock(), warehouse.writer() as session:
+        session.drop([table])
+        raise KeyboardInterrupt
+
+    with warehouse.lock(), warehouse.building([]), warehouse.writer() as session:
+        session.execute(f"create table {table} as select 7::bigint as widget_id")
+    assert target.sql("select * from {p}landing.kept") == [(7, "50% :x")]
+    for name in ("widgets", "kept"):
+        assert target.sql(f"select has_table_privilege('analyst', '{{p}}landing.{name}', 'select')") == [(True,)]
+    assert target.sql("select to_regclass('{p}landing.unwanted')") == [(None,)]
+    [(lost, statement)] = target.sql("select relation, statement from {p}landing.airdata_dependents")
+    assert lost.endswith(".prices") and "price" in statement and lost in capsys.readouterr().err
