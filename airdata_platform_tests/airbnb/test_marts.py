@@ -77,15 +77,27 @@ def test_estimates_hosts_and_stays(loaded):
 
 
 def test_vanished_reviews_are_kept(loaded):
-    assert loaded.ask("reviews") == [{"month": "2020-01-01", "reviews": 2, "vanished": 1}]
+    assert loaded.ask("reviews") == [{"month": "2020-01-01", "reviews": 2, "vanished": 1, "is_complete": True}]
 
 
-def test_nobody_is_unlicensed_until_the_citys_rules_are_known(loaded):
+def test_more_nights_than_the_model_has_is_no_answer_of_zero(loaded):
+    assert loaded.ask("busy-homes", nights=254)[0]["let_longer"] == 2
+    assert "stops at 255 nights" in loaded.fails("query", "busy-homes", "--param", "nights=255")
+
+
+def test_the_settings_give_a_citys_rules_and_overrule_the_evidence(loaded):
+    """Nobody is unlicensed until the city's rules are known."""
     names = ("license_blank", "license_exempt", "license_given", "license_shared", "unlicensed_short_term")
     assert columns(loaded.ask("licenses")[:1], *names) == [(7, 1, 2, 2, None)]
     assert columns(loaded.ask("shared-licenses"), "license_number", "listings") == [("STR123", 2)]
     (loaded.path / "airdata.toml").write_text(
         "[airbnb.rules.Boston]\nshort_term_nights = 28\nrequires_license = true\n"
+        "looks_partial = { 2025-09-01 = false, 2026-03-21 = true }\n"
     )
     loaded("load", "airbnb", "boston", "--from", loaded.path.parent / "in")
     assert loaded.ask("licenses")[0]["unlicensed_short_term"] == 6
+    assert columns(loaded.ask("turnover")[2:], "looks_partial", "listings_left") == [
+        (False, 7),
+        (False, 0),
+        (True, None),
+    ]

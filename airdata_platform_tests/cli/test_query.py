@@ -15,6 +15,26 @@ def test_every_named_query_answers_on_the_demo(demo, query):
     assert query.description in demo("query").out
 
 
+def test_the_demo_has_a_partial_scrape_and_every_answer_about_it_says_so(demo):
+    assert [row["looks_partial"] for row in demo.ask("turnover")] == [False, True, False, False]
+    queries = [query for query in named_queries().values() if query.source == "airbnb"]
+    # These are about months, or about the present.
+    for query in (query for query in queries if query.name not in ("reviews", "listing-air", "neighbourhood-air")):
+        given = {parameter.name: "2023-03" for parameter in query.parameters if parameter.name == "snapshot"}
+        for row in demo.ask(query.name, **given):
+            assert row["looks_partial"] == (row.get("snapshot_date", "2023-03-21") == "2023-03-21"), query.name
+
+
+def test_the_demo_has_an_absurd_price_that_no_revenue_includes(demo):
+    [outlier] = demo.ask("price-outliers")
+    day = outlier["snapshot_date"]
+    with_it = demo.value(f"select sum(estimated_revenue) from fact_listing_snapshot where snapshot_date = '{day}'")
+    [market] = (row for row in demo.ask("estimates") if row["snapshot_date"] == day)
+    by_portfolio = sum(row["estimated_revenue"] for row in demo.ask("host-portfolios", snapshot=day))
+    assert (outlier["price"], market["price_outliers"]) == (9999, 1)
+    assert market["estimated_revenue"] == by_portfolio == float(with_it) - outlier["estimated_revenue"]
+
+
 @pytest.mark.parametrize(
     "sql",
     ["drop table gold.fact", "select 1; create temp table t (x int)", "copy (select 1) to 'x.csv'", "install httpfs"],
@@ -52,3 +72,13 @@ def test_quick_commands_import_nothing_heavy(demo, arguments):
         "pyarrow",
         "dbt",
     }
+
+
+@pytest.mark.parametrize("table", ["fact_listing_snapshot", "dim_listing", "fact_calendar_history", "fact_calendar"])
+def test_a_sum_over_a_view_can_be_filtered_on(demo, table):
+    """DuckDB takes such a sum for zero if the view has a left join to something that it knows to be empty."""
+    sums = f"""
+        select currency, sum(case when listing_id > 0 then 1 else 0 end) as total from {table}
+        where city = 'sample-city' and snapshot_date = date '2024-06-18' group by currency
+    """
+    assert demo.rows(f"{sums} having total > 5") == demo.rows(sums) != []

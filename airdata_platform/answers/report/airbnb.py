@@ -33,28 +33,61 @@ _ROOMS = {
 }
 _BASES = {"list": "Listed price", "quote": "Quote for a stay"}
 _BARS = 15
+_NAMES_ON_MAP = 7
+
+_NEIGHBOURHOODS = """
+    select neighbourhood as name, listings, entire_homes, median_price
+    from neighbourhood_market
+    where city = :city and snapshot_date = :snapshot_date and neighbourhood is not null
+    order by listings desc, neighbourhood
+"""
+_REVIEWS = """
+    select month, sum(reviews) as reviews, sum(vanished) as vanished
+    from review_activity
+    where city = :city and is_complete
+    group by month
+    order by month
+"""
+_HOSTS = """
+    select
+        host_id,
+        host_name,
+        count(*) as listings,
+        sum(case when room_type = 'Entire home/apt' then 1 else 0 end) as entire_homes,
+        sum(case when not price_is_outlier then estimated_revenue end) as revenue
+    from fact_listing_snapshot
+    inner join dim_host using (host_id)
+    where city = :city and snapshot_date = :snapshot_date
+    group by host_id, host_name
+    having count(*) > 1
+    order by count(*) desc, host_id
+    limit 10
+"""
+_LATEST_AIR = """
+    select * from neighbourhood_air
+    where city = :city and sensors > 0
+        and month = (select max(month) from neighbourhood_air where city = :city and sensors > 0)
+    order by pm2_5 desc, neighbourhood
+"""
 
 
-def _names(areas: Mapping[str, Any], largest_first: Sequence[str]) -> list[Any]:
-    """Text on a white halo, for the largest neighbourhoods whose names do not collide."""
+def _name_layers(areas: Mapping[str, Any], largest_first: Sequence[str]) -> list[Any]:
+    """Map layers with text on a white halo, for the largest neighbourhoods whose names do not collide."""
     outlines = {name: shape(area) for name, area in areas.items()}
     west, south, east, north = shapely.total_bounds(list(outlines.values()))
-    placed: list[dict[str, Any]] = []
+    label_width, label_height = (east - west) / 3, (north - south) / 14
+    labels: list[dict[str, Any]] = []
     for name in [name for name in largest_first if name in outlines][:_BARS]:
-        at = outlines[name].representative_point()
-        if all(abs(at.x - p["x"]) > (east - west) / 3 or abs(at.y - p["y"]) > (north - south) / 14 for p in placed):
-            placed.append({"name": name, "x": at.x, "y": at.y})
-    text = alt.Chart(data(placed[:7])).encode(longitude="x:Q", latitude="y:Q", text="name:N")
+        point = outlines[name].representative_point()
+        if all(abs(point.x - label["x"]) > label_width or abs(point.y - label["y"]) > label_height for label in labels):
+            labels.append({"name": name, "x": point.x, "y": point.y})
+    text = alt.Chart(data(labels[:_NAMES_ON_MAP])).encode(longitude="x:Q", latitude="y:Q", text="name:N")
     return [text.mark_text(limit=130, stroke="white", strokeWidth=3, strokeJoin="round"), text.mark_text(limit=130)]
 
 
 def _neighbourhoods(session: Session, now: Mapping[str, Any]) -> Chart | None:
-    rows = session.records(
-        "select neighbourhood as name, listings, entire_homes, median_price from neighbourhood_market "
-        "where city = :city "
-        "and snapshot_date = :snapshot_date and neighbourhood is not null order by listings desc, neighbourhood",
-        now,
-    )
+    """A map of the listings by neighbourhood, or bars if the city has no boundaries."""
+    rows = session.records(_NEIGHBOURHOODS, now)
     tips = [
         alt.Tooltip("name:N", title="Neighbourhood"),
         alt.Tooltip("listings:Q", title="Listings", format=","),
@@ -66,7 +99,7 @@ def _neighbourhoods(session: Session, now: Mapping[str, Any]) -> Chart | None:
         counts = {name: {"listings": 0, "entire_homes": 0} for name in areas} | {row["name"]: row for row in rows}
         colour = alt.Color("listings:Q", title="Listings", scale=alt.Scale(scheme="blues"))
         chart = alt.Chart(features(areas, counts), height=400).mark_geoshape(stroke="white", strokeWidth=0.7)
-        layers = chart.encode(colour, tooltip=tips), *_names(areas, [row["name"] for row in rows])
+        layers = chart.encode(colour, tooltip=tips), *_name_layers(areas, [row["name"] for row in rows])
         return Chart("Listings by neighbourhood", alt.layer(*layers).project("mercator"), "The largest are named.")
     if not rows:
         return None
@@ -76,6 +109,7 @@ def _neighbourhoods(session: Session, now: Mapping[str, Any]) -> Chart | None:
 
 
 def _supply(history: Rows) -> Chart | None:
+    """Listings by room type in each complete snapshot."""
     complete = [row for row in history if not row["looks_partial"]]
     if len(complete) < 2:
         return None
@@ -104,7 +138,7 @@ def _supply(history: Rows) -> Chart | None:
 
 
 def _prices(history: Rows) -> Chart | None:
-    """In the newest currency alone, and with a line for each basis."""
+    """The median price in each complete snapshot, in the newest currency alone and with a line for each basis."""
     priced = [row for row in history if row["median_price"] is not None and not row["looks_partial"]]
     priced = [row for row in priced if row["currency"] == priced[-1]["currency"]]
     if len(priced) < 2:
@@ -146,13 +180,8 @@ def _prices(history: Rows) -> Chart | None:
 
 
 def _reviews(session: Session, city: str) -> Chart | None:
-    rows = session.records(
-        "select month, sum(reviews) as reviews, sum(vanished) as vanished from review_activity where city "
-        "= :city and month < "
-        "(select date_trunc('month', max(snapshot_date)) from dim_snapshot where city = :city and reviews is not null) "
-        "group by month order by month",
-        {"city": city},
-    )
+    """Reviews per month, for the months that are complete."""
+    rows = session.records(_REVIEWS, {"city": city})
     if not rows:
         return None
     tips = [
@@ -170,26 +199,25 @@ def _reviews(session: Session, city: str) -> Chart | None:
 
 
 def _hosts(session: Session, now: Mapping[str, Any]) -> Grid:
-    rows = session.rows(
-        "select host_id, host_name, count(*), sum(case when room_type = 'Entire home/apt' then 1 else 0 end), "
-        "sum(estimated_revenue) from fact_listing_snapshot inner join dim_host using (host_id) "
-        "where city = :city and snapshot_date = :snapshot_date group by host_id, host_name having count(*) > 1 "
-        "order by 3 desc, 1 limit 10",
-        now,
-    )
-    headings = ("Host", "Listings", "Entire homes", f"Estimated revenue, {now['currency'] or 'local currency'} a year")
-    table = [dict(zip(headings, (name or f"Host {host}", *counts), strict=True)) for host, name, *counts in rows]
-    note = "Revenue is Inside Airbnb's model, for the listings that show a price. One absurd price can inflate it."
+    """The ten hosts with the most listings."""
+    table = [
+        {
+            "Host": row["host_name"] or f"Host {row['host_id']}",
+            "Listings": row["listings"],
+            "Entire homes": row["entire_homes"],
+            f"Estimated revenue, {now['currency'] or 'local currency'} a year": row["revenue"],
+        }
+        for row in session.records(_HOSTS, now)
+    ]
+    note = "Revenue is Inside Airbnb's model, for the listings that show a price. Absurd prices are left out."
     return Grid("Hosts with the most listings", table, note)
 
 
-def _air(session: Session, city: str) -> Grid:
-    rows = session.records(
-        "select * from neighbourhood_air where city = :city and sensors > 0 and month = "
-        "(select max(month) from neighbourhood_air where city = :city and sensors > 0) order by pm2_5 "
-        "desc, neighbourhood",
-        {"city": city},
-    )
+def _air(session: Session, city: str) -> Grid | None:
+    """The neighbourhoods' air in the latest month that has sensors."""
+    rows = session.records(_LATEST_AIR, {"city": city})
+    if not rows:
+        return None
     table = [
         {
             "Neighbourhood": row["neighbourhood"],
@@ -201,15 +229,12 @@ def _air(session: Session, city: str) -> Grid:
         }
         for row in rows[:_BARS]
     ]
-    note = (
-        f"The highest first. Listings are of {words(rows[0]['snapshot_date'])}; air is from Sensor.Community."
-        if rows
-        else ""
-    )
-    return Grid(f"Air beside the listings, {rows[0]['month']:%B %Y}" if rows else "", table, note)
+    note = f"The highest first. Listings are of {words(rows[0]['snapshot_date'])}; air is from Sensor.Community."
+    return Grid(f"Air beside the listings, {rows[0]['month']:%B %Y}", table, note)
 
 
 def _figures(now: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The section's headline numbers, each with its caption."""
     listings = now["listings"]
     yield f"{listings:,}", "listings"
     yield f"{now['entire_homes'] / listings:.0%}", "are entire homes"
@@ -220,22 +245,38 @@ def _figures(now: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
             f"median {basis} per night, of {now['priced_listings']:,} priced",
         )
     yield f"{now['multi_host_listings'] / listings:.0%}", "belong to hosts with several"
-    if now["entire_homes_over_90_nights"] is not None:
-        yield f"{now['entire_homes_over_90_nights']:,}", "entire homes let over 90 nights a year (estimate)"
+    if now["short_let_homes_over_90_nights"] is not None:
+        yield (
+            f"{now['short_let_homes_over_90_nights']:,}",
+            f"entire homes with a minimum stay under {now['short_let_under_nights']} nights are let over 90 nights "
+            f"a year (estimate; {now['entire_homes_over_90_nights']:,} with any minimum)",
+        )
     if now["unlicensed_short_term"] is not None:
         yield f"{now['unlicensed_short_term']:,}", "short-term listings show no licence"
     elif now["license_given"]:
         yield f"{now['license_blank'] / listings:.0%}", "leave the licence field empty, which may be lawful"
 
 
+def _lead(now: Mapping[str, Any], newest: Mapping[str, Any]) -> str:
+    """The sentences that say which snapshot a section describes."""
+    lead = f"Airbnb listings as of {words(now['snapshot_date'])}."
+    if now["looks_partial"]:
+        lead += " This snapshot looks partial, so its counts may be too low."
+    if now["price_basis"] == "absent":
+        lead += " It has no prices."
+    if now is not newest:
+        lead += f" The snapshot of {words(newest['snapshot_date'])} is newer, but looks partial."
+    return lead
+
+
 def sections(session: Session, tables: Collection[str], asked: Sequence[str]) -> Iterator[Section]:
+    """A section for each city asked for, or else for the largest. It describes the latest complete snapshot."""
     cities = session.column("select city from dim_snapshot where is_newest order by listings desc, city")
     for city in sorted(among(asked, cities) if asked else cities[:CITIES_SHOWN]):
         history = session.records("select * from city_market where city = :city order by snapshot_date", {"city": city})
-        now = history[-1]
-        lead = f"Airbnb listings as of {words(now['snapshot_date'])}."
-        lead += " This snapshot looks partial, so its counts may be too low." if now["looks_partial"] else ""
-        lead += " It has no prices." if now["price_basis"] == "absent" else ""
+        complete = [row for row in history if not row["looks_partial"]]
+        now = (complete or history)[-1]
+        lead = _lead(now, newest=history[-1])
         if not asked and len(cities) > CITIES_SHOWN:
             lead += f" The {CITIES_SHOWN} largest of {len(cities)} cities are shown; --city chooses others."
         parts = [
@@ -244,6 +285,6 @@ def sections(session: Session, tables: Collection[str], asked: Sequence[str]) ->
             _supply(history),
             _prices(history),
             _reviews(session, city),
+            _air(session, city) if "neighbourhood_air" in tables else None,
         ]
-        air = _air(session, city) if "neighbourhood_air" in tables else None
-        yield Section(city.replace("-", " ").title(), lead, SOURCE.credit, list(_figures(now)), [*parts, air])
+        yield Section(city.replace("-", " ").title(), lead, SOURCE.credit, list(_figures(now)), parts)

@@ -20,8 +20,14 @@ from airdata_platform.sources.interface import RunLoad
 CITY = "sample-city"
 CENTRE = (48.78, 9.18)
 SNAPSHOTS = (date(2022, 9, 14), date(2023, 3, 21), date(2023, 9, 12), date(2024, 6, 18))
+PARTIAL_SNAPSHOT = SNAPSHOTS[1]
+"""This scrape misses a third of the listings, and carries none over from the one before."""
+ABSURDLY_PRICED_SNAPSHOT = SNAPSHOTS[2]
+"""In this one the most reviewed listing asks 9,999 a night."""
 QUESTIONS = (
     ("listings", {"city": CITY}),
+    ("turnover", {"city": CITY}),
+    ("price-outliers", {"city": CITY}),
     ("minimum-stay", {"city": CITY, "neighbourhood": "Old Town"}),
     ("multi-listing-hosts", {"city": CITY, "neighbourhood": "Orchards"}),
     ("saturday-price", {"city": CITY, "neighbourhood": "Old Town", "snapshot": "2023-09-12"}),
@@ -58,6 +64,7 @@ def _point(turn: float, reach: float) -> tuple[float, float]:
 
 
 def _boundaries() -> dict[str, Any]:
+    """GeoJSON of an old town with a ring of neighbourhoods around it."""
     rings = {"Old Town": [_point(step / 48, 0.35) for step in range(48)]}
     for number, name in enumerate(_RING):
         turns = [(number * 6 + step) / 48 for step in range(7)]
@@ -74,6 +81,7 @@ def _boundaries() -> dict[str, Any]:
 
 
 def _listings(count: int) -> Iterator[_Listing]:
+    """Every listing that the city ever has, the same on each call."""
     chance = random.Random(1)
     for number in range(count):
         turn, reach = chance.random(), 0.02 + 0.93 * chance.random() ** 1.2
@@ -97,6 +105,7 @@ def _listings(count: int) -> Iterator[_Listing]:
 
 
 def _price(listing: _Listing, day: date, factor: float = 1) -> str:
+    """The listing's price as the files write it. Prices rise by 6% a year."""
     return f"${round(listing.price * factor * 1.06 ** ((day - SNAPSHOTS[0]).days / 365)):,}.00"
 
 
@@ -107,6 +116,7 @@ def _listing_row(listing: _Listing, day: date) -> dict[str, Any]:
         "id": listing.id,
         "listing_url": f"https://example.org/rooms/{listing.id}",
         "last_scraped": day,
+        "source": "previous scrape" if listing.id % 11 == 0 and day != PARTIAL_SNAPSHOT else "city scrape",
         "name": f"Generated listing in {listing.neighbourhood}",
         "host_id": listing.host,
         "host_name": f"Generated host {listing.host}",
@@ -134,6 +144,7 @@ def _listing_row(listing: _Listing, day: date) -> dict[str, Any]:
 
 
 def _calendar(listings: Iterable[_Listing], day: date) -> Iterator[dict[str, Any]]:
+    """The next 90 nights. As in the real files, weekends cost more only until late 2023."""
     nightly = day < date(2023, 12, 1)
     for listing in listings:
         prices = [_price(listing, day, 1.25 if nightly and weekday in (4, 5) else 1) for weekday in range(7)]
@@ -165,14 +176,25 @@ def _write(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
     path.write_bytes(gzip.compress(text.getvalue().encode(), 1, mtime=0))
 
 
+def _scraped(everyone: Iterable[_Listing], day: date) -> list[_Listing]:
+    """The listings that the scrape of `day` finds."""
+    present = [listing for listing in everyone if listing.opened <= day < listing.closed]
+    if day == PARTIAL_SNAPSHOT:
+        del present[::3]
+    return present
+
+
 def generate(folder: Path, listings: int = 500) -> None:
-    """A folder of dated folders."""
+    """Write a folder for each snapshot, named after its date."""
     everyone = list(_listings(listings))
     for day in SNAPSHOTS:
         snapshot = folder / str(day)
         snapshot.mkdir(parents=True, exist_ok=True)
-        present = [listing for listing in everyone if listing.opened <= day < listing.closed]
-        _write(snapshot / "listings.csv.gz", (_listing_row(listing, day) for listing in present))
+        present = _scraped(everyone, day)
+        rows = [_listing_row(listing, day) for listing in present]
+        if day == ABSURDLY_PRICED_SNAPSHOT:
+            max(rows, key=lambda row: row["number_of_reviews_ltm"])["price"] = "$9,999.00"
+        _write(snapshot / "listings.csv.gz", rows)
         _write(snapshot / "calendar.csv.gz", _calendar(present, day))
         _write(snapshot / "reviews.csv.gz", _reviews(present, day))
         (snapshot / "neighbourhoods.geojson").write_text(json.dumps(_boundaries()))

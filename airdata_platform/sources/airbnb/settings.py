@@ -1,5 +1,7 @@
 """The `[airbnb]` table of the settings."""
 
+from datetime import date
+
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_settings import SettingsConfigDict
 
@@ -21,6 +23,14 @@ class Rules(BaseModel):
     stay_nights: float | None = Field(None, gt=0, le=365)
     short_term_nights: int | None = Field(None, gt=0, le=9999)
     requires_license: bool | None = None
+    looks_partial: dict[date, bool] = Field(default_factory=dict)
+    """By a snapshot's date, whether it missed listings. This overrules the evidence."""
+
+    def for_models(self) -> dict[str, str]:
+        """The rules that are set, under the names by which the model `int_snapshots` reads them."""
+        values = self.model_dump(exclude_none=True, exclude={"looks_partial"})
+        values |= {f"looks_partial {day}": is_partial for day, is_partial in self.looks_partial.items()}
+        return {name: str(value).lower() for name, value in values.items()}
 
 
 class AirbnbSettings(Section):

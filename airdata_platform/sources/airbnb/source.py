@@ -52,9 +52,9 @@ class Airbnb(Source):
 
     def model_settings(self, home: Home) -> Iterable[tuple[str, str, str]]:
         return [
-            (self.city_in_raw(home, city), name, str(value).lower())
+            (self.city_in_raw(home, city), name, value)
             for city, rules in airbnb_settings(home).rules.items()
-            for name, value in rules.model_dump(exclude_none=True).items()
+            for name, value in rules.for_models().items()
         ]
 
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:

@@ -1,40 +1,62 @@
 {{ config(materialized='view') }}
 
+with listings as (
+    select * from {{ ref('dim_listing_ever') }}
+    where is_current
+),
+
+-- Each city's snapshots, with the latest that has prices first.
+priced as (
+    select
+        city,
+        price_basis,
+        currency,
+        row_number() over (
+            partition by city order by case when price_basis = 'absent' then 1 else 0 end asc, snapshot_date desc
+        ) as age
+    from {{ ref('dim_snapshot') }}
+)
+
 select
-    city,
-    snapshot_date,
-    listing_id,
-    name,
-    host_id,
-    neighbourhood,
-    neighbourhood_group,
-    latitude,
-    longitude,
-    property_type,
-    room_type,
-    accommodates,
-    bathrooms,
-    bedrooms,
-    beds,
-    amenities,
-    price,
-    currency,
-    price_basis,
-    minimum_nights,
-    maximum_nights,
-    availability_365,
-    number_of_reviews,
-    number_of_reviews_ltm,
-    first_review,
-    last_review,
-    rating,
-    rating_accuracy,
-    rating_cleanliness,
-    rating_checkin,
-    rating_communication,
-    rating_location,
-    rating_value,
-    license,
-    instant_bookable
-from {{ ref('int_listings') }}
-where is_newest
+    listings.city,
+    listings.last_seen as snapshot_date,
+    listings.listing_id,
+    listings.name,
+    listings.host_id,
+    listings.neighbourhood,
+    listings.neighbourhood_group,
+    listings.latitude,
+    listings.longitude,
+    listings.property_type,
+    listings.room_type,
+    listings.accommodates,
+    listings.bathrooms,
+    listings.bedrooms,
+    listings.beds,
+    listings.amenities,
+    -- A listing that a partial scrape missed may have a price on an older basis, which must not be mixed in.
+    case
+        when listings.price_basis = priced.price_basis and coalesce(listings.currency = priced.currency, true)
+            then listings.price
+    end as price,
+    listings.price_is_outlier,
+    listings.currency,
+    listings.price_basis,
+    listings.minimum_nights,
+    listings.maximum_nights,
+    listings.availability_365,
+    listings.number_of_reviews,
+    listings.number_of_reviews_ltm,
+    listings.first_review,
+    listings.last_review,
+    listings.rating,
+    listings.rating_accuracy,
+    listings.rating_cleanliness,
+    listings.rating_checkin,
+    listings.rating_communication,
+    listings.rating_location,
+    listings.rating_value,
+    listings.license,
+    listings.instant_bookable
+from listings
+inner join priced on listings.city = priced.city and priced.age = 1

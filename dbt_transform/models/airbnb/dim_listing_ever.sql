@@ -37,6 +37,7 @@ select
     listings.beds,
     listings.amenities,
     listings.price,
+    listings.price_is_outlier,
     listings.currency,
     listings.price_basis,
     listings.minimum_nights,
@@ -57,7 +58,7 @@ select
     listings.instant_bookable,
     seen.first_seen,
     seen.last_seen,
-    listings.is_newest as is_current
+    listings.is_current
 from seen
 inner join listings
     on seen.city = listings.city and seen.listing_id = listings.listing_id and seen.last_seen = listings.snapshot_date

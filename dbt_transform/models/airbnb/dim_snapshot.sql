@@ -1,55 +1,151 @@
-with snapshots as (
+{{ config(
+    materialized='incremental',
+    incremental_strategy='replace_changed',
+    meta={'scope': 'changed_cities'},
+) }}
+
+with delivered as (
     select * from {{ ref('int_snapshots') }}
+    where {{ in_scope('changed_cities') }}
 ),
 
--- For each snapshot, the date of the one before, and the most listings within 400 days on either side.
-neighbours as (
+listings as {{ not_materialized() }} (
     select
-        one.city,
-        one.snapshot_date,
-        max(case when other.snapshot_date < one.snapshot_date then other.snapshot_date end) as date_before,
-        max(
-            case
-                when {{ days_between('other.snapshot_date', 'one.snapshot_date') }} between 1 and 400
-                    then other.listings
-            end
-        ) as most_before,
-        max(
-            case
-                when {{ days_between('one.snapshot_date', 'other.snapshot_date') }} between 1 and 400
-                    then other.listings
-            end
-        ) as most_after
-    from snapshots as one
-    inner join snapshots as other on one.city = other.city
-    group by one.city, one.snapshot_date
+        city,
+        snapshot_date,
+        listing_id,
+        scrape_source
+    from {{ source('airbnb', 'listings') }}
+    where {{ in_scope('changed_cities') }}
+),
+
+carried_over as (
+    select
+        city,
+        snapshot_date,
+        {{ count_if_known("scrape_source = 'previous scrape'", 'scrape_source') }} as listings_carried_over
+    from listings
+    group by city, snapshot_date
+),
+
+snapshots as (
+    select
+        delivered.*,
+        carried_over.listings_carried_over,
+        -- A fall counts if it leaves at most this share of the listings.
+        case when carried_over.listings_carried_over = 0 then 0.95 else 0.9 end as dip_share,
+        row_number() over (partition by delivered.city order by delivered.snapshot_date) as sequence_number
+    from delivered
+    left join carried_over
+        on delivered.city = carried_over.city and delivered.snapshot_date = carried_over.snapshot_date
+),
+
+-- Each snapshot with every pair of clearly larger ones around it. Two partial scrapes may follow each other, so the
+-- pair need not be its neighbours. It is under a year apart, so that a yearly peak makes no dip of the other seasons.
+dips as (
+    select
+        dip.city,
+        dip.snapshot_date,
+        earlier.snapshot_date as date_before,
+        later.snapshot_date as date_after,
+        earlier.listings - dip.listings as fall
+    from snapshots as dip
+    inner join snapshots as earlier
+        on
+            dip.city = earlier.city
+            and dip.snapshot_date > earlier.snapshot_date
+            and dip.listings <= dip.dip_share * earlier.listings
+    inner join snapshots as later
+        on
+            dip.city = later.city
+            and dip.snapshot_date < later.snapshot_date
+            and dip.listings <= dip.dip_share * later.listings
+    where
+        later.sequence_number = earlier.sequence_number + 2
+        or {{ days_between('earlier.snapshot_date', 'later.snapshot_date') }} <= 300
+),
+
+-- The listings that are there before and after a dip, but not in it.
+comebacks as (
+    select
+        dips.city,
+        dips.snapshot_date,
+        dips.date_before,
+        dips.date_after,
+        dips.fall,
+        listings.listing_id
+    from dips
+    inner join listings
+        on
+            dips.city = listings.city
+            and listings.snapshot_date in (dips.date_before, dips.snapshot_date, dips.date_after)
+    group by dips.city, dips.snapshot_date, dips.date_before, dips.date_after, dips.fall, listings.listing_id
+    having count(*) = 2 and {{ count_where('listings.snapshot_date = dips.snapshot_date') }} = 0
+),
+
+comeback_counts as (
+    select
+        city,
+        snapshot_date,
+        fall,
+        count(*) as listings_back
+    from comebacks
+    group by city, snapshot_date, date_before, date_after, fall
+),
+
+recovered as (
+    select distinct
+        city,
+        snapshot_date
+    from comeback_counts
+    where listings_back >= 5 and 2 * listings_back >= fall
+),
+
+judged as (
+    select
+        snapshots.*,
+        case
+            when snapshots.partial_by_setting then 'setting'
+            when not snapshots.partial_by_setting then null
+            when recovered.city is not null then 'listings came back'
+            -- Nothing can have come back yet, so the way in which it was scraped is the only evidence.
+            when
+                snapshots.is_newest
+                and snapshots.listings_carried_over = 0
+                and coalesce(previous.listings_carried_over > 0, true)
+                and snapshots.listings <= snapshots.dip_share * previous.listings
+                and {{ days_between('previous.snapshot_date', 'snapshots.snapshot_date') }} <= 400
+                then 'nothing carried over'
+        end as partial_reason
+    from snapshots
+    left join recovered on snapshots.city = recovered.city and snapshots.snapshot_date = recovered.snapshot_date
+    left join snapshots as previous
+        on snapshots.city = previous.city and snapshots.sequence_number = previous.sequence_number + 1
 )
 
 select
-    snapshots.city,
-    snapshots.snapshot_date,
-    snapshots.is_newest,
-    snapshots.country_code,
-    snapshots.currency,
-    snapshots.price_basis,
-    snapshots.calendar_prices,
-    -- True for a dip in listings that recovers, or that no later snapshot has confirmed. A fall that lasts is real.
+    city,
+    snapshot_date,
+    is_newest,
     coalesce(
-        snapshots.listings < 0.7 * neighbours.most_before
-        and snapshots.listings < 0.7 * coalesce(neighbours.most_after, neighbours.most_before)
-        and (neighbours.most_after is not null or snapshots.listings < 0.7 * previous.listings),
-        false
-    ) as looks_partial,
-    snapshots.listings,
-    snapshots.listings_form,
-    snapshots.calendar_nights,
-    snapshots.calendar_orphans,
-    snapshots.reviews,
-    snapshots.latitude,
-    snapshots.longitude,
-    snapshots.stay_nights,
-    snapshots.short_term_nights,
-    snapshots.requires_license
-from snapshots
-inner join neighbours on snapshots.city = neighbours.city and snapshots.snapshot_date = neighbours.snapshot_date
-left join snapshots as previous on neighbours.city = previous.city and neighbours.date_before = previous.snapshot_date
+        snapshot_date >= max(case when partial_reason is null then snapshot_date end) over (partition by city), true
+    ) as is_current,
+    country_code,
+    currency,
+    price_basis,
+    calendar_prices,
+    partial_reason is not null as looks_partial,
+    cast(partial_reason as varchar) as partial_reason,
+    listings,
+    listings_carried_over,
+    listings_form,
+    calendar_nights,
+    calendar_orphans,
+    reviews,
+    latitude,
+    longitude,
+    stay_nights,
+    short_term_nights,
+    requires_license,
+    coalesce(short_term_nights, 28) as short_let_under_nights
+from judged

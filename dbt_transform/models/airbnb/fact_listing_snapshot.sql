@@ -18,6 +18,7 @@ capped as (
 select
     city,
     snapshot_date,
+    looks_partial,
     listing_id,
     host_id,
     neighbourhood,
@@ -25,6 +26,7 @@ select
     longitude,
     room_type,
     price,
+    price_is_outlier,
     currency,
     price_basis,
     published_price,

@@ -14,6 +14,11 @@ models:
       - &city {name: city, data_type: varchar, description: '{{ doc("city") }}'}
       - &snapshot_date {name: snapshot_date, data_type: date, description: '{{ doc("snapshot_date") }}'}
       - {name: is_newest, data_type: boolean, description: Whether it is the city's newest snapshot.}
+      - name: is_current
+        data_type: boolean
+        description: >-
+          Whether its listings count as there now: true for the city's latest complete snapshot, and for partial ones
+          after it.
       - {name: country_code, data_type: varchar, description: '{{ doc("country_code") }}'}
       - &currency {name: currency, data_type: varchar, description: '{{ doc("currency") }}'}
       - &price_basis {name: price_basis, data_type: varchar, description: '{{ doc("price_basis") }}'}
@@ -21,9 +26,23 @@ models:
       - name: looks_partial
         data_type: boolean
         description: >-
-          It has under 70% of the listings of a snapshot in the 400 days before, and of one in the 400 days after. With
-          none after, the fall must be from the one just before.
+          Whether the scrape seems to have missed listings that existed. Absence from it then counts as no delisting.
+          `partial_reason` has the rules.
+      - name: partial_reason
+        data_type: varchar
+        description: >-
+          Why it looks partial; null if it does not. `listings came back`: it has at least 10% fewer listings than an
+          earlier and a later snapshot, which are its neighbours or at most 300 days apart, and the listings that both
+          have and it lacks number at least 5, and half of the fall. 5% fewer is enough if it carried no listing over.
+          `nothing carried over`: it is the newest, has at least 5% fewer listings than the one before, at most 400 days
+          earlier, and carried no listing over, unless that one carried none either. `setting`: the settings say so.
+          They can also declare it complete.
       - {name: listings, data_type: bigint, description: '{{ doc("listings") }}'}
+      - name: listings_carried_over
+        data_type: bigint
+        description: >-
+          Listings that the search missed and the publisher took from its previous scrape, by the file's `source`
+          column. Null without that column.
       - {name: listings_form, data_type: varchar, description: '{{ doc("listings_form") }}'}
       - {name: calendar_nights, data_type: bigint, description: '{{ doc("calendar_nights") }}'}
       - {name: calendar_orphans, data_type: bigint, description: '{{ doc("calendar_orphans") }}'}
@@ -39,10 +58,17 @@ models:
       - name: requires_license
         data_type: boolean
         description: Whether short-term lets need a licence. Null unless the settings or the site say.
+      - &short_let_under_nights
+        name: short_let_under_nights
+        data_type: bigint
+        description: >-
+          The threshold behind the count of busy short lets: the city's `short_term_nights` if that is known, else 28.
 
   - name: dim_listing
     description: >-
-      One row per listing in its city's newest snapshot. A listing in two overlapping places has a row in each.
+      One row per listing in its city's newest snapshot. If that looks partial, the listings that it missed stay as they
+      were last seen, without a price if its basis has changed since. A listing in two overlapping places has a row in
+      each.
     config:
       meta:
         partition_expr: {city: city, month: snapshot_date}
@@ -80,6 +106,15 @@ models:
       - &beds {name: beds, data_type: bigint, description: '{{ doc("beds") }}'}
       - &amenities {name: amenities, data_type: varchar, description: '{{ doc("amenities") }}'}
       - &price {name: price, data_type: "decimal(18, 2)", description: '{{ doc("price") }}'}
+      - name: price_is_outlier
+        data_type: boolean
+        description: >-
+          Whether the price is absurd. No market figure includes it; leave it out of your own sums too. A price is
+          measured against the typical one: the snapshot's median for the room type, at most that of entire homes. It is
+          absurd at over 20 times that, or 50 for an entire home of unknown size; at over 10 times if it is 9,999,
+          99,999 or the like; and at over 3 times if that multiple is also over 5 times the listing's own median one,
+          over all its snapshots. For a large entire home the 20, 10 and 3 are multiplied by a quarter of its guests or
+          by its bathrooms less one, whichever is more, up to 8.
       - *currency
       - *price_basis
       - &minimum_nights {name: minimum_nights, data_type: bigint, description: '{{ doc("minimum_nights") }}'}
@@ -141,6 +176,10 @@ models:
       - *beds
       - *amenities
       - *price
+      - &price_is_outlier
+        name: price_is_outlier
+        data_type: boolean
+        description: Whether the price is absurd, by the rules at `dim_listing`. Leave such rows out of sums.
       - *currency
       - *price_basis
       - *minimum_nights
@@ -161,7 +200,7 @@ models:
       - *instant_bookable
       - &first_seen {name: first_seen, data_type: date, description: The first snapshot that held it.}
       - &last_seen {name: last_seen, data_type: date, description: The latest snapshot that held it.}
-      - {name: is_current, data_type: boolean, description: Whether it is in the city's newest snapshot.}
+      - {name: is_current, data_type: boolean, description: Whether it is in `dim_listing`.}
 
   - name: dim_listing_history
     description: >-
@@ -182,7 +221,7 @@ models:
       - name: valid_to
         data_type: date
         description: The first snapshot in which it was changed or gone; 9999-12-31 while current.
-      - {name: is_current, data_type: boolean, description: Whether the version is still open.}
+      - {name: is_current, data_type: boolean, description: "Whether the version is still open, as in `dim_listing`."}
       - {name: name, data_type: varchar, description: The title as last seen in this version.}
       - *host_id
       - *neighbourhood
@@ -275,6 +314,7 @@ models:
     columns:
       - *city
       - *snapshot_date
+      - &looks_partial {name: looks_partial, data_type: boolean, description: As in `dim_snapshot`.}
       - *listing_id
       - *host_id
       - *neighbourhood
@@ -282,6 +322,7 @@ models:
       - *longitude
       - *room_type
       - *price
+      - *price_is_outlier
       - *currency
       - *price_basis
       - {name: published_price, data_type: "decimal(18, 2)", description: '{{ doc("published_price") }}'}
@@ -307,8 +348,7 @@ models:
 
   - name: fact_calendar
     description: >-
-      One row per listing and night, from the same snapshot as `dim_listing`. A city whose newest snapshot has no
-      calendar has no rows.
+      One row per listing and night, from its city's newest snapshot. If that has no calendar, the city has no rows.
     config:
       meta:
         partition_expr: {city: city, month: snapshot_date}
@@ -398,7 +438,7 @@ models:
     columns:
       - *city
       - *snapshot_date
-      - &looks_partial {name: looks_partial, data_type: boolean, description: As in `dim_snapshot`.}
+      - *looks_partial
       - *currency
       - *price_basis
       - &listings {name: listings, data_type: bigint, description: Listings.}
@@ -406,11 +446,15 @@ models:
       - &private_rooms {name: private_rooms, data_type: bigint, description: Listings that are a private room.}
       - &shared_rooms {name: shared_rooms, data_type: bigint, description: Listings that are a shared room.}
       - &hotel_rooms {name: hotel_rooms, data_type: bigint, description: Listings that are a hotel room.}
-      - &priced_listings {name: priced_listings, data_type: bigint, description: Listings with a price.}
+      - &priced_listings {name: priced_listings, data_type: bigint, description: Listings with a price that is no outlier.}
+      - &price_outliers
+        name: price_outliers
+        data_type: bigint
+        description: Listings with `price_is_outlier`. No median, index, revenue or share of revenue includes them.
       - &median_price
         name: median_price
         data_type: decimal(18, 2)
-        description: Their median per night, in `currency`.
+        description: The median of the `priced_listings`, per night, in `currency`.
       - &price_index
         name: price_index
         data_type: decimal(18, 1)
@@ -433,11 +477,18 @@ models:
       - &market_estimated_revenue
         name: estimated_revenue
         data_type: decimal(28, 2)
-        description: The same, of the listings that have a price, in `currency`.
+        description: The same, of the `priced_listings`, in `currency`.
+      - &short_let_homes_over_90_nights
+        name: short_let_homes_over_90_nights
+        data_type: bigint
+        description: >-
+          Entire homes with a minimum stay under `short_let_under_nights`, or none, that are estimated to be let for
+          more than 90 nights. This is the figure to set against a cap on short lets.
+      - *short_let_under_nights
       - &entire_homes_over_90_nights
         name: entire_homes_over_90_nights
         data_type: bigint
-        description: Entire homes estimated to be let for more than 90 nights.
+        description: The same with any minimum stay, so with homes let by the month. This is Inside Airbnb's figure.
       - &minimum_1_to_6_nights
         name: minimum_1_to_6_nights
         data_type: bigint
@@ -462,10 +513,14 @@ models:
         name: license_blank
         data_type: bigint
         description: Listings whose licence field is empty. That alone breaks no rule.
+      - &license_no_number
+        name: license_no_number
+        data_type: bigint
+        description: Listings whose field has text but no local number, such as `n/a` or only a provincial number.
       - &license_exempt
         name: license_exempt
         data_type: bigint
-        description: Listings whose field claims an exemption.
+        description: Listings whose field claims an exemption from the local licence.
       - &license_pending
         name: license_pending
         data_type: bigint
@@ -473,7 +528,7 @@ models:
       - &license_given
         name: license_given
         data_type: bigint
-        description: Listings with any other text there, unverified.
+        description: Listings that give a local number or say that they are approved, unverified.
       - &license_shared
         name: license_shared
         data_type: bigint
@@ -482,8 +537,8 @@ models:
         name: unlicensed_short_term
         data_type: bigint
         description: >-
-          Short-term listings with an empty field; null unless the city is known to require a licence, and its threshold
-          too.
+          Short-term listings whose field is blank or has no number; null unless the city is known to require a licence,
+          and its threshold too.
       - &multi_host_listings
         name: multi_host_listings
         data_type: bigint
@@ -496,7 +551,14 @@ models:
         name: compared_with
         data_type: date
         description: The complete snapshot before; null for the first, and for one that looks partial.
-      - &listings_arrived {name: listings_arrived, data_type: bigint, description: Listings first seen since then.}
+      - &listings_before
+        name: listings_before
+        data_type: bigint
+        description: Listings then. With those that arrived and returned, less those that left, they make `listings`.
+      - &listings_arrived
+        name: listings_arrived
+        data_type: bigint
+        description: Listings first seen since then. For a neighbourhood, also those that came from another.
       - &listings_returned
         name: listings_returned
         data_type: bigint
@@ -504,7 +566,7 @@ models:
       - &listings_left
         name: listings_left
         data_type: bigint
-        description: Listings that were there then, and are gone.
+        description: Listings that were there then, and are gone. For a neighbourhood, also those that went to another.
 
   - name: neighbourhood_market
     description: One row per neighbourhood and snapshot.
@@ -529,12 +591,15 @@ models:
       - *shared_rooms
       - *hotel_rooms
       - *priced_listings
+      - *price_outliers
       - *median_price
       - *price_index
       - *price_index_since
       - *matched_listings
       - *market_estimated_nights
       - *market_estimated_revenue
+      - *short_let_homes_over_90_nights
+      - *short_let_under_nights
       - *entire_homes_over_90_nights
       - *minimum_1_to_6_nights
       - *minimum_7_to_27_nights
@@ -542,6 +607,7 @@ models:
       - *minimum_30_nights_or_more
       - *short_term
       - *license_blank
+      - *license_no_number
       - *license_exempt
       - *license_pending
       - *license_given
@@ -550,9 +616,18 @@ models:
       - *multi_host_listings
       - *multi_host_revenue_share
       - *compared_with
+      - *listings_before
       - *listings_arrived
       - *listings_returned
       - *listings_left
+      - &arrived_from_other_neighbourhoods
+        name: arrived_from_other_neighbourhoods
+        data_type: bigint
+        description: The part of `listings_arrived` that was elsewhere in the city, as when a position is corrected.
+      - &left_for_other_neighbourhoods
+        name: left_for_other_neighbourhoods
+        data_type: bigint
+        description: The part of `listings_left` that is still elsewhere in the city.
 
   - name: review_activity
     description: >-
@@ -574,12 +649,26 @@ models:
       - name: vanished
         data_type: bigint
         description: Those missing from the latest complete snapshot that has reviews.
+      - name: is_complete
+        data_type: boolean
+        description: Whether the month had ended by that snapshot. If not, its count is too low.
 
   - name: int_snapshots
     description: Snapshots with their city's rules.
 
   - name: int_listings
-    description: Listings with their snapshot's currency and basis.
+    description: Listings with what is known of their snapshot and their price.
+
+  - name: int_price_checks
+    description: One row per listing and snapshot, with the verdict on its price.
+    config:
+      meta:
+        partition_expr: {city: city, month: snapshot_date}
+    columns:
+      - *city
+      - *snapshot_date
+      - *listing_id
+      - *price_is_outlier
 
   - name: int_calendar
     description: Nights, with prices sorted by what the calendar can support.
@@ -600,7 +689,7 @@ models:
       - *host_is_superhost
       - *host_response_rate_pct
       - *host_acceptance_rate_pct
-      - {name: listings, data_type: bigint, description: The host's listings in the city's newest snapshot.}
+      - {name: listings, data_type: bigint, description: The host's current listings in the city.}
       - *first_seen
       - *last_seen
 
@@ -636,9 +725,12 @@ models:
       - {name: neighbourhood, data_type: varchar, description: The listing's neighbourhood; empty if it has none.}
       - name: step
         data_type: varchar
-        description: "`stayed`, `arrived`, `returned` or `left`, since the snapshot that this one is compared with."
+        description: >-
+          `stayed`, `arrived`, `returned` or `left`, since the snapshot that this one is compared with. A listing that
+          changed neighbourhood has two rows, `moved_in` and `moved_out`.
       - *room_type
-      - *price
+      - {name: price, data_type: "decimal(18, 2)", description: "Its price, unless that is an outlier."}
+      - *price_is_outlier
       - *minimum_nights
       - *license_status
       - name: license_is_shared
@@ -648,9 +740,12 @@ models:
       - *estimated_revenue
       - {name: host_listings, data_type: bigint, description: The host's listings in the snapshot.}
       - {name: is_short_term, data_type: boolean, description: Whether the minimum stay is under the city's threshold.}
+      - name: is_short_let_home
+        data_type: boolean
+        description: Whether it is an entire home with a minimum stay under `short_let_under_nights`.
       - name: is_unlicensed
         data_type: boolean
-        description: Whether it is short-term with an empty licence field, in a city that requires a licence.
+        description: Whether it is short-term and shows no licence, in a city that requires one.
       - name: log_price_change
         data_type: double precision
         description: The natural logarithm of its price over its price in the last priced snapshot.
@@ -676,12 +771,15 @@ models:
       - *shared_rooms
       - *hotel_rooms
       - *priced_listings
+      - *price_outliers
       - *median_price
       - *price_index
       - *price_index_since
       - *matched_listings
       - *market_estimated_nights
       - *market_estimated_revenue
+      - *short_let_homes_over_90_nights
+      - *short_let_under_nights
       - *entire_homes_over_90_nights
       - *minimum_1_to_6_nights
       - *minimum_7_to_27_nights
@@ -689,6 +787,7 @@ models:
       - *minimum_30_nights_or_more
       - *short_term
       - *license_blank
+      - *license_no_number
       - *license_exempt
       - *license_pending
       - *license_given
@@ -697,6 +796,9 @@ models:
       - *multi_host_listings
       - *multi_host_revenue_share
       - *compared_with
+      - *listings_before
       - *listings_arrived
       - *listings_returned
       - *listings_left
+      - *arrived_from_other_neighbourhoods
+      - *left_for_other_neighbourhoods

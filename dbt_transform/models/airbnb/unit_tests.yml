@@ -1,54 +1,171 @@
 unit_tests:
-  - name: a_dip_looks_partial_unless_it_lasts
-    description: Under 70% of the listings before is partial if they come back, or if no later snapshot says.
+  - name: a_dip_looks_partial_if_its_listings_come_back
+    description: >-
+      `churns` recovers with other listings, and `regulated` gets under half back. A dip of 6% counts only where nothing
+      was carried over.
     model: dim_snapshot
+    overrides: &first_build
+      macros: {is_incremental: false}
     given:
       # An ephemeral input must be SQL, with every column that the model reads.
       - input: ref('int_snapshots')
         format: sql
         rows: |
           select
-              city, cast(day as date) as snapshot_date, listings,
-              null as is_newest, null as country_code, null as currency, null as price_basis, null as calendar_prices,
+              city, cast(day as date) as snapshot_date, listings, setting as partial_by_setting,
+              day = max(day) over (partition by city) as is_newest, cast(null as bigint) as short_term_nights,
+              null as country_code, null as currency, null as price_basis, null as calendar_prices,
               null as listings_form, null as calendar_nights, null as calendar_orphans, null as reviews,
-              null as latitude, null as longitude, null as stay_nights, null as short_term_nights,
-              null as requires_license
+              null as latitude, null as longitude, null as stay_nights, null as requires_license
           from (
-              select 'recovers' as city, '2024-01-01' as day, 100 as listings
-              union all select 'recovers', '2024-02-01', 69
-              union all select 'recovers', '2024-03-01', 100
-              union all select 'at_70_percent', '2024-01-01', 100
-              union all select 'at_70_percent', '2024-02-01', 70
-              union all select 'lasts', '2024-01-01', 100
-              union all select 'lasts', '2024-02-01', 50
-              union all select 'lasts', '2024-03-01', 50
-              union all select 'unconfirmed', '2024-01-01', 100
-              union all select 'unconfirmed', '2024-02-01', 50
-              union all select 'after_401_days', '2023-01-01', 100
-              union all select 'after_401_days', '2024-02-06', 50
+              select 'twice' as city, '2024-01-01' as day, 100 as listings, cast(null as boolean) as setting
+              union all select 'twice', '2024-04-01', 90, null
+              union all select 'twice', '2024-07-01', 85, null
+              union all select 'twice', '2024-10-01', 100, null
+              union all select 'churns', '2024-01-01', 100, null
+              union all select 'churns', '2024-04-01', 70, null
+              union all select 'churns', '2024-07-01', 100, null
+              union all select 'regulated', '2024-01-01', 100, null
+              union all select 'regulated', '2024-04-01', 50, null
+              union all select 'regulated', '2024-07-01', 74, null
+              union all select 'winter', '2024-01-01', 100, null
+              union all select 'winter', '2024-04-01', 94, null
+              union all select 'winter', '2024-07-01', 100, null
+              union all select 'none_carried', '2024-01-01', 100, null
+              union all select 'none_carried', '2024-04-01', 94, null
+              union all select 'none_carried', '2024-07-01', 100, null
           ) as snapshots
+      - input: source('airbnb', 'listings')
+        format: sql
+        rows: |
+          with digits as (
+              select 0 as n union all select 1 union all select 2 union all select 3 union all select 4
+              union all select 5 union all select 6 union all select 7 union all select 8 union all select 9
+          )
+          select
+              city, cast(day as date) as snapshot_date, ids.listing_id,
+              case when carries_over then 'previous scrape' when not carries_over then 'city scrape' end as scrape_source
+          from (
+              select 'twice' as city, '2024-01-01' as day, 1 as first_id, 100 as last_id, true as carries_over
+              union all select 'twice', '2024-04-01', 1, 90, true
+              union all select 'twice', '2024-07-01', 16, 100, null
+              union all select 'twice', '2024-10-01', 1, 100, true
+              union all select 'churns', '2024-01-01', 1, 100, true
+              union all select 'churns', '2024-04-01', 31, 100, false
+              union all select 'churns', '2024-07-01', 31, 130, true
+              union all select 'regulated', '2024-01-01', 1, 100, true
+              union all select 'regulated', '2024-04-01', 1, 50, true
+              union all select 'regulated', '2024-07-01', 1, 74, true
+              union all select 'winter', '2024-01-01', 1, 100, true
+              union all select 'winter', '2024-04-01', 1, 94, true
+              union all select 'winter', '2024-07-01', 1, 100, true
+              union all select 'none_carried', '2024-01-01', 1, 100, true
+              union all select 'none_carried', '2024-04-01', 1, 94, false
+              union all select 'none_carried', '2024-07-01', 1, 100, true
+          ) as snapshots
+          inner join (
+              select 100 * hundreds.n + 10 * tens.n + ones.n as listing_id
+              from digits as hundreds cross join digits as tens cross join digits as ones
+          ) as ids on ids.listing_id between first_id and last_id
     expect:
       format: csv
       rows: |
-        city,snapshot_date,looks_partial
-        recovers,2024-01-01,false
-        recovers,2024-02-01,true
-        recovers,2024-03-01,false
-        at_70_percent,2024-01-01,false
-        at_70_percent,2024-02-01,false
-        lasts,2024-01-01,false
-        lasts,2024-02-01,false
-        lasts,2024-03-01,false
-        unconfirmed,2024-01-01,false
-        unconfirmed,2024-02-01,true
-        after_401_days,2023-01-01,false
-        after_401_days,2024-02-06,false
+        city,snapshot_date,partial_reason,is_current
+        twice,2024-01-01,,false
+        twice,2024-04-01,listings came back,false
+        twice,2024-07-01,listings came back,false
+        twice,2024-10-01,,true
+        churns,2024-01-01,,false
+        churns,2024-04-01,,false
+        churns,2024-07-01,,true
+        regulated,2024-01-01,,false
+        regulated,2024-04-01,,false
+        regulated,2024-07-01,,true
+        winter,2024-01-01,,false
+        winter,2024-04-01,,false
+        winter,2024-07-01,,true
+        none_carried,2024-01-01,,false
+        none_carried,2024-04-01,listings came back,false
+        none_carried,2024-07-01,,true
+
+  - name: the_newest_snapshot_is_judged_by_its_source_column_or_by_the_settings
+    description: >-
+      A fall of any size is real if the scrape carried listings over, never did, or does not say.
+    model: dim_snapshot
+    overrides: *first_build
+    given:
+      - input: ref('int_snapshots')
+        format: sql
+        rows: |
+          select
+              city, cast(day as date) as snapshot_date, listings, setting as partial_by_setting,
+              day = max(day) over (partition by city) as is_newest, cast(null as bigint) as short_term_nights,
+              null as country_code, null as currency, null as price_basis, null as calendar_prices,
+              null as listings_form, null as calendar_nights, null as calendar_orphans, null as reviews,
+              null as latitude, null as longitude, null as stay_nights, null as requires_license
+          from (
+              select 'stopped' as city, '2024-01-01' as day, 100 as listings, cast(null as boolean) as setting
+              union all select 'stopped', '2024-04-01', 95, null
+              union all select 'regulated', '2024-01-01', 100, null
+              union all select 'regulated', '2024-04-01', 50, null
+              union all select 'never_did', '2024-01-01', 100, null
+              union all select 'never_did', '2024-04-01', 50, null
+              union all select 'no_column', '2024-01-01', 100, null
+              union all select 'no_column', '2024-04-01', 50, null
+              union all select 'set_whole', '2024-01-01', 100, null
+              union all select 'set_whole', '2024-04-01', 50, false
+              union all select 'set_partial', '2024-01-01', 100, null
+              union all select 'set_partial', '2024-04-01', 100, true
+          ) as snapshots
+      - input: source('airbnb', 'listings')
+        format: sql
+        rows: |
+          with digits as (
+              select 0 as n union all select 1 union all select 2 union all select 3 union all select 4
+              union all select 5 union all select 6 union all select 7 union all select 8 union all select 9
+          )
+          select
+              city, cast(day as date) as snapshot_date, ids.listing_id,
+              case when carries_over then 'previous scrape' when not carries_over then 'city scrape' end as scrape_source
+          from (
+              select 'stopped' as city, '2024-01-01' as day, 1 as first_id, 100 as last_id, true as carries_over
+              union all select 'stopped', '2024-04-01', 1, 95, false
+              union all select 'regulated', '2024-01-01', 1, 100, true
+              union all select 'regulated', '2024-04-01', 1, 50, true
+              union all select 'never_did', '2024-01-01', 1, 100, false
+              union all select 'never_did', '2024-04-01', 1, 50, false
+              union all select 'no_column', '2024-01-01', 1, 100, null
+              union all select 'no_column', '2024-04-01', 1, 50, null
+              union all select 'set_whole', '2024-01-01', 1, 100, true
+              union all select 'set_whole', '2024-04-01', 1, 50, false
+              union all select 'set_partial', '2024-01-01', 1, 100, true
+              union all select 'set_partial', '2024-04-01', 1, 100, true
+          ) as snapshots
+          inner join (
+              select 100 * hundreds.n + 10 * tens.n + ones.n as listing_id
+              from digits as hundreds cross join digits as tens cross join digits as ones
+          ) as ids on ids.listing_id between first_id and last_id
+    expect:
+      format: csv
+      rows: |
+        city,snapshot_date,partial_reason,is_current
+        stopped,2024-01-01,,true
+        stopped,2024-04-01,nothing carried over,true
+        regulated,2024-01-01,,false
+        regulated,2024-04-01,,true
+        never_did,2024-01-01,,false
+        never_did,2024-04-01,,true
+        no_column,2024-01-01,,false
+        no_column,2024-04-01,,true
+        set_whole,2024-01-01,,false
+        set_whole,2024-04-01,,true
+        set_partial,2024-01-01,,true
+        set_partial,2024-04-01,setting,true
 
   - name: only_a_complete_snapshot_closes_a_missing_listing
     description: Listing 1 misses a partial snapshot, and listing 2 a complete one.
     model: dim_listing_history
-    overrides: &first_build
-      macros: {is_incremental: false}
+    overrides: *first_build
     given:
       - input: ref('dim_snapshot')
         format: csv
@@ -75,7 +192,7 @@ unit_tests:
         2,2024-01-01,2024-03-01
         2,2024-04-01,9999-12-31
 
-  - name: a_price_is_matched_on_one_basis_and_up_to_fourfold
+  - name: a_price_is_matched_on_one_basis_up_to_fourfold_and_never_with_an_outlier
     model: int_listing_steps
     overrides: *first_build
     given:
@@ -84,19 +201,22 @@ unit_tests:
         rows: |
           select
               'a' as city, cast('2024-02-01' as date) as snapshot_date, cast('2024-01-01' as date) as compared_with,
-              cast('2024-01-01' as date) as priced_before, 30 as short_term_nights, false as requires_license
+              cast('2024-01-01' as date) as priced_before, 30 as short_term_nights, 30 as short_let_under_nights,
+              false as requires_license
       - input: ref('fact_listing_snapshot')
         format: csv
         rows: |
-          city,listing_id,snapshot_date,price,price_basis,currency
-          a,1,2024-01-01,100,list,USD
-          a,1,2024-02-01,400,list,USD
-          a,2,2024-01-01,100,list,USD
-          a,2,2024-02-01,401,list,USD
-          a,3,2024-01-01,100,quote,USD
-          a,3,2024-02-01,110,list,USD
-          a,4,2024-01-01,100,list,EUR
-          a,4,2024-02-01,120,list,USD
+          city,listing_id,snapshot_date,price,price_basis,currency,price_is_outlier
+          a,1,2024-01-01,100,list,USD,false
+          a,1,2024-02-01,400,list,USD,false
+          a,2,2024-01-01,100,list,USD,false
+          a,2,2024-02-01,401,list,USD,false
+          a,3,2024-01-01,100,quote,USD,false
+          a,3,2024-02-01,110,list,USD,false
+          a,4,2024-01-01,100,list,EUR,false
+          a,4,2024-02-01,120,list,USD,false
+          a,5,2024-01-01,900,list,USD,true
+          a,5,2024-02-01,300,list,USD,false
     expect:
       format: csv
       rows: |
@@ -105,6 +225,7 @@ unit_tests:
         401,
         110,
         120,
+        300,
 
   - name: the_price_index_chains_geometric_means_and_restarts_under_five_matches
     description: In February the changes are ×2, ×2, ×2, ×4 and ×1, whose geometric mean is 2. April has four matches.
@@ -116,7 +237,7 @@ unit_tests:
         rows: |
           select
               'a' as city, cast(day as date) as snapshot_date, false as looks_partial, 'USD' as currency,
-              'list' as price_basis, cast(null as date) as compared_with
+              'list' as price_basis, cast(null as date) as compared_with, 28 as short_let_under_nights
           from (
               select '2024-01-01' as day union all select '2024-02-01'
               union all select '2024-03-01' union all select '2024-04-01'
@@ -153,3 +274,213 @@ unit_tests:
         north,2024-03-01,4,100,2024-03-01
         north,2024-04-01,4,100,2024-04-01
         south,2024-03-01,1,100,2024-03-01
+
+  - name: a_price_is_an_outlier_against_its_like
+    description: >-
+      The typical home costs 100. Listings 1 to 3 and both shared rooms are absurd. The rest are at a limit, large, or of
+      unknown size.
+    model: int_price_checks
+    overrides: *first_build
+    given:
+      - input: source('airbnb', 'listings')
+        format: csv
+        rows: |
+          city,snapshot_date,listing_id,room_type,price,accommodates,bathrooms
+          a,2024-01-01,1,Entire home/apt,2001,4,2
+          a,2024-01-01,2,Entire home/apt,5001,,
+          a,2024-01-01,3,Entire home/apt,9999,16,8
+          a,2024-01-01,4,Entire home/apt,2000,4,2
+          a,2024-01-01,5,Entire home/apt,5000,,
+          a,2024-01-01,6,Entire home/apt,8000,16,2
+          a,2024-01-01,7,Entire home/apt,8000,6,5
+          a,2024-01-01,8,Shared room,2500,16,
+          a,2024-01-01,9,Shared room,2500,1,
+          a,2024-01-01,10,Entire home/apt,100,4,1
+          a,2024-01-01,11,Entire home/apt,100,4,1
+          a,2024-01-01,12,Entire home/apt,100,4,1
+          a,2024-01-01,13,Entire home/apt,100,4,1
+          a,2024-01-01,14,Entire home/apt,100,4,1
+          a,2024-01-01,15,Entire home/apt,100,4,1
+          a,2024-01-01,16,Entire home/apt,100,4,1
+          a,2024-01-01,17,Entire home/apt,100,4,1
+          a,2024-01-01,18,Entire home/apt,,4,1
+    expect:
+      format: csv
+      rows: |
+        listing_id,price_is_outlier
+        1,true
+        2,true
+        3,true
+        4,false
+        5,false
+        6,false
+        7,false
+        8,true
+        9,true
+        10,false
+        11,false
+        12,false
+        13,false
+        14,false
+        15,false
+        16,false
+        17,false
+        18,false
+
+  - name: a_price_is_an_outlier_against_its_own_history
+    description: >-
+      Listing 1 jumps for one snapshot. Listing 2 is always dear, and 3 was once too cheap. In March every price is
+      tenfold, as with a new currency.
+    model: int_price_checks
+    overrides: *first_build
+    given:
+      - input: source('airbnb', 'listings')
+        format: csv
+        rows: |
+          city,listing_id,snapshot_date,price
+          a,1,2024-01-01,100
+          a,1,2024-02-01,600
+          a,1,2024-03-01,1000
+          a,2,2024-01-01,900
+          a,2,2024-02-01,900
+          a,2,2024-03-01,9000
+          a,3,2024-01-01,10
+          a,3,2024-02-01,100
+          a,3,2024-03-01,1000
+          a,4,2024-01-01,100
+          a,4,2024-02-01,100
+          a,4,2024-03-01,1000
+          a,5,2024-01-01,100
+          a,5,2024-02-01,100
+          a,5,2024-03-01,1000
+    expect:
+      format: csv
+      rows: |
+        listing_id,price_is_outlier
+        1,false
+        1,true
+        1,false
+        2,false
+        2,false
+        2,false
+        3,false
+        3,false
+        3,false
+        4,false
+        4,false
+        4,false
+        5,false
+        5,false
+        5,false
+
+  - name: each_listing_takes_one_step_and_a_move_takes_two
+    description: >-
+      Listing 1 moves south, 2 stays, 3 leaves and 4 arrives. Only 1 takes short stays. An outlier has no revenue, and
+      text without a number is no licence.
+    model: int_listing_steps
+    overrides: *first_build
+    given:
+      - input: ref('int_snapshot_pairs')
+        format: sql
+        rows: |
+          select
+              'a' as city, cast('2024-02-01' as date) as snapshot_date, cast('2024-01-01' as date) as compared_with,
+              cast(null as date) as priced_before, 28 as short_term_nights, 28 as short_let_under_nights,
+              true as requires_license
+      - input: ref('fact_listing_snapshot')
+        format: csv
+        rows: |
+          city,listing_id,snapshot_date,neighbourhood,room_type,minimum_nights,license_status,estimated_revenue,price_is_outlier
+          a,1,2024-01-01,north,,,,,
+          a,2,2024-01-01,north,,,,,
+          a,3,2024-01-01,north,,,,,
+          a,1,2024-02-01,south,Entire home/apt,27,no_number,500,false
+          a,2,2024-02-01,north,Entire home/apt,28,blank,900000,true
+          a,4,2024-02-01,north,Private room,1,given,700,false
+    expect:
+      format: csv
+      rows: |
+        neighbourhood,step,is_short_let_home,is_unlicensed,estimated_revenue
+        south,moved_in,true,true,500
+        north,moved_out,,,
+        north,stayed,false,false,
+        north,left,,,
+        north,arrived,false,false,700
+
+  - name: turnover_adds_up_and_busy_short_lets_are_counted_apart
+    model: int_markets
+    overrides: *first_build
+    given:
+      - input: ref('int_snapshot_pairs')
+        format: sql
+        rows: |
+          select
+              'a' as city, cast('2024-02-01' as date) as snapshot_date, false as looks_partial, 'USD' as currency,
+              'list' as price_basis, cast('2024-01-01' as date) as compared_with, 28 as short_let_under_nights
+      - input: ref('int_listing_steps')
+        format: csv
+        rows: |
+          city,snapshot_date,neighbourhood,step,room_type,is_short_let_home,estimated_nights
+          a,2024-02-01,south,moved_in,Entire home/apt,true,91
+          a,2024-02-01,north,moved_out,,,
+          a,2024-02-01,north,stayed,Entire home/apt,false,255
+          a,2024-02-01,north,left,,,
+          a,2024-02-01,north,arrived,Entire home/apt,true,90
+    expect:
+      format: csv
+      rows: |
+        neighbourhood,listings_before,listings_arrived,listings_left,listings,short_let_homes_over_90_nights,entire_homes_over_90_nights
+        ,3,1,1,3,1,2
+        north,3,1,2,2,0,1
+        south,0,1,0,1,1,1
+
+  - name: a_listing_that_a_partial_scrape_missed_keeps_no_price_of_an_older_basis
+    model: dim_listing
+    given:
+      - input: ref('dim_snapshot')
+        format: csv
+        rows: |
+          city,snapshot_date,price_basis,currency
+          a,2025-12-01,list,USD
+          a,2026-03-01,quote,USD
+      - input: ref('dim_listing_ever')
+        format: csv
+        rows: |
+          city,listing_id,is_current,price,price_basis,currency
+          a,1,true,100,quote,USD
+          a,2,true,100,list,USD
+          a,3,false,100,list,USD
+    expect:
+      format: csv
+      rows: |
+        listing_id,price
+        1,100
+        2,
+
+  - name: a_month_of_reviews_is_complete_once_a_whole_snapshot_follows_it
+    model: review_activity
+    overrides: *first_build
+    given:
+      - input: ref('dim_snapshot')
+        format: csv
+        rows: |
+          city,snapshot_date,reviews,looks_partial
+          a,2024-02-15,2,false
+          a,2024-04-15,3,true
+          a,2024-05-15,,false
+      - input: ref('dim_listing_ever')
+        rows: []
+      - input: ref('int_review_sightings')
+        format: csv
+        rows: |
+          city,date_time
+          a,2024-01-31
+          a,2024-02-01
+          a,2024-03-01
+    expect:
+      format: csv
+      rows: |
+        month,is_complete
+        2024-01-01,true
+        2024-02-01,false
+        2024-03-01,false

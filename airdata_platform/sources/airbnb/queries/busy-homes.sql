@@ -1,10 +1,30 @@
--- Entire homes estimated to be let for more than a number of nights a year (by default 90), per snapshot.
+-- Short-let entire homes estimated to be let over a number of nights a year (by default 90), per snapshot.
+-- let_longer is Inside Airbnb's figure, with any minimum stay.
+with homes as (
+    select
+        listings.snapshot_date,
+        listings.estimated_nights,
+        snapshots.looks_partial,
+        snapshots.short_let_under_nights,
+        case when listings.estimated_nights > :nights then 1 else 0 end as is_busy,
+        coalesce(listings.minimum_nights, 0) < snapshots.short_let_under_nights as is_short_let
+    from fact_listing_snapshot as listings
+    inner join dim_snapshot as snapshots
+        on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
+    where listings.city = :city and listings.room_type = 'Entire home/apt'
+        and (cast(:neighbourhood as varchar) is null or listings.neighbourhood = :neighbourhood)
+)
+
 select
     snapshot_date,
+    cast(:nights as bigint) as nights,
+    case
+        when count(estimated_nights) > 0 then sum(case when is_short_let then is_busy else 0 end)
+    end as short_lets_let_longer,
+    short_let_under_nights,
+    case when count(estimated_nights) > 0 then sum(is_busy) end as let_longer,
     count(*) as entire_homes,
-    case when count(estimated_nights) > 0 then sum(case when estimated_nights > :nights then 1 else 0 end) end as let_longer
-from fact_listing_snapshot
-where city = :city and room_type = 'Entire home/apt'
-    and (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
-group by snapshot_date
+    looks_partial
+from homes
+group by snapshot_date, short_let_under_nights, looks_partial
 order by snapshot_date

@@ -1,6 +1,9 @@
--- Hosts by how many listings they run in the city, with their share of estimated revenue.
+-- Hosts by how many listings they run in the city, with their share of estimated revenue. Absurd prices are left out.
 with listings as (
-    select host_id, neighbourhood, currency, estimated_revenue, count(*) over (partition by host_id) as held
+    select
+        host_id, neighbourhood, currency, looks_partial,
+        case when not price_is_outlier then estimated_revenue end as estimated_revenue,
+        count(*) over (partition by host_id) as portfolio_size
     from fact_listing_snapshot
     where city = :city and snapshot_date = :snapshot and host_id is not null
 ),
@@ -8,7 +11,12 @@ with listings as (
 sized as (
     select
         *,
-        case when held = 1 then '1' when held <= 4 then '2 to 4' when held <= 9 then '5 to 9' else '10 or more' end as portfolio
+        case
+            when portfolio_size = 1 then '1'
+            when portfolio_size <= 4 then '2 to 4'
+            when portfolio_size <= 9 then '5 to 9'
+            else '10 or more'
+        end as portfolio
     from listings
     where (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
 )
@@ -22,7 +30,8 @@ select
     cast(
         cast(sum(estimated_revenue) as double precision)
         / nullif(cast(sum(sum(estimated_revenue)) over () as double precision), 0) as decimal(18, 3)
-    ) as revenue_share
+    ) as revenue_share,
+    looks_partial
 from sized
-group by portfolio, currency
-order by min(held)
+group by portfolio, currency, looks_partial
+order by min(portfolio_size)

@@ -6,9 +6,10 @@ select
     count(*) as listings,
     sum(case when room_type = 'Entire home/apt' then 1 else 0 end) as entire_homes,
     round(cast(avg(latitude) as decimal(12, 7)), 4) as latitude,
-    round(cast(avg(longitude) as decimal(12, 7)), 4) as longitude
+    round(cast(avg(longitude) as decimal(12, 7)), 4) as longitude,
+    looks_partial
 from fact_listing_snapshot
 where city = :city and snapshot_date = :snapshot
     and (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
-group by city, snapshot_date, neighbourhood
+group by city, snapshot_date, neighbourhood, looks_partial
 order by listings desc, neighbourhood

@@ -1,10 +1,22 @@
--- The average minimum stay, in nights.
+-- The minimum stay in nights: its median, and its mean, which a few long lets pull up.
+with stays as (
+    select
+        count(*) as listings,
+        percentile_cont(0.5) within group (order by cast(minimum_nights as double precision)) as median_nights,
+        avg(cast(minimum_nights as double precision)) as mean_nights
+    from fact_listing_snapshot
+    where city = :city and snapshot_date = :snapshot
+        and (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
+)
+
 select
-    cast(:city as varchar) as city,
-    cast(:snapshot as date) as snapshot_date,
+    asked.city,
+    asked.snapshot_date,
     cast(:neighbourhood as varchar) as neighbourhood,
-    count(*) as listings,
-    cast(avg(cast(minimum_nights as double precision)) as decimal(18, 2)) as mean_minimum_nights
-from fact_listing_snapshot
-where city = :city and snapshot_date = :snapshot
-    and (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
+    stays.listings,
+    cast(stays.median_nights as decimal(18, 1)) as median_minimum_nights,
+    cast(stays.mean_nights as decimal(18, 2)) as mean_minimum_nights,
+    asked.looks_partial
+from dim_snapshot as asked
+cross join stays
+where asked.city = :city and asked.snapshot_date = :snapshot

@@ -1,9 +1,12 @@
 -- Which hosts run several listings in the city, and where: a row per host and neighbourhood.
 with places as (
-    select host_id, neighbourhood, count(*) as listings_here, sum(count(*)) over (partition by host_id) as listings
+    select
+        host_id, neighbourhood, looks_partial,
+        count(*) as listings_here,
+        sum(count(*)) over (partition by host_id) as listings
     from fact_listing_snapshot
     where city = :city and snapshot_date = :snapshot and host_id is not null
-    group by host_id, neighbourhood
+    group by host_id, neighbourhood, looks_partial
 )
 
 select
@@ -11,7 +14,8 @@ select
     dim_host.host_name,
     cast(places.listings as bigint) as listings_in_city,
     places.neighbourhood,
-    places.listings_here
+    places.listings_here,
+    places.looks_partial
 from places
 inner join dim_host on places.host_id = dim_host.host_id
 where places.listings > 1

@@ -1,8 +1,8 @@
--- The average price of an available entire home on a Saturday.
+-- The average price of an available entire home on a Saturday. Absurd prices are left out.
 with homes as (
-    select listing_id
+    select listing_id, price
     from fact_listing_snapshot
-    where city = :city and snapshot_date = :snapshot and room_type = 'Entire home/apt'
+    where city = :city and snapshot_date = :snapshot and room_type = 'Entire home/apt' and not price_is_outlier
         and (cast(:neighbourhood as varchar) is null or neighbourhood = :neighbourhood)
 ),
 
@@ -12,6 +12,8 @@ saturdays as (
     inner join homes on nights.listing_id = homes.listing_id
     inner join dim_date on nights.date_time = dim_date.date_time
     where nights.city = :city and nights.snapshot_date = :snapshot and nights.available and dim_date.dayofweek = 6
+        -- A host may also close single nights with an absurd price.
+        and (homes.price is null or nights.price <= 20 * homes.price)
 ),
 
 able as (
@@ -27,6 +29,7 @@ select
     cast(saturdays.price as decimal(18, 2)) as mean_saturday_price,
     asked.currency,
     saturdays.nights,
+    asked.looks_partial,
     case
         when asked.calendar_prices = 'nightly' and saturdays.nights = 0
             then 'No entire home here is available and priced on a Saturday.'

@@ -4,7 +4,15 @@
     meta={'scope': 'changed_cities'},
 ) }}
 
-with sightings as (
+with listings as (
+    select
+        *,
+        snapshot_date = max(snapshot_date) over (partition by city, listing_id) as is_last_sighting
+    from {{ ref('int_listings') }}
+    where {{ in_scope('changed_cities') }}
+),
+
+sightings as (
     select
         city,
         host_id,
@@ -15,10 +23,10 @@ with sightings as (
         host_acceptance_rate_pct,
         snapshot_date,
         min(snapshot_date) over (partition by city, host_id) as first_seen,
-        sum(case when is_newest then 1 else 0 end) over (partition by city, host_id) as listings,
+        sum(case when is_current and is_last_sighting then 1 else 0 end) over (partition by city, host_id) as listings,
         row_number() over (partition by city, host_id order by snapshot_date desc, listing_id asc) as age
-    from {{ ref('int_listings') }}
-    where host_id is not null and {{ in_scope('changed_cities') }}
+    from listings
+    where host_id is not null
 )
 
 select

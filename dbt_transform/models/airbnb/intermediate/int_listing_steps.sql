@@ -15,13 +15,14 @@ listings as (
         listing_id,
         coalesce(neighbourhood, '') as neighbourhood,
         room_type,
-        price,
+        case when not price_is_outlier then price end as price,
+        price_is_outlier,
         currency,
         price_basis,
         minimum_nights,
         license_status,
         estimated_nights,
-        estimated_revenue,
+        case when not price_is_outlier then estimated_revenue end as estimated_revenue,
         count(host_id) over (partition by city, snapshot_date, host_id) as host_listings,
         count(license_number) over (partition by city, snapshot_date, license_number) > 1 as license_is_shared,
         min(snapshot_date) over (partition by city, listing_id) as first_seen
@@ -35,12 +36,14 @@ select
     listings.snapshot_date,
     listings.neighbourhood,
     case
-        when earlier.listing_id is not null then 'stayed'
+        when earlier.neighbourhood = listings.neighbourhood then 'stayed'
+        when earlier.listing_id is not null then 'moved_in'
         when listings.first_seen > snapshots.compared_with then 'arrived'
         else 'returned'
     end as step,
     listings.room_type,
     listings.price,
+    listings.price_is_outlier,
     listings.minimum_nights,
     listings.license_status,
     listings.license_is_shared,
@@ -48,11 +51,15 @@ select
     listings.estimated_revenue,
     listings.host_listings,
     listings.minimum_nights < snapshots.short_term_nights as is_short_term,
+    listings.room_type = 'Entire home/apt' and coalesce(listings.minimum_nights, 0) < snapshots.short_let_under_nights
+        as is_short_let_home,
     case
         when
             snapshots.requires_license and snapshots.short_term_nights is not null
             and listings.license_status is not null
-            then listings.license_status = 'blank' and listings.minimum_nights < snapshots.short_term_nights
+            then
+                listings.license_status in ('blank', 'no_number')
+                and listings.minimum_nights < snapshots.short_term_nights
     end as is_unlicensed,
     -- Null for a move of more than fourfold, which is a host closing the calendar and not the market.
     case
@@ -76,14 +83,15 @@ left join listings as priced
 
 union all
 
--- The listings that have left since the snapshot that it is compared with.
+-- The listings that have left their neighbourhood since the snapshot that it is compared with.
 select
     snapshots.city,
     snapshots.snapshot_date,
     earlier.neighbourhood,
-    'left' as step,
+    case when later.listing_id is null then 'left' else 'moved_out' end as step,
     null as room_type,
     null as price,
+    null as price_is_outlier,
     null as minimum_nights,
     null as license_status,
     null as license_is_shared,
@@ -91,6 +99,7 @@ select
     null as estimated_revenue,
     null as host_listings,
     null as is_short_term,
+    null as is_short_let_home,
     null as is_unlicensed,
     null as log_price_change
 from snapshots
@@ -100,4 +109,4 @@ left join listings as later
         earlier.city = later.city
         and earlier.listing_id = later.listing_id
         and snapshots.snapshot_date = later.snapshot_date
-where later.listing_id is null
+where later.listing_id is null or later.neighbourhood != earlier.neighbourhood

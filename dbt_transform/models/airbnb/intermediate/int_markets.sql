@@ -29,14 +29,20 @@ listings as {{ not_materialized() }} (
     cross join levels
 ),
 
--- This includes listings that left, so a neighbourhood that lost its last one still has a row.
+-- This includes listings that left, so a neighbourhood that lost its last one still has a row. A listing that moves
+-- leaves one neighbourhood and arrives in another, and does neither in the city.
 markets as (
     select
         city,
         is_whole_city,
         area,
         snapshot_date,
-        {{ count_where("step = 'left'") }} as gone
+        {{ count_where("step in ('stayed', 'moved_out', 'left')") }} as listings_before,
+        {{ count_where("step = 'arrived' or (step = 'moved_in' and not is_whole_city)") }} as arrived,
+        {{ count_where("step = 'returned'") }} as returned,
+        {{ count_where("step = 'left' or (step = 'moved_out' and not is_whole_city)") }} as gone,
+        {{ count_where("step = 'moved_in'") }} as moved_in,
+        {{ count_where("step = 'moved_out'") }} as moved_out
     from listings
     group by city, is_whole_city, area, snapshot_date
 ),
@@ -53,10 +59,13 @@ totals as (
         {{ count_where("room_type = 'Shared room'") }} as shared_rooms,
         {{ count_where("room_type = 'Hotel room'") }} as hotel_rooms,
         count(price) as priced_listings,
+        {{ count_where('price_is_outlier') }} as price_outliers,
         count(log_price_change) as matched_listings,
         avg(log_price_change) as log_price_change,
         cast(sum(estimated_nights) as bigint) as estimated_nights,
         cast(sum(estimated_revenue) as decimal(28, 2)) as estimated_revenue,
+        {{ count_if_known('is_short_let_home and estimated_nights > 90', 'estimated_nights') }}
+            as short_let_homes_over_90_nights,
         {{ count_if_known("room_type = 'Entire home/apt' and estimated_nights > 90", 'estimated_nights') }}
             as entire_homes_over_90_nights,
         {{ count_where('minimum_nights between 0 and 6') }} as minimum_1_to_6_nights,
@@ -65,6 +74,7 @@ totals as (
         {{ count_where('minimum_nights >= 30') }} as minimum_30_nights_or_more,
         {{ count_if_known('is_short_term', 'is_short_term') }} as short_term,
         {{ count_if_known("license_status = 'blank'", 'license_status') }} as license_blank,
+        {{ count_if_known("license_status = 'no_number'", 'license_status') }} as license_no_number,
         {{ count_if_known("license_status = 'exempt'", 'license_status') }} as license_exempt,
         {{ count_if_known("license_status = 'pending'", 'license_status') }} as license_pending,
         {{ count_if_known("license_status = 'given'", 'license_status') }} as license_given,
@@ -72,11 +82,9 @@ totals as (
         {{ count_if_known('is_unlicensed', 'is_unlicensed') }} as unlicensed_short_term,
         {{ count_where('host_listings > 1') }} as multi_host_listings,
         cast(sum(case when host_listings > 1 then estimated_revenue else 0 end) as double precision)
-        / nullif(cast(sum(estimated_revenue) as double precision), 0) as multi_host_revenue_share,
-        {{ count_where("step = 'arrived'") }} as arrived,
-        {{ count_where("step = 'returned'") }} as returned
+        / nullif(cast(sum(estimated_revenue) as double precision), 0) as multi_host_revenue_share
     from listings
-    where step != 'left'
+    where step not in ('left', 'moved_out')
     group by city, is_whole_city, area, snapshot_date
 ),
 
@@ -136,12 +144,15 @@ select
     coalesce(totals.shared_rooms, 0) as shared_rooms,
     coalesce(totals.hotel_rooms, 0) as hotel_rooms,
     coalesce(totals.priced_listings, 0) as priced_listings,
+    coalesce(totals.price_outliers, 0) as price_outliers,
     {{ rounded('medians.median_price') }} as median_price,
     {{ rounded('indexes.price_index', 1) }} as price_index,
     indexes.price_index_since,
     totals.matched_listings,
     totals.estimated_nights,
     totals.estimated_revenue,
+    totals.short_let_homes_over_90_nights,
+    snapshots.short_let_under_nights,
     totals.entire_homes_over_90_nights,
     totals.minimum_1_to_6_nights,
     totals.minimum_7_to_27_nights,
@@ -149,6 +160,7 @@ select
     totals.minimum_30_nights_or_more,
     totals.short_term,
     totals.license_blank,
+    totals.license_no_number,
     totals.license_exempt,
     totals.license_pending,
     totals.license_given,
@@ -157,9 +169,12 @@ select
     totals.multi_host_listings,
     {{ rounded('totals.multi_host_revenue_share', 4) }} as multi_host_revenue_share,
     snapshots.compared_with,
-    case when snapshots.compared_with is not null then coalesce(totals.arrived, 0) end as listings_arrived,
-    case when snapshots.compared_with is not null then coalesce(totals.returned, 0) end as listings_returned,
-    case when snapshots.compared_with is not null then markets.gone end as listings_left
+    case when snapshots.compared_with is not null then markets.listings_before end as listings_before,
+    case when snapshots.compared_with is not null then markets.arrived end as listings_arrived,
+    case when snapshots.compared_with is not null then markets.returned end as listings_returned,
+    case when snapshots.compared_with is not null then markets.gone end as listings_left,
+    case when snapshots.compared_with is not null then markets.moved_in end as arrived_from_other_neighbourhoods,
+    case when snapshots.compared_with is not null then markets.moved_out end as left_for_other_neighbourhoods
 from markets
 inner join snapshots on markets.city = snapshots.city and markets.snapshot_date = snapshots.snapshot_date
 left join totals

@@ -7,6 +7,7 @@ select
     currency,
     price_basis,
     short_term_nights,
+    short_let_under_nights,
     requires_license,
     -- The complete snapshot before this one, from which arrivals and departures are counted.
     case

@@ -15,6 +15,17 @@ settings as (
     group by scope
 ),
 
+-- A setting named `looks_partial DATE`. The case repeats the filter because a warehouse may cast before it filters.
+verdicts as (
+    select
+        scope as city,
+        cast(case when name like 'looks_partial %' then split_part(name, ' ', 2) end as date) as snapshot_date,
+        max(setting) as setting
+    from {{ source('bookkeeping', 'settings') }}
+    where source = 'airbnb' and name like 'looks_partial %'
+    group by scope, name
+),
+
 -- The rules that Inside Airbnb gave with each snapshot. They describe the city, so the latest apply to all snapshots.
 from_the_site as (
     select
@@ -46,7 +57,9 @@ select
     {{ rounded('coalesce(cast(settings.stay_nights as double precision), from_the_site.stay_nights, 3)') }}
         as stay_nights,
     coalesce(cast(settings.short_term_nights as bigint), from_the_site.short_term_nights) as short_term_nights,
-    coalesce(settings.requires_license = 'true', from_the_site.requires_license) as requires_license
+    coalesce(settings.requires_license = 'true', from_the_site.requires_license) as requires_license,
+    verdicts.setting = 'true' as partial_by_setting
 from snapshots
 left join settings on snapshots.city = settings.city
+left join verdicts on snapshots.city = verdicts.city and snapshots.snapshot_date = verdicts.snapshot_date
 left join from_the_site on snapshots.city = from_the_site.city and from_the_site.age = 1

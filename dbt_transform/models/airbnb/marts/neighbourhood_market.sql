@@ -22,12 +22,15 @@ select
     shared_rooms,
     hotel_rooms,
     priced_listings,
+    price_outliers,
     median_price,
     price_index,
     price_index_since,
     matched_listings,
     estimated_nights,
     estimated_revenue,
+    short_let_homes_over_90_nights,
+    short_let_under_nights,
     entire_homes_over_90_nights,
     minimum_1_to_6_nights,
     minimum_7_to_27_nights,
@@ -35,6 +38,7 @@ select
     minimum_30_nights_or_more,
     short_term,
     license_blank,
+    license_no_number,
     license_exempt,
     license_pending,
     license_given,
@@ -43,8 +47,11 @@ select
     multi_host_listings,
     multi_host_revenue_share,
     compared_with,
+    listings_before,
     listings_arrived,
     listings_returned,
-    listings_left
+    listings_left,
+    arrived_from_other_neighbourhoods,
+    left_for_other_neighbourhoods
 from markets
 where not is_whole_city

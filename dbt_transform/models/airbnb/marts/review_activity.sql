@@ -13,7 +13,7 @@ listings as (
     select * from {{ ref('dim_listing_ever') }}
 ),
 
--- A review has vanished if it is missing from this snapshot.
+-- A review has vanished if it is missing from this snapshot. Only the months before it are whole.
 latest as (
     select
         city,
@@ -28,7 +28,8 @@ select
     listings.neighbourhood,
     cast(date_trunc('month', reviews.date_time) as date) as month,
     count(*) as reviews,
-    {{ count_where('reviews.last_seen < latest.snapshot_date') }} as vanished
+    {{ count_where('reviews.last_seen < latest.snapshot_date') }} as vanished,
+    coalesce(max(reviews.date_time) < date_trunc('month', max(latest.snapshot_date)), false) as is_complete
 from reviews
 left join latest on reviews.city = latest.city
 left join listings on reviews.city = listings.city and reviews.listing_id = listings.listing_id
