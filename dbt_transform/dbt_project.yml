@@ -34,8 +34,10 @@ models:
       city_daily: {+sort: [city, local_date]}
       dim_location: {+dist: all, +sort: [location_key]}
       location_daily: {+dist: location_key, +sort: [local_date, location_key]}
+      sensor_flag: {+dist: location_key, +sort: [local_date, location_key]}
       intermediate:
         +schema: landing
+        int_positions: {+dist: all, +sort: [position_key]}
     nearby:
       +schema: air
       +tags: [airbnb, sensors]

@@ -40,13 +40,12 @@ def test_a_local_day_takes_its_hours_from_two_utc_days(loaded):
 def test_a_city_leaves_out_indoor_stuck_and_short_days(loaded):
     [day] = loaded.ask("city-pm", city="stuttgart", end=DAY)
     assert (day["pm2_5"], day["pm10"], day["locations"], day["pm2_5_over_who"]) == (10, 28, 2, False)
+    assert (day["left_out"], day["why_null"]) == ("6 (stuck)", None)
 
 
-def test_two_sensors_at_one_location_make_one_hour(airdata, tmp_path):
-    files = file(1, wobbling(40, 20, 20)) | file(2, wobbling(20, 10, 10)) | file(3, wobbling(8, 4, 20), location=6)
-    airdata("load", "sensors", "--from", write(tmp_path / "files", files))
-    sql = "select location_id, pm2_5, pm2_5_hours from location_daily join dim_location using (location_key)"
-    assert airdata.rows(f"{sql} order by 1") == [(5, (10 * 15 + 10 * 20) / 20, 20), (6, 4, 20)]
+def test_a_day_that_is_null_for_lack_of_hours_says_so(loaded):
+    [day] = loaded.ask("city-pm", city="stuttgart", start="2023-06-03")
+    assert (day["pm2_5"], day["why_null"]) == (None, "too few hours: 2 of the 18 needed")
 
 
 def test_a_year_needs_three_quarters_of_its_days(loaded):
@@ -54,12 +53,12 @@ def test_a_year_needs_three_quarters_of_its_days(loaded):
     assert loaded.rows(f"select {names} from city_annual where city = 'Stuttgart'") == [(None, None, 24, 2, 1, 1)]
 
 
-def test_corrected_pm_and_the_index(loaded):
-    sql = "select distinct pm2_5 / pm2_5_corrected, aqi_band, is_lower_bound from fact_concentration where"
-    assert loaded.rows(f"{sql} sensor_id = 1 and time_id = 2023060100") == [
-        (pytest.approx(1.97, abs=1e-3), "moderate", False)
-    ]
-    assert loaded.rows(f"{sql} sensor_id = 7") == [(None, "good", True)]
+def test_an_hour_has_its_humidity_its_local_hour_and_the_index(loaded):
+    sql = "select humidity_pct, local_hour, aqi_band, is_lower_bound from fact_concentration where"
+    assert loaded.rows(f"{sql} sensor_id = 1 and time_id = 2023060100") == [(80, 2, "moderate", False)]
+    assert loaded.rows(f"{sql} sensor_id = 7") == [(None, 1, "good", True)]
+    assert loaded.rows("select local_hour from fact_temperature where time_id = 2023060123") == [(1,)]
+    assert loaded.rows("select table_name from information_schema.columns where column_name like '%corrected'") == []
 
 
 def test_named_queries(loaded):

@@ -9,6 +9,8 @@
     changed_days                day                     changed UTC days of the sensors
     changed_local_dates         local_date              local days that overlap one of those, or one whose indoor
                                                         sensors changed
+    changed_location_days       location_key,           those local days, and every day of a city in which a position
+                                local_date              has changed its location or its city
     delivered_bookings          booking_id              the operator's bookings in a new delivery
     delivered_hosts             host_id                 the operator's hosts in a new delivery
     delivered_listings          listing_id              the operator's listings in one, or with a host in one
@@ -40,6 +42,8 @@
         day in ({{ changed_days() }})
     {%- elif name == 'changed_local_dates' -%}
         local_date in ({{ changed_local_dates() }})
+    {%- elif name == 'changed_location_days' -%}
+        local_date in ({{ changed_local_dates() }}){{ or_regrouped() }}
     {%- elif name not in ('delivered_bookings', 'delivered_hosts', 'delivered_listings') -%}
         {{ exceptions.raise_compiler_error('There is no scope ' ~ name ~ '. macros/scopes.sql lists them.') }}
     {%- elif a_delivery_was_withdrawn() -%}
@@ -126,6 +130,17 @@
     select {{ add_days('changed.day', 'shifts.n') }}
     from ({{ changed_days() }} union {{ days_changed_by_indoor_marks() }}) as changed
     cross join ({{ either_side() }}) as shifts
+{%- endmacro %}
+
+{#
+    More of a condition, true for regrouped locations and for those that no longer exist. Usually there are none and
+    it is empty, which lets a warehouse skip the other days unread.
+#}
+{% macro or_regrouped() -%}
+    {%- set groups = ref('int_peer_groups') -%}
+    {%- if execute and run_query('select count(regrouped_by) from ' ~ groups)[0][0] > 0 %}
+        or location_key not in (select kept.location_key from {{ groups }} as kept where kept.regrouped_by is null)
+    {%- endif -%}
 {%- endmacro %}
 
 

@@ -3,6 +3,22 @@
     cast(cast(round(cast(avg({{ expression }}) as decimal(28, 8)), 4) as decimal(18, 4)) as double precision)
 {%- endmacro %}
 
+{# A query for the outdoor hours that a daily model must redo. A mean that is incomplete or stuck is null. #}
+{% macro outdoor_hours() -%}
+    select
+        sensor_id,
+        location_key,
+        local_date,
+        hour_utc,
+        case when is_complete and not pm2_5_stuck then pm2_5 end as pm2_5,
+        case when is_complete and not pm10_stuck then pm10 end as pm10,
+        pm2_5_stuck,
+        pm10_stuck,
+        is_lower_bound
+    from {{ ref('fact_concentration') }}
+    where not coalesce(is_indoor, false) and local_date is not null and {{ in_scope('changed_location_days') }}
+{%- endmacro %}
+
 {# Columns that say whether the daily means `pm2_5` and `pm10` exceed the limits of WHO 2021 and the EU, in µg/m³. #}
 {% macro over_daily_limits() -%}
     pm2_5 > 15 as pm2_5_over_who,

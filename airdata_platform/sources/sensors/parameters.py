@@ -1,4 +1,4 @@
-"""The parameters of the sensors' named queries."""
+"""The parameters of the sensors' named queries. Each function turns what was typed into the query's value."""
 
 from datetime import date
 
@@ -15,6 +15,7 @@ def _needed(name: str, typed: str | None) -> str:
 
 
 def _country(session: Session, typed: str | None, _: Values) -> str | None:
+    """The code of a country that was given by its name or its code."""
     codes = dict(session.rows("select distinct country, country_code from dim_location where country is not null"))
     codes |= {code: code for code in codes.values()}
     return codes[choose("country", typed, codes)] if typed else None
@@ -25,8 +26,12 @@ def _city(session: Session, typed: str | None, _: Values) -> str:
 
 
 def _day(session: Session, typed: str | None, values: Values) -> date:
+    """By default, the city's latest day."""
+    if typed:
+        return as_date("day", typed)
     sql = "select max(day) from fact_sensor_day inner join dim_location using (location_key) where city = :city"
-    return as_date("day", typed) if typed else session.column(sql, values)[0]
+    latest: date = session.column(sql, values)[0]
+    return latest
 
 
 def _location(session: Session, typed: str | None, _: Values) -> int:
@@ -35,7 +40,17 @@ def _location(session: Session, typed: str | None, _: Values) -> int:
 
 
 def _number(name: str, low: float, high: float, default: str | None = None) -> Parameter:
-    return Parameter(name, lambda _, typed, __: as_number(name, _needed(name, typed or default), low, high))
+    def resolve(_session: Session, typed: str | None, _values: Values) -> float:
+        return as_number(name, _needed(name, typed or default), low, high)
+
+    return Parameter(name, resolve)
+
+
+def _date(name: str, default: str) -> Parameter:
+    def resolve(_session: Session, typed: str | None, _values: Values) -> date:
+        return as_date(name, typed or default)
+
+    return Parameter(name, resolve)
 
 
 PARAMETERS = (
@@ -46,6 +61,6 @@ PARAMETERS = (
     _number("lat", -90, 90),
     _number("lon", -180, 180),
     _number("km", 0, 20_000, "5"),
-    Parameter("start", lambda _, typed, __: as_date("start", typed or "2015-01-01")),
-    Parameter("end", lambda _, typed, __: as_date("end", typed or "2199-12-31")),
+    _date("start", "2015-01-01"),
+    _date("end", "2199-12-31"),
 )

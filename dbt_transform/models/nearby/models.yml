@@ -40,7 +40,7 @@ models:
     columns:
       - *city
       - &listing_id {name: listing_id, data_type: bigint, description: '{{ doc("listing_id") }}'}
-      - {name: location_key, data_type: bigint, description: '{{ doc("location_key") }}'}
+      - {name: location_key, data_type: bigint, description: "The location, as in `dim_location`."}
       - {name: nearness, data_type: bigint, description: 1 for the nearest.}
       - {name: km, data_type: "decimal(18, 2)", description: The distance. Airbnb moves a listing by up to 150 m.}
       - name: pm2_5

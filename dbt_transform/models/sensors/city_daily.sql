@@ -1,5 +1,21 @@
 with location_days as (
-    select * from {{ ref('location_daily') }}
+    select
+        location_key,
+        local_date,
+        case when not pm2_5_is_local_peak then pm2_5 end as pm2_5,
+        case when not pm10_is_local_peak then pm10 end as pm10,
+        pm2_5_hours,
+        pm10_hours
+    from {{ ref('location_daily') }}
+),
+
+left_out as (
+    select
+        location_key,
+        local_date,
+        count(distinct sensor_id) as sensors
+    from {{ ref('sensor_flag') }}
+    group by location_key, local_date
 ),
 
 locations as (
@@ -13,15 +29,17 @@ days as (
         locations.state,
         locations.country_code,
         location_days.local_date,
-        {{ mean_of('location_days.pm2_5') }} as pm2_5,
-        {{ mean_of('location_days.pm2_5_corrected') }} as pm2_5_corrected,
-        count(location_days.pm2_5) as pm2_5_locations,
-        {{ mean_of('location_days.pm10') }} as pm10,
-        {{ mean_of('location_days.pm10_corrected') }} as pm10_corrected,
-        count(location_days.pm10) as pm10_locations,
-        count(*) as locations_reporting
+        {% for size in ['pm2_5', 'pm10'] %}
+            {{ mean_of('location_days.' ~ size) }} as {{ size }},
+            count(location_days.{{ size }}) as {{ size }}_locations,
+            max(location_days.{{ size }}_hours) as {{ size }}_most_hours,
+        {% endfor %}
+        count(*) as locations_reporting,
+        cast(coalesce(sum(left_out.sensors), 0) as bigint) as sensors_left_out
     from location_days
     inner join locations on location_days.location_key = locations.location_key
+    left join left_out
+        on location_days.location_key = left_out.location_key and location_days.local_date = left_out.local_date
     group by locations.city, locations.state, locations.country_code, location_days.local_date
 )
 

@@ -16,7 +16,7 @@ last_day as (
         seen.sensor_id,
         sightings.sensor_type,
         coalesce(sightings.is_indoor, unmarked.is_indoor) as is_indoor,
-        sightings.location_key,
+        positions.location_key,
         seen.first_day,
         seen.last_day,
         row_number() over (
@@ -25,6 +25,7 @@ last_day as (
         ) as age
     from seen
     inner join sightings on seen.sensor_id = sightings.sensor_id and seen.last_day = sightings.day
+    inner join {{ ref('int_positions') }} as positions on sightings.location_key = positions.position_key
     left join {{ ref('int_unmarked_days') }} as unmarked
         on seen.sensor_id = unmarked.sensor_id and seen.last_day = unmarked.day
 )

@@ -3,24 +3,13 @@
 with hours as (
     select
         staged.*,
+        positions.location_key as joined_location_key,
         coalesce(staged.is_indoor, unmarked.is_indoor) as is_indoor_by_any_file
     from {{ source('sensors', 'concentration') }} as staged
+    inner join {{ ref('int_positions') }} as positions on staged.location_key = positions.position_key
     left join {{ ref('int_unmarked_days') }} as unmarked
         on staged.sensor_id = unmarked.sensor_id and cast(staged.hour_utc as date) = unmarked.day
     where staged.is_comparable
-),
-
--- Particles swell with humidity by the factor 1 + k * RH / (100 - RH): κ-Köhler growth (Crilley 2018), where k is
--- κ = 0.4 over a density of 1.65. Humidity is capped at 95%, at which the ratio is 19.
-{% set k = 0.4 / 1.65 %}
-with_growth as (
-    select
-        *,
-        case
-            when humidity_pct > 95 then 1 + cast({{ k }} as double precision) * 19
-            else 1 + cast({{ k }} as double precision) * humidity_pct / (100 - humidity_pct)
-        end as growth
-    from hours
 ),
 
 -- The European Air Quality Index of 2024. The worse of the two sizes decides.
@@ -36,19 +25,21 @@ with_index as (
             when coalesce(pm2_5, 0) <= 140 and coalesce(pm10, 0) <= 270 then 5
             else 6
         end as aqi_level
-    from with_growth
+    from hours
 )
 
 select
     sensor_id,
-    location_key,
+    joined_location_key as location_key,
     time_id,
     hour_utc,
     local_date,
+    local_hour,
     is_indoor_by_any_file as is_indoor,
     pm10,
     pm2_5,
     pm1,
+    humidity_pct,
     readings,
     pm10_readings,
     pm2_5_readings,
@@ -60,8 +51,6 @@ select
     pm10_saturated + pm2_5_saturated > 0 as is_lower_bound,
     pm10_stuck,
     pm2_5_stuck,
-    pm10 / growth as pm10_corrected,
-    pm2_5 / growth as pm2_5_corrected,
     aqi_level,
     case aqi_level
         when 1 then 'good'

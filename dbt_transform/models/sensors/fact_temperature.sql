@@ -1,29 +1,24 @@
-{{ config(materialized='view', meta={'rows_of': 'sensors_climate'}) }}
-
-with hours as (
-    select
-        staged.*,
-        coalesce(staged.is_indoor, unmarked.is_indoor) as is_indoor_by_any_file
-    from {{ source('sensors', 'climate') }} as staged
-    left join {{ ref('int_unmarked_days') }} as unmarked
-        on staged.sensor_id = unmarked.sensor_id and cast(staged.hour_utc as date) = unmarked.day
-)
+{{ config(materialized='view') }}
 
 select
-    sensor_id,
-    location_key,
-    time_id,
-    hour_utc,
-    local_date,
-    is_indoor_by_any_file as is_indoor,
-    temperature_c,
-    humidity_pct,
-    pressure_hpa,
-    readings,
-    temperature_c_readings,
-    humidity_pct_readings,
-    pressure_hpa_readings,
-    expected_readings,
-    is_complete,
-    humidity_pct_stuck
-from hours
+    hours.sensor_id,
+    positions.location_key,
+    hours.time_id,
+    hours.hour_utc,
+    hours.local_date,
+    hours.local_hour,
+    coalesce(hours.is_indoor, unmarked.is_indoor) as is_indoor,
+    hours.temperature_c,
+    hours.humidity_pct,
+    hours.pressure_hpa,
+    hours.readings,
+    hours.temperature_c_readings,
+    hours.humidity_pct_readings,
+    hours.pressure_hpa_readings,
+    hours.expected_readings,
+    hours.is_complete,
+    hours.humidity_pct_stuck
+from {{ source('sensors', 'climate') }} as hours
+inner join {{ ref('int_positions') }} as positions on hours.location_key = positions.position_key
+left join {{ ref('int_unmarked_days') }} as unmarked
+    on hours.sensor_id = unmarked.sensor_id and cast(hours.hour_utc as date) = unmarked.day

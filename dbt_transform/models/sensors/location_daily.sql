@@ -1,29 +1,50 @@
 {{ config(
     materialized='incremental',
     incremental_strategy='replace_changed',
-    meta={'scope': 'changed_local_dates'},
+    meta={'scope': 'changed_location_days'},
 ) }}
 
-{% set measures = ['pm2_5', 'pm2_5_corrected', 'pm10', 'pm10_corrected'] %}
+{% set sizes = ['pm2_5', 'pm10'] %}
 
--- Hours that are not known to be indoors. Those that are incomplete or stuck have no value.
-with sensor_hours as {{ not_materialized() }} (
+with outdoor_hours as {{ not_materialized() }} (
+    {{ outdoor_hours() }}
+),
+
+flags as (
     select
         sensor_id,
         location_key,
         local_date,
-        hour_utc,
-        case when is_complete and not pm2_5_stuck then pm2_5 end as pm2_5,
-        case when is_complete and not pm2_5_stuck then pm2_5_corrected end as pm2_5_corrected,
-        case when is_complete and not pm10_stuck then pm10 end as pm10,
-        case when is_complete and not pm10_stuck then pm10_corrected end as pm10_corrected,
-        case when is_lower_bound then 1 else 0 end as saturated
-    from {{ ref('fact_concentration') }}
-    where not coalesce(is_indoor, false) and local_date is not null and {{ in_scope('changed_local_dates') }}
+        max(case when pollutant = 'pm2_5' then flag end) as pm2_5_flag,
+        max(case when pollutant = 'pm10' then flag end) as pm10_flag
+    from {{ ref('sensor_flag') }}
+    where {{ in_scope('changed_location_days') }}
+    group by sensor_id, location_key, local_date
+),
+
+-- A flagged sensor's hours have no value, unless the flag is for a local peak.
+sensor_hours as {{ not_materialized() }} (
+    select
+        outdoor_hours.location_key,
+        outdoor_hours.local_date,
+        outdoor_hours.hour_utc,
+        {% for size in sizes %}
+            case
+                when flags.{{ size }}_flag is null or flags.{{ size }}_flag = 'local_peak' then outdoor_hours.{{ size }}
+            end as {{ size }},
+            case when flags.{{ size }}_flag = 'local_peak' then 1 else 0 end as {{ size }}_peak,
+        {% endfor %}
+        case when outdoor_hours.is_lower_bound then 1 else 0 end as saturated
+    from outdoor_hours
+    left join flags
+        on
+            outdoor_hours.sensor_id = flags.sensor_id
+            and outdoor_hours.location_key = flags.location_key
+            and outdoor_hours.local_date = flags.local_date
 ),
 
 shared_locations as (
-    select location_key from sensor_hours
+    select location_key from outdoor_hours
     group by location_key
     having min(sensor_id) < max(sensor_id)
 ),
@@ -33,8 +54,9 @@ hours as (
     select
         location_key,
         local_date,
-        {% for measure in measures %}
-            avg({{ measure }}) as {{ measure }},
+        {% for size in sizes %}
+            avg({{ size }}) as {{ size }},
+            max({{ size }}_peak) as {{ size }}_peak,
         {% endfor %}
         max(saturated) as saturated
     from sensor_hours
@@ -44,8 +66,9 @@ hours as (
     select
         location_key,
         local_date,
-        {% for measure in measures %}
-            {{ measure }},
+        {% for size in sizes %}
+            {{ size }},
+            {{ size }}_peak,
         {% endfor %}
         saturated
     from sensor_hours
@@ -57,12 +80,11 @@ days as (
     select
         location_key,
         local_date,
-        case when count(pm2_5) >= 18 then {{ mean_of('pm2_5') }} end as pm2_5,
-        case when count(pm2_5_corrected) >= 18 then {{ mean_of('pm2_5_corrected') }} end as pm2_5_corrected,
-        count(pm2_5) as pm2_5_hours,
-        case when count(pm10) >= 18 then {{ mean_of('pm10') }} end as pm10,
-        case when count(pm10_corrected) >= 18 then {{ mean_of('pm10_corrected') }} end as pm10_corrected,
-        count(pm10) as pm10_hours,
+        {% for size in sizes %}
+            case when count({{ size }}) >= 18 then {{ mean_of(size) }} end as {{ size }},
+            count({{ size }}) as {{ size }}_hours,
+            max({{ size }}_peak) = 1 as {{ size }}_is_local_peak,
+        {% endfor %}
         max(saturated) = 1 as is_lower_bound
     from hours
     group by location_key, local_date

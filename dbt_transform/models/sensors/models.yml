@@ -22,14 +22,20 @@ models:
       - &last_day {name: last_day, data_type: date, description: The latest UTC day with a reading.}
 
   - name: dim_location
-    description: One row per location id and position.
+    description: >-
+      One row per location. A location is a station's id at the position where it was first seen, with the id's later
+      positions within 200 m of that. A position farther away starts another location. An id with no position is a
+      location of its own.
     data_tests:
       - grain:
           name: dim_location_grain
           description: Each location has one row.
           arguments: {columns: [location_key]}
     columns:
-      - &location_key {name: location_key, data_type: bigint, description: '{{ doc("location_key") }}'}
+      - &location_key
+        name: location_key
+        data_type: bigint
+        description: The location, as in `dim_location`. Loading or withdrawing its earliest days can change the key.
       - &location_id {name: location_id, data_type: bigint, description: '{{ doc("location_id") }}'}
       - &latitude {name: latitude, data_type: double precision, description: In degrees; null if blank or 0/0.}
       - &longitude {name: longitude, data_type: double precision, description: In degrees; null if blank or 0/0.}
@@ -67,8 +73,8 @@ models:
 
   - name: fact_concentration
     description: >-
-      One row per particle sensor, location and hour. Indoor sensors are here too. These sensors are indicative and
-      prove no legal breach.
+      One row per particle sensor, location and hour. Indoor sensors are here too, and so are those in
+      `sensor_flag`. These sensors are indicative and prove no legal breach.
     config:
       meta:
         partition_expr: {day: hour_utc}
@@ -91,10 +97,14 @@ models:
       - *time_id
       - *hour_utc
       - &local_date {name: local_date, data_type: date, description: '{{ doc("local_date") }}'}
+      - &local_hour {name: local_hour, data_type: bigint, description: '{{ doc("local_hour") }}'}
       - *is_indoor
       - {name: pm10, data_type: double precision, description: '{{ doc("pm10") }}'}
       - {name: pm2_5, data_type: double precision, description: '{{ doc("pm2_5") }}'}
       - {name: pm1, data_type: double precision, description: '{{ doc("pm1") }}'}
+      - name: humidity_pct
+        data_type: double precision
+        description: The hour's mean relative humidity in %, from the station's probes that are not stuck.
       - &readings {name: readings, data_type: bigint, description: '{{ doc("readings") }}'}
       - {name: pm10_readings, data_type: bigint, description: '{{ doc("pm10_readings") }}'}
       - {name: pm2_5_readings, data_type: bigint, description: '{{ doc("pm2_5_readings") }}'}
@@ -111,10 +121,6 @@ models:
         description: Whether a reading was saturated, so that the true mean is higher. PM2.5 may then exceed PM10.
       - {name: pm10_stuck, data_type: boolean, description: '{{ doc("pm10_stuck") }}'}
       - {name: pm2_5_stuck, data_type: boolean, description: '{{ doc("pm2_5_stuck") }}'}
-      - name: pm10_corrected
-        data_type: double precision
-        description: "`pm10` corrected for the station's humidity, in µg/m³; null where that is stuck or missing."
-      - {name: pm2_5_corrected, data_type: double precision, description: "`pm2_5` corrected likewise."}
       - {name: aqi_level, data_type: integer, description: "The European Air Quality Index from particles, 1 to 6."}
       - {name: aqi_band, data_type: varchar, description: "That level's name, from `good` to `extremely poor`."}
 
@@ -134,6 +140,7 @@ models:
       - *time_id
       - *hour_utc
       - *local_date
+      - *local_hour
       - *is_indoor
       - {name: temperature_c, data_type: double precision, description: '{{ doc("temperature_c") }}'}
       - {name: humidity_pct, data_type: double precision, description: '{{ doc("humidity_pct") }}'}
@@ -176,8 +183,48 @@ models:
       - {name: city, data_type: varchar, description: '{{ doc("city") }}'}
       - {name: neighbourhood, data_type: varchar, description: The neighbourhood whose boundary holds it.}
 
+  - name: sensor_flag
+    description: >-
+      One row per outdoor sensor, location, local day and size of particle that is left out of its city's figures. All
+      but a `local_peak` are left out of the location's too, and so of neighbourhoods' and listings'. A sensor is
+      judged on a day with 18 complete hours, or 6 if it shares its location. Its mean is far above the city's median
+      at over five times that, and far below at under a tenth, if they also differ by over 5 µg/m³ of PM2.5 or 15 of
+      PM10. Where over a third of a city's sensors are far above, or far below, that is taken to be real.
+    config:
+      meta:
+        partition_expr: {day: local_date}
+    data_tests:
+      - grain:
+          name: sensor_flag_grain
+          description: A sensor has at most one flag for a location, local day and size.
+          arguments: {columns: [sensor_id, location_key, local_date, pollutant], scope: changed_local_dates}
+    columns:
+      - *sensor_id
+      - *location_key
+      - {name: local_date, data_type: date, description: The day at the location.}
+      - {name: pollutant, data_type: varchar, description: "`pm2_5` or `pm10`."}
+      - name: flag
+        data_type: varchar
+        description: >-
+          `stuck`: stuck hours leave it short of 18. `dead`: half of its hours or more are under 0.3 µg/m³ in both
+          sizes. `too_low`: far below the city's median. `too_high`: far above it, and so are half of its hours or
+          more, or another sensor at its location is not. `local_peak`: far above it because of fewer hours, as beside
+          a bonfire. In a city with two sensors, the higher is far above only at a difference of over 25 µg/m³ of PM2.5
+          or 75 of PM10. If that lasts half of its hours, both are `disputed`, since nothing shows which is right. At a
+          smaller difference, of over 5 or 15, the lower is `too_low` if both its sizes are under 1 µg/m³.
+      - name: daily_mean
+        data_type: double precision
+        description: The mean of the sensor's complete hours that are not stuck, in µg/m³.
+      - name: city_median
+        data_type: double precision
+        description: >-
+          The median of the day's means of the city's sensors that are neither stuck nor dead; of two in the middle,
+          the lower. Null with under three such sensors, and for a stuck or dead one.
+
   - name: location_daily
-    description: One row per outdoor location and local day, from complete hours that are not stuck.
+    description: >-
+      One row per outdoor location and local day, from complete hours that are not stuck, less the sensors that
+      `sensor_flag` leaves out.
     config:
       meta:
         partition_expr: {day: local_date}
@@ -190,11 +237,15 @@ models:
       - *location_key
       - {name: local_date, data_type: date, description: The day at the location.}
       - {name: pm2_5, data_type: double precision, description: The daily mean in µg/m³; null with under 18 hours.}
-      - {name: pm2_5_corrected, data_type: double precision, description: "The same, corrected for humidity."}
       - {name: pm2_5_hours, data_type: bigint, description: Hours that count.}
+      - name: pm2_5_is_local_peak
+        data_type: boolean
+        description: Whether `pm2_5` is a `local_peak` in `sensor_flag`, which the city's mean leaves out.
       - {name: pm10, data_type: double precision, description: The daily mean in µg/m³; null with under 18 hours.}
-      - {name: pm10_corrected, data_type: double precision, description: "The same, corrected for humidity."}
       - {name: pm10_hours, data_type: bigint, description: Hours that count.}
+      - name: pm10_is_local_peak
+        data_type: boolean
+        description: Whether `pm10` is a `local_peak` in `sensor_flag`, which the city's mean leaves out.
       - {name: is_lower_bound, data_type: boolean, description: Whether a reading was saturated that day.}
       - &pm2_5_over_who
         name: pm2_5_over_who
@@ -233,16 +284,17 @@ models:
       - *country_code
       - {name: local_date, data_type: date, description: The day in the city.}
       - {name: pm2_5, data_type: double precision, description: "The mean of the locations' daily means, in µg/m³."}
-      - name: pm2_5_corrected
-        data_type: double precision
-        description: The same, of the locations that have a corrected mean.
       - {name: pm2_5_locations, data_type: bigint, description: Locations whose day counts.}
+      - name: pm2_5_most_hours
+        data_type: bigint
+        description: The most hours that count at one location. Under 18, `pm2_5` is null.
       - {name: pm10, data_type: double precision, description: "The mean of the locations' daily means, in µg/m³."}
-      - name: pm10_corrected
-        data_type: double precision
-        description: The same, of the locations that have a corrected mean.
       - {name: pm10_locations, data_type: bigint, description: Locations whose day counts.}
+      - name: pm10_most_hours
+        data_type: bigint
+        description: The most hours that count at one location. Under 18, `pm10` is null.
       - {name: locations_reporting, data_type: bigint, description: Outdoor locations with any hour that day.}
+      - {name: sensors_left_out, data_type: bigint, description: Sensors with a row in `sensor_flag` that day.}
       - *pm2_5_over_who
       - *pm2_5_over_eu_2030
       - *pm10_over_who
@@ -353,6 +405,30 @@ models:
       - *annual_pm10_over_who
       - *annual_pm10_over_eu
       - *annual_pm10_over_eu_2030
+
+  - name: int_positions
+    description: One row per location id and exact position, with the location that it belongs to.
+    columns:
+      - &position_key {name: position_key, data_type: bigint, description: The `location_key` of the staged tables.}
+      - *location_key
+      - *location_id
+      - *latitude
+      - *longitude
+      - *first_day
+      - *last_day
+      - {name: last_nominatim_day, data_type: date, description: The latest day on which Nominatim named it.}
+
+  - name: int_peer_groups
+    description: >-
+      One row per position, with the group in which its sensors are compared. A load can move a position to another
+      location or city, which changes days that were not loaded. This marks the groups that must then be redone.
+    columns:
+      - *position_key
+      - *location_key
+      - {name: peer_group, data_type: varchar, description: "Its city or, with none, its location."}
+      - name: regrouped_by
+        data_type: bigint
+        description: A partition of the build that must redo all of the group's days; usually null.
 
   - name: int_locations
     description: One row per location, with Nominatim's names where there are any.

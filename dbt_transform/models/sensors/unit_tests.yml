@@ -4,27 +4,29 @@ unit_tests:
     model: fact_concentration
     given:
       - {input: ref('int_unmarked_days'), rows: []}
+      - input: ref('int_positions')
+        rows: [{position_key: 1, location_key: 1}]
       - input: source('sensors', 'concentration')
         format: csv
         rows: |
-          is_comparable,pm2_5,pm10
-          true,5,15
-          true,5.1,15
-          true,5,15.1
-          true,15,45
-          true,15.1,
-          true,,45.1
-          true,50,120
-          true,50.1,1
-          true,1,120.1
-          true,90,195
-          true,90.1,1
-          true,1,195.1
-          true,140,270
-          true,140.1,1
-          true,1,270.1
-          true,,
-          false,1,1
+          location_key,is_comparable,pm2_5,pm10
+          1,true,5,15
+          1,true,5.1,15
+          1,true,5,15.1
+          1,true,15,45
+          1,true,15.1,
+          1,true,,45.1
+          1,true,50,120
+          1,true,50.1,1
+          1,true,1,120.1
+          1,true,90,195
+          1,true,90.1,1
+          1,true,1,195.1
+          1,true,140,270
+          1,true,140.1,1
+          1,true,1,270.1
+          1,true,,
+          1,false,1,1
     expect:
       format: csv
       rows: |
@@ -46,32 +48,266 @@ unit_tests:
         1,270.1,6,extremely poor
         ,,,
 
-  - name: a_day_needs_18_complete_hours
-    description: Both locations have 18 hours, but one of location 2's is incomplete.
+  - name: an_id_within_200_m_of_its_first_position_is_one_location
+    description: >-
+      Id 1 shifts by 111 m and then moves. Id 2 creeps by 111 m a day, and was first seen at its higher keys. Id 3
+      stands where id 1 does, and once has no position.
+    model: int_positions
+    given:
+      - input: source('sensors', 'locations')
+        format: csv
+        rows: |
+          location_key,location_id,latitude,longitude,day
+          11,1,57.150,-2.1,2024-06-01
+          12,1,57.151,-2.1,2024-06-02
+          13,1,57.160,-2.1,2024-06-03
+          11,1,57.150,-2.1,2024-06-04
+          26,2,57.150,-2.2,2024-06-01
+          25,2,57.151,-2.2,2024-06-02
+          24,2,57.152,-2.2,2024-06-03
+          23,2,57.153,-2.2,2024-06-04
+          22,2,57.154,-2.2,2024-06-05
+          21,2,57.155,-2.2,2024-06-06
+          31,3,57.150,-2.1,2024-06-01
+          32,3,,,2024-06-02
+    expect:
+      format: csv
+      rows: |
+        position_key,location_key
+        11,11
+        12,11
+        13,13
+        26,26
+        25,26
+        24,24
+        23,24
+        22,22
+        21,22
+        31,31
+        32,32
+
+  - name: a_day_needs_18_complete_hours_of_sensors_that_are_not_left_out
+    description: >-
+      All locations have 18 hours. One of location 2's is incomplete, 3's PM2.5 is too high, and 4's is a local peak.
     model: location_daily
-    overrides:
+    overrides: &first_build
       macros: {is_incremental: false}
     given:
       - {input: ref('int_unmarked_days'), rows: []}
+      - input: ref('int_peer_groups')
+        rows: []
+      - input: ref('sensor_flag')
+        format: csv
+        rows: |
+          sensor_id,location_key,local_date,pollutant,flag
+          3,3,2024-06-01,pm2_5,too_high
+          4,4,2024-06-01,pm2_5,local_peak
       - input: ref('fact_concentration')
         format: sql
         rows: |
           with digits as (select 0 as n union all select 1 union all select 2),
-          locations as (select 1 as id union all select 2)
+          locations as (select 1 as id union all select 2 union all select 3 union all select 4)
           select
               id as sensor_id, id as location_key, cast('2024-06-01' as date) as local_date,
               9 * halves.n + 3 * thirds.n + digits.n as hour_utc,
-              id = 1 or halves.n + thirds.n + digits.n > 0 as is_complete,
-              16.0 as pm2_5, 16.0 as pm2_5_corrected, 20.0 as pm10, 20.0 as pm10_corrected,
+              id != 2 or halves.n + thirds.n + digits.n > 0 as is_complete,
+              16.0 as pm2_5, 20.0 as pm10,
               false as pm2_5_stuck, false as pm10_stuck, false as is_indoor, false as is_lower_bound
           from locations cross join digits cross join digits as thirds cross join digits as halves
           where halves.n < 2
     expect:
       format: csv
       rows: |
-        location_key,pm2_5_hours,pm2_5,pm2_5_over_who
-        1,18,16,true
-        2,17,,
+        location_key,pm2_5_hours,pm2_5,pm2_5_over_who,pm2_5_is_local_peak,pm10
+        1,18,16,true,false,20
+        2,17,,,false,
+        3,0,,,false,20
+        4,18,16,true,true,20
+
+  - name: a_city_is_the_mean_of_its_locations_without_local_peaks
+    description: Location 3 has a local peak of PM2.5 on the first day, and the second day is short.
+    model: city_daily
+    given:
+      - input: ref('dim_location')
+        rows: [{location_key: 1, city: A}, {location_key: 2, city: A}, {location_key: 3, city: A}]
+      - input: ref('sensor_flag')
+        rows: [{sensor_id: 3, location_key: 3, local_date: 2024-06-01}]
+      - input: ref('location_daily')
+        format: csv
+        rows: |
+          location_key,local_date,pm2_5,pm2_5_hours,pm2_5_is_local_peak
+          1,2024-06-01,10,24,false
+          2,2024-06-01,14,20,false
+          3,2024-06-01,90,24,true
+          1,2024-06-02,,2,false
+    expect:
+      format: csv
+      rows: |
+        local_date,pm2_5,pm2_5_over_who,pm2_5_locations,pm2_5_most_hours,sensors_left_out
+        2024-06-01,12,false,2,24,1
+        2024-06-02,,,0,2,0
+
+  # In the tests of `sensor_flag`, a row of `spans` is some hours of one sensor, whose first digit is its city.
+  - name: a_dead_or_stuck_sensor_is_flagged_on_its_own_readings
+    description: >-
+      Each is alone in its city. 11 is dead, 21 dies at noon, 31 is in very clean air, 41 has too few hours to judge,
+      and 51's PM2.5 is stuck.
+    model: sensor_flag
+    overrides: *first_build
+    given:
+      - {input: ref('int_unmarked_days'), rows: []}
+      - &cities_by_tens
+        input: ref('int_peer_groups')
+        format: sql
+        rows: |
+          with digits as (select 0 as n union all select 1 union all select 2),
+          numbers as (select 3 * a.n + b.n as n from digits as a cross join digits as b)
+          select 10 * city.n + place.n as location_key, city.n as peer_group
+          from numbers as city cross join numbers as place
+      - input: ref('fact_concentration')
+        format: sql
+        rows: |
+          with spans as (
+              select 11 as id, 0 as first_hour, 23 as last_hour, 0.1 as pm2_5, 0.2 as pm10
+              union all select 21, 0, 11, 20, 30
+              union all select 21, 12, 23, 0.1, 0.2
+              union all select 31, 0, 23, 0.2, 0.4
+              union all select 41, 0, 16, 0.1, 0.2
+              union all select 51, 0, 23, 7, 30
+          ),
+          digits as (select 0 as n union all select 1 union all select 2 union all select 3 union all select 4),
+          hours as (select 5 * a.n + b.n as hour_utc from digits as a cross join digits as b)
+          select
+              id as sensor_id, id as location_key, cast('2024-06-01' as date) as local_date,
+              hour_utc, pm2_5, pm10, id = 51 as pm2_5_stuck, false as pm10_stuck,
+              true as is_complete, false as is_indoor, false as is_lower_bound
+          from spans inner join hours on hour_utc between first_hour and last_hour
+    expect:
+      format: csv
+      rows: |
+        sensor_id,pollutant,flag
+        11,pm2_5,dead
+        11,pm10,dead
+        21,pm2_5,dead
+        21,pm10,dead
+        51,pm2_5,stuck
+
+  - name: a_sensor_far_from_its_citys_median_is_flagged
+    description: >-
+      Each size is judged by itself. In city 3, five times the median is not far, and in city 4 the difference is too
+      small.
+    model: sensor_flag
+    overrides: *first_build
+    given:
+      - {input: ref('int_unmarked_days'), rows: []}
+      - *cities_by_tens
+      - input: ref('fact_concentration')
+        format: sql
+        rows: |
+          with spans as (
+              select 11 as id, 0 as first_hour, 23 as last_hour, 21 as pm2_5, 30 as pm10
+              union all select 12, 0, 23, 21, 30
+              union all select 13, 0, 23, 600, 30
+              union all select 21, 0, 23, 21, 30
+              union all select 22, 0, 23, 21, 151
+              union all select 23, 0, 23, 2, 4
+              union all select 31, 0, 23, 21, 30
+              union all select 32, 0, 23, 21, 30
+              union all select 33, 0, 23, 105, 30
+              union all select 41, 0, 23, 0.5, 30
+              union all select 42, 0, 23, 0.5, 30
+              union all select 43, 0, 23, 5.5, 30
+          ),
+          digits as (select 0 as n union all select 1 union all select 2 union all select 3 union all select 4),
+          hours as (select 5 * a.n + b.n as hour_utc from digits as a cross join digits as b)
+          select
+              id as sensor_id, id as location_key, cast('2024-06-01' as date) as local_date,
+              hour_utc, pm2_5, pm10, false as pm2_5_stuck, false as pm10_stuck,
+              true as is_complete, false as is_indoor, false as is_lower_bound
+          from spans inner join hours on hour_utc between first_hour and last_hour
+    expect:
+      format: csv
+      rows: |
+        sensor_id,pollutant,flag
+        13,pm2_5,too_high
+        22,pm10,too_high
+        23,pm2_5,too_low
+
+  - name: a_peak_that_many_sensors_see_is_real_and_a_short_one_is_local
+    description: >-
+      All of city 1 has a peak, and so do two of five in city 2. In city 3, one sensor has it for three hours.
+    model: sensor_flag
+    overrides: *first_build
+    given:
+      - {input: ref('int_unmarked_days'), rows: []}
+      - *cities_by_tens
+      - input: ref('fact_concentration')
+        format: sql
+        rows: |
+          with spans as (
+              select 11 as id, 0 as first_hour, 23 as last_hour, 600 as pm2_5, 30 as pm10
+              union all select 12, 0, 23, 400, 30
+              union all select 13, 0, 23, 500, 30
+              union all select 21, 0, 23, 21, 30
+              union all select 22, 0, 23, 21, 30
+              union all select 23, 0, 23, 21, 30
+              union all select 24, 0, 23, 600, 30
+              union all select 25, 0, 23, 600, 30
+              union all select 31, 0, 23, 5, 30
+              union all select 32, 0, 23, 5, 30
+              union all select 33, 0, 20, 5, 30
+              union all select 33, 21, 23, 900, 30
+          ),
+          digits as (select 0 as n union all select 1 union all select 2 union all select 3 union all select 4),
+          hours as (select 5 * a.n + b.n as hour_utc from digits as a cross join digits as b)
+          select
+              id as sensor_id, id as location_key, cast('2024-06-01' as date) as local_date,
+              hour_utc, pm2_5, pm10, false as pm2_5_stuck, false as pm10_stuck,
+              true as is_complete, false as is_indoor, false as is_lower_bound
+          from spans inner join hours on hour_utc between first_hour and last_hour
+    expect:
+      format: csv
+      rows: |
+        sensor_id,pollutant,flag
+        33,pm2_5,local_peak
+
+  - name: two_sensors_far_apart_are_disputed_unless_one_reads_next_to_nothing
+    description: >-
+      City 3's two differ as sound sensors can. City 4's share a location, so a short peak at one of them is not local.
+    model: sensor_flag
+    overrides: *first_build
+    given:
+      - {input: ref('int_unmarked_days'), rows: []}
+      - *cities_by_tens
+      - input: ref('fact_concentration')
+        format: sql
+        rows: |
+          with spans as (
+              select 11 as id, 0 as first_hour, 23 as last_hour, 21 as pm2_5, 30 as pm10
+              union all select 12, 0, 23, 600, 30
+              union all select 21, 0, 23, 24, 12
+              union all select 22, 0, 23, 0.6, 0.8
+              union all select 31, 0, 23, 3, 30
+              union all select 32, 0, 23, 20, 30
+              union all select 41, 0, 23, 5, 30
+              union all select 42, 0, 20, 5, 30
+              union all select 42, 21, 23, 900, 30
+          ),
+          digits as (select 0 as n union all select 1 union all select 2 union all select 3 union all select 4),
+          hours as (select 5 * a.n + b.n as hour_utc from digits as a cross join digits as b)
+          select
+              id as sensor_id, least(id, 41) as location_key, cast('2024-06-01' as date) as local_date,
+              hour_utc, pm2_5, pm10, false as pm2_5_stuck, false as pm10_stuck,
+              true as is_complete, false as is_indoor, false as is_lower_bound
+          from spans inner join hours on hour_utc between first_hour and last_hour
+    expect:
+      format: csv
+      rows: |
+        sensor_id,pollutant,flag
+        11,pm2_5,disputed
+        12,pm2_5,disputed
+        22,pm2_5,too_low
+        42,pm2_5,too_high
 
   - name: an_unmarked_day_takes_the_word_of_a_daily_file
     description: The last one before it, or else the first after it. With none, indoors is unknown.

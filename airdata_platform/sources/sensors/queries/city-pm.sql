@@ -1,14 +1,46 @@
--- A city's outdoor PM per local day, in µg/m³.
+-- A city's outdoor PM per local day, in µg/m³, with the sensors left out and why a day has no value.
+with left_out as (
+    select
+        coalesce(state, '') as region,
+        coalesce(country_code, '') as country,
+        local_date,
+        min(sensor_id) as first_sensor,
+        max(sensor_id) as last_sensor,
+        min(flag) as flag
+    from sensor_flag
+    inner join dim_location using (location_key)
+    where city = :city
+    group by state, country_code, local_date
+)
+
 select
-    city,
-    state,
-    country_code,
-    local_date,
+    days.city,
+    days.state,
+    days.country_code,
+    days.local_date,
     cast(pm2_5 as decimal(18, 1)) as pm2_5,
     cast(pm10 as decimal(18, 1)) as pm10,
     pm2_5_locations as locations,
     pm2_5_over_who,
-    pm10_over_who
-from city_daily
-where city = :city and local_date between :start and :end and (cast(:country as varchar) is null or country_code = :country)
-order by country_code, state, local_date
+    pm10_over_who,
+    case
+        when sensors_left_out = 1 then cast(first_sensor as varchar) || ' (' || flag || ')'
+        when sensors_left_out = 2 then cast(first_sensor as varchar) || ' and ' || cast(last_sensor as varchar)
+        when sensors_left_out > 2 then cast(sensors_left_out as varchar) || ' sensors; see sensors-left-out'
+    end as left_out,
+    case
+        when pm2_5 is not null and pm10 is not null then null
+        when sensors_left_out > 0 and least(pm2_5_most_hours, pm10_most_hours) = 0 then 'no sound sensor is left'
+        else 'too few hours: ' || cast(least(pm2_5_most_hours, pm10_most_hours) as varchar) || ' of the 18 needed'
+    end as why_null
+from city_daily as days
+left join left_out
+    on
+        days.local_date = left_out.local_date
+        and coalesce(days.state, '') = left_out.region
+        and coalesce(days.country_code, '') = left_out.country
+where
+    days.city = :city
+    and days.local_date between :start and :end
+    and (cast(:country as varchar) is null or days.country_code = :country)
+order by days.country_code, days.state, days.local_date
