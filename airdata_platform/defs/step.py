@@ -7,7 +7,7 @@ and then fails.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import dagster as dg
 
@@ -28,13 +28,17 @@ Metadata = Mapping[str, Any]
 Error = AirdataError | OSError
 
 
-def step_failure(home: Home, batch: Batch, message: str, *, may_pass: bool) -> Exception:
-    """The exception that ends a step. It asks for a retry if the fault may pass and nobody is waiting."""
+def fail_step(home: Home, batch: Batch, message: str, *, may_pass: bool) -> NoReturn:
+    """End a step. It asks for a retry if the fault may pass and nobody is waiting."""
+    failure: Exception = dg.Failure(message, allow_retries=False)
     if may_pass and not batch.attended:
-        retry = dg.RetryRequested(RETRIES, home.settings.retry_wait_seconds)
-        retry.__cause__ = AirdataError(message)
-        return retry
-    return dg.Failure(message, allow_retries=False)
+        failure = dg.RetryRequested(RETRIES, home.settings.retry_wait_seconds)
+        failure.__cause__ = AirdataError(message)
+    try:
+        raise failure
+    finally:
+        # Dagster would show the error being handled as well, even after `from None`, with its command-line advice.
+        failure.__context__ = None
 
 
 @contextmanager
@@ -44,7 +48,7 @@ def failing_plainly(home: Home, batch: Batch) -> Iterator[None]:
         yield
     except (AirdataError, OSError) as error:
         message = explain(error, in_ui=not batch.attended)
-        raise step_failure(home, batch, message, may_pass=isinstance(error, PassingFault)) from None
+        fail_step(home, batch, message, may_pass=isinstance(error, PassingFault))
 
 
 class Step:
@@ -143,7 +147,7 @@ class Step:
             in_ui = not self.batch.attended
             lines = [f"{partition}: {explain(error, in_ui=in_ui)}" for partition, error in self._errors.items()]
             may_pass = any(isinstance(error, PassingFault) for error in self._errors.values())
-            raise step_failure(self.home, self.batch, "\n".join(lines), may_pass=may_pass)
+            fail_step(self.home, self.batch, "\n".join(lines), may_pass=may_pass)
 
     def log_materialization(self, partition: str, asset: dg.AssetKey, metadata: Metadata) -> None:
         if self.is_other(partition) and asset in self.context.selected_asset_keys:
