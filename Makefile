@@ -44,7 +44,7 @@ pins:
 		--output-file constraints.txt pyproject.toml
 
 test-operations: .venv/.dev
-	$(BIN)/pytest -m operations
+	$(PYTEST) -m operations
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.run $(CASES)
