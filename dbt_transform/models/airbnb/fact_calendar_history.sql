@@ -1,4 +1,4 @@
-{{ config(materialized='view', meta={'rows_of': 'airbnb_calendar'}) }}
+{{ config(materialized='view') }}
 
 select
     city,

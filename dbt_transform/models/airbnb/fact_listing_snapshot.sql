@@ -1,4 +1,4 @@
-{{ config(materialized='view', meta={'rows_of': 'airbnb_listings'}) }}
+{{ config(materialized='view') }}
 
 -- Inside Airbnb's model: half of all stays are reviewed, and no home is let for more than 70% of the year.
 with modelled as (

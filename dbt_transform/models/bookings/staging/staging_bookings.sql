@@ -1,4 +1,4 @@
-{{ config(alias='bookings', meta={'rows_of': 'bookings_bookings'}) }}
+{{ config(alias='bookings') }}
 
 select
     booking_id,

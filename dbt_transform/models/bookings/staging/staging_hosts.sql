@@ -1,4 +1,4 @@
-{{ config(alias='hosts', meta={'rows_of': 'bookings_hosts'}) }}
+{{ config(alias='hosts') }}
 
 select
     host_id,

@@ -1,4 +1,4 @@
-{{ config(alias='listings', meta={'rows_of': 'bookings_listings'}) }}
+{{ config(alias='listings') }}
 
 select
     listing_id,
