@@ -13,6 +13,8 @@ airdata:
         threads: "{{ env_var('AIRDATA_DBT_DUCKDB_THREADS', '4') }}"
       settings:
         TimeZone: UTC
+        # It can give wrong sums: see `warehouse/duckdb_engine.py`.
+        disabled_optimizers: statistics_propagation
     postgres:
       type: postgres
       host: "{{ env_var('AIRDATA_DBT_HOST') }}"

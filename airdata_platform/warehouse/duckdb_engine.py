@@ -16,6 +16,9 @@ def connect(path: Path | None = None, *, spill: Path, memory_limit: str | None =
         str(path or ":memory:"), config={"autoinstall_known_extensions": False, "temp_directory": str(spill), **limits}
     )
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    # With this optimiser, DuckDB 2.0.1 takes an integer sum over a left join for zero if it can tell that no row has a
+    # partner. A filter on that sum then drops rows in silence. `profiles.yml` turns it off for dbt too.
+    connection.execute("set disabled_optimizers = 'statistics_propagation'")
     return connection
 
 

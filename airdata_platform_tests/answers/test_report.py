@@ -23,7 +23,7 @@ def test_the_demos_charts_are_drawn_offline(demo, width):
     with browser_page(width) as page:
         assert opened(page, demo.path / "report.html") == []
         marks = [chart.locator("svg .role-mark path").count() for chart in page.locator(".chart").all()]
-        assert len(marks) == 9 and min(marks) >= 4
+        assert len(marks) == 11 and min(marks) >= 4
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert "generated for the demo" in page.inner_text("body")
         page.locator(".chart").nth(1).locator(".mark-symbol.role-mark path").first.hover()

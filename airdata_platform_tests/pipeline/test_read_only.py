@@ -60,3 +60,14 @@ def test_a_server_explains_only_what_it_would_run():
     assert reading_verb("explain (analyze, costs off) select 1") == "explain"
     with pytest.raises(QueryError, match="read-only"):
         reading_verb("explain analyze create table t as select 1")
+
+
+def test_a_sum_over_a_left_join_without_partners_is_right(demo):
+    unmatched = """
+        select room_type, sum(case when host.host_id is null then 1 else 0 end) as listings
+        from dim_listing
+        left join dim_host as host on host.host_id = dim_listing.host_id and host.listings > 1000000
+        group by room_type
+    """
+    answer = demo.rows(f"select sum(listings) from ({unmatched}) where listings > 0")
+    assert answer == demo.rows("select count(*) from dim_listing")
