@@ -36,8 +36,10 @@ def test_every_row_is_accounted_for(demo):
 
 
 def test_a_rebuild_from_raw_alone_gives_the_same_tables_and_opens_no_connection(demo, copy, tmp_path):
-    for name in ("build", "dagster", "generated", "lake/staged", "lake/cache"):
+    for name in ("build", "dagster", "generated"):
         shutil.rmtree(copy.path / name)
+    for folder in set((copy.path / "lake").iterdir()) - {copy.path / "lake" / "raw"}:
+        shutil.rmtree(folder)
     (copy.path / "warehouse.duckdb").unlink()
     (copy.path / "warehouse.duckdb").write_text("damaged")
     (tmp_path / "sitecustomize.py").write_text(SPY)
