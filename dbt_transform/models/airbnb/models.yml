@@ -356,7 +356,7 @@ models:
       - grain:
           name: fact_calendar_grain
           description: Each listing has one row for a night.
-          arguments: {columns: [city, listing_id, date_time], scope: changed_newest_snapshots}
+          arguments: {columns: [city, listing_id, date_time], day: date_time, scope: changed_newest_snapshots}
       - refers:
           name: fact_calendar_has_listing
           description: >-
@@ -390,7 +390,10 @@ models:
           description: >-
             Each listing has one row for a night in a snapshot. After a load, `fact_calendar_grain` covers the newest
             snapshot.
-          arguments: {columns: [city, snapshot_date, listing_id, date_time], scope: changed_older_snapshots}
+          arguments:
+            columns: [city, snapshot_date, listing_id, date_time]
+            day: date_time
+            scope: changed_older_snapshots
       - refers:
           name: fact_calendar_history_has_listing
           description: >-
