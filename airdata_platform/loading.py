@@ -129,6 +129,13 @@ def _summarise(home: Home, source: Source, partitions: Sequence[str]) -> None:
         progress.say("  ops.loads has every file's account, and ops.rejects every rejected row.")
 
 
+def _advise(home: Home, loaded: Source) -> None:
+    with suppress(NothingLoaded), home.warehouse.reader() as session:
+        for source in registry.every():
+            for line in source.advice(session, loaded.name):
+                progress.say(line)
+
+
 def run_load(home: Home, source: Source, load: Load) -> None:
     """Fetch what is requested, and publish every named partition that is not published yet."""
     requested = {request.partition for request in load.requests}
@@ -142,6 +149,7 @@ def run_load(home: Home, source: Source, load: Load) -> None:
     if published := [partition for partition in todo if partition not in failed]:
         _summarise(home, source, published)
         update_models(home, source.name)
+        _advise(home, source)
         progress.say(f"Next: {load.next_command}")
     if problems:
         raise AirdataError(_describe(problems))

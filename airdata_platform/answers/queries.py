@@ -56,7 +56,7 @@ class NamedQuery:
 
 
 def named_queries() -> dict[str, NamedQuery]:
-    paths = sorted(registry.FOLDER.glob("*/queries/*.sql"))
+    paths = [path for name in registry.NAMES for path in sorted(registry.folder(name).glob("queries/*.sql"))]
     return {path.stem: NamedQuery(path.stem, path.parents[1].name, path.read_text("utf-8")) for path in paths}
 
 

@@ -80,6 +80,10 @@ class Source(Declared, ABC):
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         """Lines for `airdata status`: what is loaded, and the gaps. There is no session if nothing is loaded."""
 
+    def advice(self, session: Session, loaded: str) -> Iterable[str]:
+        """Lines to say once a load of the source `loaded` is published, if it has shown something about this one."""
+        return ()
+
 
 class Loader(Source, Stager):
     request_type: type[Request] = Request

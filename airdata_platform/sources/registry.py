@@ -20,6 +20,11 @@ def module(name: str, part: str) -> ModuleType:
     return import_module(f"{__package__}.{name}.{part}")
 
 
+def folder(name: str) -> Path:
+    """The folder of a source's package."""
+    return FOLDER / name
+
+
 def get(name: str) -> "Source":
     source: Source = module(name, "source").SOURCE
     return source

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from airdata_platform.lake.staged import Staged
 
-PUBLIC_SCHEMAS = ("airbnb", "air", "gold", "ops")
+PUBLIC_SCHEMAS = ("airbnb", "air", "areas", "gold", "ops")
 """Searched, in this order, for a table named without its schema."""
 
 SQL_TYPES = {

@@ -14,6 +14,8 @@
     delivered_bookings          booking_id              the operator's bookings in a new delivery
     delivered_hosts             host_id                 the operator's hosts in a new delivery
     delivered_listings          listing_id              the operator's listings in one, or with a host in one
+
+    A macro named `scope_NAME`, which returns a condition, adds the scope NAME.
 #}
 
 {#
@@ -44,6 +46,8 @@
         local_date in ({{ changed_local_dates() }})
     {%- elif name == 'changed_location_days' -%}
         local_date in ({{ changed_local_dates() }}){{ or_regrouped() }}
+    {%- elif context.get('scope_' ~ name) -%}
+        {{ context['scope_' ~ name]() }}
     {%- elif name not in ('delivered_bookings', 'delivered_hosts', 'delivered_listings') -%}
         {{ exceptions.raise_compiler_error('There is no scope ' ~ name ~ '. macros/scopes.sql lists them.') }}
     {%- elif a_delivery_was_withdrawn() -%}
