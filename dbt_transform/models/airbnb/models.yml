@@ -492,6 +492,7 @@ models:
         name: entire_homes_over_90_nights
         data_type: bigint
         description: The same with any minimum stay, so with homes let by the month. This is Inside Airbnb's figure.
+      - &commercial_homes {name: commercial_homes, data_type: bigint, description: '{{ doc("commercial_homes") }}'}
       - &minimum_1_to_6_nights
         name: minimum_1_to_6_nights
         data_type: bigint
@@ -604,6 +605,7 @@ models:
       - *short_let_homes_over_90_nights
       - *short_let_under_nights
       - *entire_homes_over_90_nights
+      - *commercial_homes
       - *minimum_1_to_6_nights
       - *minimum_7_to_27_nights
       - *minimum_28_to_29_nights
@@ -742,6 +744,7 @@ models:
       - *estimated_nights
       - *estimated_revenue
       - {name: host_listings, data_type: bigint, description: The host's listings in the snapshot.}
+      - {name: host_entire_homes, data_type: bigint, description: Those of them that are an entire home.}
       - {name: is_short_term, data_type: boolean, description: Whether the minimum stay is under the city's threshold.}
       - name: is_short_let_home
         data_type: boolean
@@ -784,6 +787,7 @@ models:
       - *short_let_homes_over_90_nights
       - *short_let_under_nights
       - *entire_homes_over_90_nights
+      - *commercial_homes
       - *minimum_1_to_6_nights
       - *minimum_7_to_27_nights
       - *minimum_28_to_29_nights

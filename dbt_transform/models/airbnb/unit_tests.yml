@@ -434,6 +434,39 @@ unit_tests:
         north,3,1,2,2,0,1
         south,0,1,0,1,1,1
 
+  - name: a_commercial_home_is_a_short_let_that_is_busy_or_one_of_several
+    description: Without an estimate of nights, as in city b, there is no count.
+    model: int_markets
+    overrides: *first_build
+    given:
+      - input: ref('int_snapshot_pairs')
+        format: sql
+        rows: |
+          select
+              cities.city, cast('2024-02-01' as date) as snapshot_date, false as looks_partial, 'USD' as currency,
+              'list' as price_basis, cast(null as date) as compared_with, 28 as short_let_under_nights
+          from (select 'a' as city union all select 'b' as city) as cities
+      - input: ref('int_listing_steps')
+        format: csv
+        rows: |
+          city,snapshot_date,neighbourhood,step,is_short_let_home,estimated_nights,host_entire_homes
+          a,2024-02-01,busy,arrived,true,91,1
+          a,2024-02-01,one of two,arrived,true,0,2
+          a,2024-02-01,shared,arrived,true,90,1
+          a,2024-02-01,monthly,arrived,false,255,2
+          b,2024-02-01,unknown,arrived,true,,2
+    expect:
+      format: csv
+      rows: |
+        city,neighbourhood,commercial_homes
+        a,,2
+        a,busy,1
+        a,one of two,1
+        a,shared,0
+        a,monthly,0
+        b,,
+        b,unknown,
+
   - name: a_listing_that_a_partial_scrape_missed_keeps_no_price_of_an_older_basis
     model: dim_listing
     given:

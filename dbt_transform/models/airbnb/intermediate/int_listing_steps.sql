@@ -24,6 +24,8 @@ listings as (
         estimated_nights,
         case when not price_is_outlier then estimated_revenue end as estimated_revenue,
         count(host_id) over (partition by city, snapshot_date, host_id) as host_listings,
+        count(case when room_type = 'Entire home/apt' then host_id end)
+            over (partition by city, snapshot_date, host_id) as host_entire_homes,
         count(license_number) over (partition by city, snapshot_date, license_number) > 1 as license_is_shared,
         min(snapshot_date) over (partition by city, listing_id) as first_seen
     from {{ ref('fact_listing_snapshot') }}
@@ -50,6 +52,7 @@ select
     listings.estimated_nights,
     listings.estimated_revenue,
     listings.host_listings,
+    listings.host_entire_homes,
     listings.minimum_nights < snapshots.short_term_nights as is_short_term,
     listings.room_type = 'Entire home/apt' and coalesce(listings.minimum_nights, 0) < snapshots.short_let_under_nights
         as is_short_let_home,
@@ -98,6 +101,7 @@ select
     null as estimated_nights,
     null as estimated_revenue,
     null as host_listings,
+    null as host_entire_homes,
     null as is_short_term,
     null as is_short_let_home,
     null as is_unlicensed,

@@ -68,6 +68,9 @@ totals as (
             as short_let_homes_over_90_nights,
         {{ count_if_known("room_type = 'Entire home/apt' and estimated_nights > 90", 'estimated_nights') }}
             as entire_homes_over_90_nights,
+        {{ count_if_known(
+            'is_short_let_home and (estimated_nights > 90 or host_entire_homes > 1)', 'estimated_nights'
+        ) }} as commercial_homes,
         {{ count_where('minimum_nights between 0 and 6') }} as minimum_1_to_6_nights,
         {{ count_where('minimum_nights between 7 and 27') }} as minimum_7_to_27_nights,
         {{ count_where('minimum_nights between 28 and 29') }} as minimum_28_to_29_nights,
@@ -154,6 +157,7 @@ select
     totals.short_let_homes_over_90_nights,
     snapshots.short_let_under_nights,
     totals.entire_homes_over_90_nights,
+    totals.commercial_homes,
     totals.minimum_1_to_6_nights,
     totals.minimum_7_to_27_nights,
     totals.minimum_28_to_29_nights,

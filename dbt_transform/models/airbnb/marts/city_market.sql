@@ -31,6 +31,7 @@ select
     short_let_homes_over_90_nights,
     short_let_under_nights,
     entire_homes_over_90_nights,
+    commercial_homes,
     minimum_1_to_6_nights,
     minimum_7_to_27_nights,
     minimum_28_to_29_nights,
