@@ -1,5 +1,6 @@
 """Names, dates and numbers as users type them in a command or a parameter."""
 
+import calendar
 import difflib
 import re
 import unicodedata
@@ -76,6 +77,18 @@ def as_date(what: str, text: str) -> date:
         with suppress(ValueError):
             return date(*map(int, match.groups()))
     raise AirdataError(f"{what} must be a date such as 2024-06-22, not {text!r}.")
+
+
+def as_period(what: str, text: str) -> tuple[date, date]:
+    """The first and last day of a year, a month or a date, with the year first. `what` names the option."""
+    if match := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text.strip()):
+        year, month, day = match.groups()
+        with suppress(ValueError):
+            first = date(int(year), int(month or 1), int(day or 1))
+            last_month = int(month or 12)
+            last_day = int(day or calendar.monthrange(first.year, last_month)[1])
+            return first, date(first.year, last_month, last_day)
+    raise AirdataError(f"{what} must be a date, a month or a year, such as 2024-06-22, 2024-06 or 2024, not {text!r}.")
 
 
 def as_number(what: str, text: str, low: float, high: float) -> float:

@@ -7,7 +7,7 @@ import pytest
 from airdata_platform.errors import AirdataError
 from airdata_platform.reading.columns import ColumnReader
 from airdata_platform.reading.geography import country_at, currency_of, km_between
-from airdata_platform.reading.typed import among, as_date, as_number, choose
+from airdata_platform.reading.typed import among, as_date, as_number, as_period, choose
 from airdata_platform.reading.values import Ambiguous, Spelling
 from airdata_platform.tables.declaration import Column, Type
 
@@ -90,6 +90,20 @@ def test_typed_dates_and_numbers_are_checked():
         as_date("--date", "2024-02-30")
     with pytest.raises(AirdataError, match="from 0 to 365"):
         as_number("nights", "nan", 0, 365)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "last"),
+    [("2019", "2019-01-01", "2019-12-31"), ("2024/2", "2024-02-01", "2024-02-29"), (" 2024-6-2", *["2024-06-02"] * 2)],
+)
+def test_a_period_is_a_year_a_month_or_a_day(typed, first, last):
+    assert tuple(map(str, as_period("end", typed))) == (first, last)
+
+
+@pytest.mark.parametrize("typed", ["2019-13", "2019-00", "2019-02-30", "0000", "19", "06/2019", ""])
+def test_any_other_period_is_refused(typed):
+    with pytest.raises(AirdataError, match="end must be a date, a month or a year"):
+        as_period("end", typed)
 
 
 def test_a_point_has_a_distance_a_country_and_a_currency():

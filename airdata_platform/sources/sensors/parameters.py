@@ -3,7 +3,7 @@
 from datetime import date
 
 from airdata_platform.errors import AirdataError
-from airdata_platform.reading.typed import as_date, as_number, choose, choose_city
+from airdata_platform.reading.typed import as_date, as_number, as_period, choose, choose_city
 from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import Session
 
@@ -46,11 +46,17 @@ def _number(name: str, low: float, high: float, default: str | None = None) -> P
     return Parameter(name, resolve)
 
 
-def _date(name: str, default: str) -> Parameter:
-    def resolve(_session: Session, typed: str | None, _values: Values) -> date:
-        return as_date(name, typed or default)
+def _start(_session: Session, typed: str | None, _values: Values) -> date:
+    """The first day of the year, month or date that was given."""
+    return as_period("start", typed or "2015")[0]
 
-    return Parameter(name, resolve)
+
+def _end(_session: Session, typed: str | None, values: Values) -> date:
+    """The last day of the year, month or date that was given."""
+    end = as_period("end", typed or "2199")[1]
+    if end < values.get("start", end):
+        raise AirdataError(f"end, {end}, is before start, {values['start']}.")
+    return end
 
 
 PARAMETERS = (
@@ -61,6 +67,6 @@ PARAMETERS = (
     _number("lat", -90, 90),
     _number("lon", -180, 180),
     _number("km", 0, 20_000, "5"),
-    _date("start", "2015-01-01"),
-    _date("end", "2199-12-31"),
+    Parameter("start", _start),
+    Parameter("end", _end),
 )
