@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 import pytest
 
-from airdata_platform.sources.sensors.gazetteer import city_names, place_at
+from airdata_platform.reading.gazetteer import city_names, place_at
 from airdata_platform_tests.sensors.files import STUTTGART, edited, file, pick, stage, wobbling, write
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.reading.gazetteer import city_names, country_code, place_at
 from airdata_platform.reading.geography import km_between
 from airdata_platform.reading.typed import as_number
-from airdata_platform.sources.sensors.gazetteer import city_names, country_code, place_at
 from airdata_platform.sources.sensors.names import FileName, Position
 
 

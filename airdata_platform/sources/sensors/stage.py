@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from airdata_platform.lake.raw import Delivery, RawPartition, hash_of
 from airdata_platform.pipeline.gate import Stage
+from airdata_platform.reading.gazetteer import Place, country_names, place_at
 from airdata_platform.reading.overlap import overlapped
 from airdata_platform.sources.sensors import nominatim, readings
 from airdata_platform.sources.sensors.batches import batches
-from airdata_platform.sources.sensors.gazetteer import Place, country_names, place_at
 from airdata_platform.sources.sensors.hourly import hourly
 from airdata_platform.sources.sensors.readings import PLACE_COLUMNS, FileBatch, SensorFile
 from airdata_platform.sources.sensors.tables import CLIMATE, CONCENTRATION, LOCATIONS, SIGHTINGS
