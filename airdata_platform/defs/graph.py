@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 import dagster as dg
-from dagster_dbt import DbtCliResource
 
 from airdata_platform.defs.automations import poll_definition, schedule_definition
 from airdata_platform.defs.dbt_assets import model_assets
+from airdata_platform.defs.dbt_resource import dbt_resource
 from airdata_platform.defs.dbt_translator import Translator
 from airdata_platform.defs.inbox import inbox_sensor
 from airdata_platform.defs.io_managers.choice import io_managers
@@ -19,7 +19,7 @@ from airdata_platform.defs.watch import dead_runs_sensor, failure_webhook_sensor
 from airdata_platform.home import Home
 from airdata_platform.pipeline.dbt import project
 from airdata_platform.pipeline.dbt.graph import read_graph
-from airdata_platform.pipeline.dbt.process import DbtWorker, relay_executable
+from airdata_platform.pipeline.dbt.process import DbtWorker
 from airdata_platform.sources import registry
 from airdata_platform.sources.automation import Poll, Schedule
 from airdata_platform.sources.interface import Loader
@@ -47,14 +47,13 @@ def definitions(
     """The definitions of these sources, and of the shared models if they are named. A command needs only one."""
     graph = read_graph(home.warehouse, registry.NAMES)
     translator = Translator(graph)
-    folder = str(project.PROJECT)
     common = dg.Definitions(
         sensors=[dead_runs_sensor(home), failure_webhook_sensor(home)],
         resources={
             "home": HomeResource.of(home),
             "batch": Batch(),
             "alive": alive,
-            "dbt": DbtCliResource(project_dir=folder, profiles_dir=folder, dbt_executable=relay_executable()),
+            "dbt": dbt_resource(),
             "dbt_worker": dbt_worker_resource(worker),
             **io_managers(home),
         },

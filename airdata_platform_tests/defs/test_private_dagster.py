@@ -1,9 +1,10 @@
-"""The two files that use private parts of Dagster. These tests fail when a new Dagster changes those parts."""
+"""The files that use private parts of Dagster. These tests fail when a new Dagster changes those parts."""
 
 import inspect
 import re
 
 import dagster as dg
+from dagster_dbt import DbtCliResource
 
 from airdata_platform.defs.event_log import OpenEventLog
 from airdata_platform.defs.instance import dagster_home, open_instance
@@ -17,6 +18,11 @@ def test_no_other_file_names_a_private_module():
         "event_log.py",
         "planned.py",
     }
+
+
+def test_dagster_dbt_still_prepares_a_command_through_the_two_methods_that_are_replaced():
+    source = inspect.getsource(DbtCliResource.cli)
+    assert "self._cli_version" in source and "self._initialize_dbt_core_adapter(args)" in source
 
 
 def test_the_stock_event_log_reads_what_the_quick_one_wrote(airdata):

@@ -12,7 +12,6 @@ import json
 import os
 import sys
 import time
-from importlib.metadata import version
 from pathlib import Path
 
 ORDER, OUTPUT, RUNNING = "order.json", "output", "running"
@@ -35,9 +34,6 @@ def _relay_output(folder: Path) -> int:
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--version"]:
-        print(f"dbt-core {version('dbt-core')}")
-        return
     folder = Path(os.environ.get("DBT_TARGET_PATH", ""))
     if not (folder / OUTPUT).exists():
         sys.exit("airdata-dbt serves airdata's own runs. To run dbt by hand, use `dbt`.")

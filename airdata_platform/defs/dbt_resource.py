@@ -1,0 +1,32 @@
+"""dagster-dbt's resource, without two preparations that airdata's dbt worker makes needless.
+
+Both methods are private to dagster-dbt, so `test_private_dagster.py` guards them.
+"""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from dagster_dbt import DbtCliResource
+from packaging.version import Version
+
+from airdata_platform.pipeline.dbt import project
+from airdata_platform.pipeline.dbt.process import relay_executable
+
+
+class WorkerDbtCliResource(DbtCliResource):
+    """Runs dbt commands in the worker that the run has started."""
+
+    @property
+    def _cli_version(self) -> Version:
+        """The installed version. Asking a child process for it would print a traceback if Ctrl-C came just then."""
+        return Version(version("dbt-core"))
+
+    def _initialize_dbt_core_adapter(self, args: Sequence[str]) -> Any:
+        """No adapter. It takes a second to make, and serves only to fetch metadata that airdata has already."""
+        return None
+
+
+def dbt_resource() -> DbtCliResource:
+    folder = str(project.PROJECT)
+    return WorkerDbtCliResource(project_dir=folder, profiles_dir=folder, dbt_executable=relay_executable())
