@@ -34,6 +34,12 @@ class Parameter:
     name: str
     resolve: Callable[[Session, str | None, Values], Any]
     """Takes what was typed, if anything, and the values of the parameters declared before this one."""
+    description: str = ""
+    """What it means, for `airdata query NAME --help`."""
+    default: str = ""
+    """What holds if it is left out, in words such as `the newest`. Empty if it must be given."""
+    example: str = ""
+    """A value for the example in the help. Without one, the example leaves the parameter out if it has a default."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,8 @@ class Source(Declared, ABC):
     """The schema of its public tables."""
     licenses: Mapping[str, str] = {}
     """The address of each licence, by its SPDX name."""
+    is_private: bool = False
+    """Its data is the user's own. Exports leave it out unless asked, and citations name none of its files."""
     parameters: Sequence[Parameter] = ()
     """The parameters that its named queries take."""
     partitioning: Partitioning | None = None

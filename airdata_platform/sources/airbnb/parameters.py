@@ -21,23 +21,32 @@ def _city(session: Session, typed: str | None, _: Values) -> str:
     return cities[0]
 
 
+def _in_city(values: Values) -> str:
+    """SQL that keeps to the query's city. A user's query may have none."""
+    return " where city = :city" if "city" in values else ""
+
+
 def _neighbourhood(session: Session, typed: str | None, values: Values) -> str | None:
     """The neighbourhood that was named. None stands for the whole city."""
     if not typed:
         return None
-    known = session.column("select neighbourhood from dim_neighbourhood where city = :city", values)
-    return choose(f"neighbourhood in {values['city']} named", typed, known)
+    known = session.column(f"select neighbourhood from dim_neighbourhood{_in_city(values)}", values)
+    return choose(f"neighbourhood in {values.get('city', 'any city')} named", typed, known)
 
 
 def _snapshot(session: Session, typed: str | None, values: Values) -> date:
     """The snapshot of a date, the last of a month, or else the city's newest."""
-    days: list[date] = session.column("select snapshot_date from dim_snapshot where city = :city order by 1", values)
+    sql = f"select distinct snapshot_date from dim_snapshot{_in_city(values)} order by 1"
+    days: list[date] = session.column(sql, values)
+    if not days:
+        raise AirdataError("No snapshot is loaded. Start with `airdata load airbnb CITY`.")
     if not typed:
         return days[-1]
     in_month = [day for day in days if f"{day:%Y-%m}" == typed]
     day = in_month[-1] if in_month else as_date("snapshot", typed)
     if day not in days:
-        raise AirdataError(f"{values['city']} has no snapshot of {day}. Held: {', '.join(map(str, days))}.")
+        place = values.get("city", "The warehouse")
+        raise AirdataError(f"{place} has no snapshot of {day}. Held: {', '.join(map(str, days))}.")
     return day
 
 
@@ -53,8 +62,8 @@ def _nights(_: Session, typed: str | None, __: Values) -> int:
 
 
 PARAMETERS = (
-    Parameter("city", _city),
-    Parameter("neighbourhood", _neighbourhood),
-    Parameter("snapshot", _snapshot),
-    Parameter("nights", _nights),
+    Parameter("city", _city, "A city of Inside Airbnb.", default="the only city held", example="boston"),
+    Parameter("neighbourhood", _neighbourhood, "A neighbourhood of that city.", default="the whole city"),
+    Parameter("snapshot", _snapshot, "A snapshot's date, or its month, such as 2024-06.", default="the newest"),
+    Parameter("nights", _nights, "The nights a year that a home must exceed.", default="90"),
 )

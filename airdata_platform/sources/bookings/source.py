@@ -26,6 +26,7 @@ class Bookings(Source):
     title = "Bookings"
     credit = "The operator's own records."
     schema = "gold"
+    is_private = True
     version = 2
     tables = tuple(BY_NAME.values())
 

@@ -29,8 +29,8 @@ def _day(session: Session, typed: str | None, values: Values) -> date:
     """By default, the city's latest day."""
     if typed:
         return as_date("day", typed)
-    sql = "select max(day) from fact_sensor_day inner join dim_location using (location_key) where city = :city"
-    latest: date = session.column(sql, values)[0]
+    sql = "select max(day) from fact_sensor_day inner join dim_location using (location_key)"
+    latest: date = session.rows(f"{sql} where city = :city" if "city" in values else sql, values)[0][0]
     return latest
 
 
@@ -39,11 +39,13 @@ def _location(session: Session, typed: str | None, _: Values) -> int:
     return int(choose("location", _needed("location", typed), known))
 
 
-def _number(name: str, low: float, high: float, default: str | None = None) -> Parameter:
+def _number(
+    name: str, low: float, high: float, default: str | None = None, *, description: str = "", example: str = ""
+) -> Parameter:
     def resolve(_session: Session, typed: str | None, _values: Values) -> float:
         return as_number(name, _needed(name, typed or default), low, high)
 
-    return Parameter(name, resolve)
+    return Parameter(name, resolve, description, default or "", example)
 
 
 def _start(_session: Session, typed: str | None, _values: Values) -> date:
@@ -60,13 +62,13 @@ def _end(_session: Session, typed: str | None, values: Values) -> date:
 
 
 PARAMETERS = (
-    Parameter("country", _country),
-    Parameter("city", _city),
-    Parameter("day", _day),
-    Parameter("location", _location),
-    _number("lat", -90, 90),
-    _number("lon", -180, 180),
-    _number("km", 0, 20_000, "5"),
-    Parameter("start", _start),
-    Parameter("end", _end),
+    Parameter("country", _country, "A country's name or code.", default="all countries"),
+    Parameter("city", _city, "A city that has sensors.", example="Stuttgart"),
+    Parameter("day", _day, "A UTC day, such as 2024-06-22.", default="the latest"),
+    Parameter("location", _location, "A location_id, as sensors-in-city and near list them.", example="49"),
+    _number("lat", -90, 90, description="The point's latitude, in degrees.", example="48.78"),
+    _number("lon", -180, 180, description="The point's longitude, in degrees.", example="9.18"),
+    _number("km", 0, 20_000, "5", description="The greatest distance from the point, in kilometres."),
+    Parameter("start", _start, "The first day, month or year, such as 2024-06.", default="no limit"),
+    Parameter("end", _end, "The last day, month or year, which is included.", default="no limit"),
 )
