@@ -32,7 +32,7 @@ SQL_TYPES = {
 _GAP = r"(?:\s|--[^\n]*|/\*.*?\*/)*+"
 _OPTIONS = r"\(\s*(?:analy[sz]e|format|verbose|costs|buffers)[\w\s,']*\)"
 _EXPLAIN = re.compile(rf"{_GAP}explain\b(?:{_GAP}(?:(?:analy[sz]e|verbose)\b|{_OPTIONS}))*", re.IGNORECASE | re.DOTALL)
-_PLACEHOLDER = re.compile(r"'[^']*'|--[^\n]*|(?<![:\w]):([a-z_]\w*)")
+_PLACEHOLDER = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|(?<![:\w]):([a-z_]\w*)""", re.DOTALL)
 
 
 class NothingLoaded(AirdataError):
