@@ -6,22 +6,23 @@ Sources differ: Inside Airbnb has `new-york-city`, and the sensors have `New Yor
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.reading.typed import choose, choose_city
 from airdata_platform.warehouse.base import Session
 
-_PLACE_COLUMNS = ("city", "neighbourhood", "country")
+PLACE_COLUMNS = ("city", "neighbourhood", "country")
 _LISTS_OF_PLACES = ("dim_snapshot", "dim_neighbourhood", "dim_location")
 """Small tables that have every place that is loaded."""
 
 
-def with_stored_names(session: Session, sql: str, typed: Mapping[str, str]) -> dict[str, str]:
+def with_stored_names(session: Session, sql: str, typed: Mapping[str, Any]) -> dict[str, Any]:
     """The typed values, with each one that `sql` compares with a column of places as that column has it."""
     values = dict(typed)
     for parameter, text in typed.items():
-        for column in _PLACE_COLUMNS:
-            if text and _compares(sql, column, parameter):
+        for column in PLACE_COLUMNS:
+            if isinstance(text, str) and text and _compares(sql, column, parameter):
                 values[parameter] = _stored_name(session, sql, column, text)
     return values
 

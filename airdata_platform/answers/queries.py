@@ -1,76 +1,207 @@
-"""Run a named query or a user's own SQL, with parameters as the user typed them.
+"""Find and run named queries, and run a user's own SQL.
 
-A named query is a SQL file in a source's `queries/` folder, whose opening comment describes it. Its parameters are the
-`:names` in its SQL. Each is declared once, by a source, as a `Parameter`.
+A named query is a SQL file in the `queries/` folder of a source or of the home, whose opening comment describes it.
+Its parameters are the `:names` in its SQL. It may show more inside Jinja's `{% if loaded('SOURCE') %}`.
 """
 
-import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from airdata_platform.answers.place_names import with_stored_names
+from airdata_platform.answers import query_text
+from airdata_platform.answers.availability import MINE, Published, not_loaded_message, sources_behind, tables_read
+from airdata_platform.answers.place_names import PLACE_COLUMNS, with_stored_names
+from airdata_platform.answers.query_parameters import (
+    Given,
+    as_typed,
+    combinations,
+    declared_by_sources,
+    plain_parameter,
+    with_declaration,
+)
+from airdata_platform.answers.query_text import Declaration
 from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.reading.typed import choose
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import QueryError, Result, Session, placeholders
 
-Typed = Mapping[str, str | Sequence[str]]
-"""What was typed for each parameter. With several values, a query is answered for each of them."""
+_REMARKS = ("note", "why_null")
+"""Columns of the sources' queries that say why a figure is null, and are null themselves otherwise."""
+
+
+class Answer(NamedTuple):
+    result: Result
+    optional_columns: frozenset[str] = frozenset()
+    """Those whose nulls say nothing of the data, such as `neighbourhood` when none was asked for."""
 
 
 @dataclass(frozen=True)
 class NamedQuery:
     name: str
     source: str
+    """The source that it comes with, or `MINE`."""
     sql: str
+    place: str = ""
+    """Where a user's query was read from, for messages."""
+    home: Path | None = None
+    """The home whose models a user's query may read."""
+    problem: str | None = None
+    """Why its file could not be read. It is listed all the same, and raises this when it is run."""
 
     @property
     def description(self) -> str:
-        opening = itertools.takewhile(lambda line: line.startswith("-- "), self.sql.splitlines())
-        return " ".join(line[3:] for line in opening)
+        return self.problem or query_text.description_of(self.sql)
 
-    @property
+    @cached_property
+    def _declarations(self) -> dict[str, Declaration]:
+        return query_text.declarations_of(self.sql)
+
+    @cached_property
+    def _known_parameters(self) -> list[Parameter]:
+        """Those that a source resolves. A query keeps a name for itself by giving it a type."""
+        names = query_text.parameter_names(self.sql)
+        names -= {name for name, declaration in self._declarations.items() if declaration.kind}
+        if self.source != MINE:
+            return declared_by_sources(names, [self.source])
+        sources = sources_behind(tables_read(query_text.every_branch(self.sql)), self.home)
+        if sources:
+            # The cities in an operator's bookings are not those of Inside Airbnb.
+            theirs = {parameter.name for source in sources for parameter in registry.get(source).parameters}
+            names -= set(PLACE_COLUMNS) - theirs
+        return declared_by_sources(names, sources)
+
+    @cached_property
     def parameters(self) -> list[Parameter]:
-        used = placeholders(self.sql)
-        return [parameter for parameter in registry.get(self.source).parameters if parameter.name in used]
+        """The parameters of all its branches, in the order in which they are resolved."""
+        known = self._known_parameters
+        others = sorted(query_text.parameter_names(self.sql) - {parameter.name for parameter in known})
+        plain = [plain_parameter(name, self._declaration(name).kind) for name in others]
+        return [with_declaration(parameter, self._declaration(parameter.name)) for parameter in (*known, *plain)]
 
-    def run(self, session: Session, typed: Typed) -> Result:
-        names = [parameter.name for parameter in self.parameters]
-        if unknown := sorted(set(typed).difference(names)):
-            raise AirdataError(f"{self.name} has no parameter {unknown[0]}. It takes {', '.join(names) or 'none'}.")
+    def _declaration(self, name: str) -> Declaration:
+        return self._declarations.get(name, Declaration())
+
+    def rendered(self, published: Published | None) -> str:
+        """The SQL for the sources that are published. None stands for a warehouse with nothing in it."""
+        if self.problem:
+            raise AirdataError(self.problem)
+        return query_text.render(
+            self.sql, self.place or self.name, lambda source: published is not None and published.has_source(source)
+        )
+
+    def run(self, session: Session, given: Given) -> Result:
+        return self.answer(session, given).result
+
+    def answer(self, session: Session, given: Given) -> Answer:
+        published = Published(session)
+        sql = query_text.with_lower_case_parameters(self.rendered(published))
+        given = {name.lower(): value for name, value in given.items()}
+        self._refuse_unused(given, sql, published)
         try:
-            cases = [self._resolve(session, combination) for combination in _combinations(typed)]
-            return _side_by_side(session, self.sql, cases)
+            cases = [self._resolve(session, sql, combination) for combination in combinations(given)]
+            result = _side_by_side(session, sql, cases)
         except QueryError as error:
-            if "does not exist" in str(error):
-                cause = str(error).splitlines()[0]
-                raise AirdataError(f"{self.name} needs a source that is not loaded yet. ({cause})") from None
-            raise
+            if lacking := published.lacking(tables_read(sql), self.home) or self._lacking_owner(published):
+                raise QueryError(not_loaded_message(self.name, lacking)) from None
+            raise QueryError(f"{self.place}: {error}" if self.place else str(error)) from None
+        unset = {name for name in cases[0] if all(values[name] is None for values in cases)}
+        return Answer(result, frozenset(unset.union(() if self.source == MINE else _REMARKS)))
 
-    def _resolve(self, session: Session, typed: Mapping[str, str]) -> Values:
+    def _lacking_owner(self, published: Published) -> list[str]:
+        return [] if self.source == MINE or published.has_source(self.source) else [self.source]
+
+    def _refuse_unused(self, given: Given, sql: str, published: Published) -> None:
+        """Raise for a parameter that the SQL would ignore, since the answer would not be what was asked for."""
+        names = [parameter.name for parameter in self.parameters]
+        for name in sorted(set(given) - placeholders(sql)):
+            if name not in names:
+                raise AirdataError(f"{self.name} has no parameter {name}. It takes {', '.join(names) or 'none'}.")
+            tested = [source for source in registry.NAMES if re.search(rf"loaded\(\s*.{source}.\s*\)", self.sql)]
+            lacking = [source for source in tested if not published.has_source(source)]
+            if lacking and given[name] is not None:
+                raise AirdataError(not_loaded_message(f"The parameter {name} of {self.name}", lacking))
+
+    def _resolve(self, session: Session, sql: str, given: Mapping[str, Any]) -> Values:
+        """The value of each parameter that `sql` uses."""
+        used, known = placeholders(sql), {parameter.name for parameter in self._known_parameters}
         values: Values = {}
-        for parameter in self.parameters:
-            values[parameter.name] = parameter.resolve(session, typed.get(parameter.name), values)
-        return values
+        for parameter in (parameter for parameter in self.parameters if parameter.name in used):
+            name, value = parameter.name, given.get(parameter.name)
+            has_no_type = name not in known and not self._declaration(name).kind
+            if has_no_type and not isinstance(value, str | None):
+                values[name] = value
+            else:
+                values[name] = parameter.resolve(session, as_typed(value), values)
+        untyped = {name: values[name] for name in used - known if not self._declaration(name).kind}
+        return values | with_stored_names(session, sql, untyped)
 
 
-def named_queries() -> dict[str, NamedQuery]:
-    paths = [path for name in registry.NAMES for path in sorted(registry.folder(name).glob("queries/*.sql"))]
-    return {path.stem: NamedQuery(path.stem, path.parents[1].name, path.read_text("utf-8")) for path in paths}
+def query_from_file(path: Path, home: Home | None = None) -> NamedQuery:
+    """A user's query. A file that cannot be read gives one with a `problem`."""
+    name = re.sub(r"[^\w-]+", "-", path.stem.strip().lower())
+    query = NamedQuery(name, MINE, "", str(path), home.path if home else None)
+    try:
+        return replace(query, sql=query_text.read_sql_file(path))
+    except AirdataError as error:
+        return replace(query, problem=str(error))
 
 
-def run_sql(session: Session, sql: str, typed: Typed) -> Result:
-    """Run a user's own SQL. Its parameters are text, and those that name a place are spelled as the tables have it."""
-    used = {name: values for name, values in typed.items() if name in placeholders(sql)}
-    cases = [with_stored_names(session, sql, combination) for combination in _combinations(used)]
-    return _side_by_side(session, sql, cases)
+def _users_queries(home: Home) -> dict[str, NamedQuery]:
+    queries: dict[str, NamedQuery] = {}
+    for path in sorted(home.path.glob("queries/[!.]*.[sS][qQ][lL]")):
+        query = query_from_file(path, home)
+        if namesake := queries.get(query.name):
+            query = replace(query, sql="", problem=f"{namesake.place} and {path} have the same name. Rename one.")
+        queries[query.name] = query
+    return queries
 
 
-def _combinations(typed: Typed) -> list[dict[str, str]]:
-    """Every way to take one value for each parameter."""
-    choices = [[values] if isinstance(values, str) else values for values in typed.values()]
-    return [dict(zip(typed, combination, strict=True)) for combination in itertools.product(*choices)]
+def named_queries(home: Home | None = None) -> dict[str, NamedQuery]:
+    """The sources' queries and then those of the home, by the name that runs each.
+
+    A user's query keeps its name, so that a release which adds the same name changes no script's answer. A source's
+    query whose name is taken is called SOURCE/NAME.
+    """
+    users = _users_queries(home) if home else {}
+    queries: dict[str, NamedQuery] = {}
+    for source in registry.NAMES:
+        for path in sorted(registry.folder(source).glob("queries/*.sql")):
+            name = f"{source}/{path.stem}" if path.stem in users or path.stem in queries else path.stem
+            queries[name] = NamedQuery(name, source, path.read_text("utf-8"))
+    return queries | users
+
+
+def is_a_name(text: str) -> bool:
+    """Whether `text` is meant as a query's name, and not as SQL."""
+    return bool(re.fullmatch(r"(\w+/)?[\w-]*", text))
+
+
+def find_query(name: str, home: Home | None = None) -> NamedQuery:
+    """The query of this name, whatever its letter case. SOURCE/NAME and mine/NAME always work too."""
+    queries = named_queries(home)
+    owner, _, bare = name.lower().rpartition("/")
+    if bare in queries and owner in ("", queries[bare].source):
+        return queries[bare]
+    return queries[choose("named query", name, queries)]
+
+
+def run_sql(session: Session, sql: str, given: Given) -> Result:
+    """Run a user's own SQL. Values are bound as given, but text that names a place is spelled as the tables have it."""
+    given = {name.lower(): value for name, value in given.items()}
+    sql = query_text.with_lower_case_parameters(sql, only=given.__contains__)
+    used = {name: value for name, value in given.items() if name in placeholders(sql)}
+    try:
+        cases = [with_stored_names(session, sql, combination) for combination in combinations(used)]
+        return _side_by_side(session, sql, cases)
+    except QueryError as error:
+        if "does not exist" in str(error) and (lacking := Published(session).lacking(tables_read(sql))):
+            raise QueryError(f"{not_loaded_message('The query', lacking)} ({str(error).splitlines()[0]})") from None
+        raise
 
 
 def _side_by_side(session: Session, sql: str, cases: Sequence[Mapping[str, Any]]) -> Result:

@@ -49,7 +49,7 @@ def demo(context: typer.Context, home: HomeOption = None) -> None:
     run_demo(context.obj.open_home(home))
 
 
-app.command()(query)
+app.command(add_help_option=False)(query)
 
 
 @app.command()

@@ -5,6 +5,7 @@ import itertools
 import json
 import re
 import sys
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -15,24 +16,46 @@ from airdata_platform.warehouse.base import Result
 
 TABLE_ROWS = 1000
 _CELL_CHARACTERS = 200
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+"""What would format text, end a cell, or make a link. An underscore within a word does nothing."""
 
 
-def _cell(value: Any) -> str:
+def printable(text: str) -> str:
+    """`text` without the control characters that a terminal would take as commands. Line ends stay."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]+", " ", text)
+
+
+def _one_line(value: Any) -> str:
     if value is None:
         return "null"
     text = f"{value:.10g}" if isinstance(value, float) else str(value)
-    # Control characters in a listing's name would reach the terminal as commands.
-    text = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+    return printable(re.sub(r"[\r\n]+", " ", text))
+
+
+def _cell(value: Any) -> str:
+    text = _one_line(value)
     return text if len(text) <= _CELL_CHARACTERS else f"{text[:_CELL_CHARACTERS]}…"
 
 
-def print_table(result: Result) -> None:
-    """Print aligned columns. They are never narrowed to the terminal, since a number cut short would be wrong."""
+def _holds_numbers(rows: Sequence[Sequence[Any]], column: int) -> bool:
+    return any(isinstance(row[column], int | float | Decimal) for row in rows)
+
+
+def print_table(result: Result, optional_columns: Collection[str] = ()) -> None:
+    """Print aligned columns, without those of the optional ones that are null in every row.
+
+    Columns are never narrowed to the terminal, since a number cut short would be wrong.
+    """
     rows = list(itertools.islice(result.rows, TABLE_ROWS + 1))
     shown = rows[:TABLE_ROWS]
-    lines = [list(map(_cell, row)) for row in (result.columns, *shown)]
+    kept = [
+        column
+        for column, name in enumerate(result.columns)
+        if name not in optional_columns or any(row[column] is not None for row in shown)
+    ] or range(len(result.columns))
+    lines = [[_cell(row[column]) for column in kept] for row in (result.columns, *shown)]
     widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
-    numeric = [any(isinstance(row[i], int | float | Decimal) for row in shown) for i in range(len(widths))]
+    numeric = [_holds_numbers(shown, column) for column in kept]
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
@@ -40,6 +63,20 @@ def print_table(result: Result) -> None:
         print("  ".join(cells).rstrip())
     if len(rows) > TABLE_ROWS:
         print(f"The first {TABLE_ROWS:,} rows. --format csv gives them all.", file=sys.stderr)
+
+
+def print_markdown(result: Result) -> None:
+    """Print every row as a table of GitHub's Markdown, in which text stays text."""
+    first_rows = list(itertools.islice(result.rows, TABLE_ROWS))
+
+    def print_row(row: Sequence[Any]) -> None:
+        cells = (_MARKDOWN_SYNTAX.sub(r"\\\g<0>", _one_line(value)) for value in row)
+        print(f"| {' | '.join(cells)} |")
+
+    print_row(result.columns)
+    print_row(["---:" if _holds_numbers(first_rows, column) else "---" for column in range(len(result.columns))])
+    for row in itertools.chain(first_rows, result.rows):
+        print_row(row)
 
 
 def print_csv(result: Result) -> None:

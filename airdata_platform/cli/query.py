@@ -1,19 +1,28 @@
 """`airdata query`."""
 
 import re
+import sys
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.sources.terminal import HomeOption
 
+if TYPE_CHECKING:
+    from airdata_platform.answers.queries import Answer, NamedQuery
+    from airdata_platform.home import Home
+
+_STANDARD_INPUT = "-"
+
 
 class Format(StrEnum):
     table = "table"
     csv = "csv"
     json = "json"
+    markdown = "markdown"
 
 
 def _values_by_name(pairs: list[str]) -> dict[str, list[str]]:
@@ -27,35 +36,104 @@ def _values_by_name(pairs: list[str]) -> dict[str, list[str]]:
     return values
 
 
+def _is_a_file(text: str) -> bool:
+    """Whether `text` is meant as the path of a query's file. SQL may end in `.sql` too, in a comment or a name."""
+    starts_as_sql = re.match(r"[\s(]*(select|with|from|describe|explain|--)\s", text, re.IGNORECASE)
+    return text.lower().endswith(".sql") and not starts_as_sql
+
+
+def _query_meant(text: str, home: "Home") -> "NamedQuery | None":
+    """The query in standard input, in a file or of a name. None if `text` is SQL itself."""
+    from airdata_platform.answers import queries, query_text
+    from airdata_platform.answers.availability import MINE
+
+    if text == _STANDARD_INPUT:
+        sql = query_text.read_sql(sys.stdin.buffer, "Standard input")
+        return queries.NamedQuery("The query", MINE, sql, "Standard input", home.path)
+    if _is_a_file(text):
+        chosen = queries.query_from_file(Path(text).expanduser(), home)
+    elif queries.is_a_name(text):
+        chosen = queries.find_query(text, home)
+    else:
+        return None
+    if chosen.problem:
+        raise AirdataError(chosen.problem)
+    return chosen
+
+
+def _sql_to_run(chosen: "NamedQuery", home: "Home") -> str:
+    """The query's SQL. Only one that asks which sources are loaded opens the warehouse."""
+    from airdata_platform.answers.availability import Published
+    from airdata_platform.answers.query_text import is_template
+    from airdata_platform.warehouse.base import NothingLoaded
+
+    if not is_template(chosen.sql):
+        return chosen.sql
+    try:
+        with home.warehouse.reader() as session:
+            return chosen.rendered(Published(session))
+    except NothingLoaded:
+        return chosen.rendered(None)
+
+
+def _print(answer: "Answer", output: Format) -> None:
+    from airdata_platform.cli.output import print_csv, print_json, print_markdown, print_table
+
+    if output is Format.table:
+        print_table(answer.result, answer.optional_columns)
+    else:
+        {Format.csv: print_csv, Format.json: print_json, Format.markdown: print_markdown}[output](answer.result)
+
+
+def _run(chosen: "NamedQuery | None", text: str, typed: dict[str, list[str]], home: "Home", output: Format) -> None:
+    from airdata_platform.answers.availability import MINE, not_loaded_message
+    from airdata_platform.answers.queries import Answer, run_sql
+    from airdata_platform.warehouse.base import NothingLoaded
+
+    try:
+        with home.warehouse.reader() as session:
+            _print(chosen.answer(session, typed) if chosen else Answer(run_sql(session, text, typed)), output)
+    except NothingLoaded as error:
+        step = "Start with `airdata load airbnb CITY`."
+        if chosen and chosen.source != MINE:
+            step = not_loaded_message(chosen.name, [chosen.source])
+        demo = f" For the demo's data, add --home {home.path / 'demo'}" if (home.path / "demo").is_dir() else ""
+        raise AirdataError(f"{error} {step}{demo}") from None
+
+
 def query(
     context: typer.Context,
-    text: Annotated[str | None, typer.Argument(metavar="SQL|NAME", help="Without it, list the named queries.")] = None,
+    text: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME|SQL|FILE.sql|-", help="- reads standard input. Without it, list the names."),
+    ] = None,
     param: Annotated[
         list[str] | None,
         typer.Option(metavar="K=V", help="A parameter, written :k in SQL. Repeat one to answer for each value."),
     ] = None,
     output: Annotated[Format, typer.Option("--format")] = Format.table,
+    sql: Annotated[bool, typer.Option("--sql", help="Print the query's SQL, and do not run it.")] = False,
     home: HomeOption = None,
+    explain: Annotated[bool, typer.Option("--help", help="Show this message or, with a name, explain it.")] = False,
 ) -> None:
-    """Run SQL or a named query, read-only."""
-    from airdata_platform.answers.queries import named_queries, run_sql
-    from airdata_platform.cli.output import print_csv, print_json, print_table
-    from airdata_platform.reading.typed import choose
-    from airdata_platform.warehouse.base import NothingLoaded, Result
-
-    show = {Format.table: print_table, Format.csv: print_csv, Format.json: print_json}[output]
-    named = named_queries()
-    if text is None:
-        rows = [(q.name, " ".join(p.name for p in q.parameters), q.description) for q in named.values()]
-        show(Result(["name", "parameters", "answers"], iter(rows)))
+    """Run a named query, SQL or a file of SQL, read-only. Your own named queries go in HOME/queries."""
+    if explain and text is None:
+        print(context.get_help())
         return
-    typed = _values_by_name(param or [])
-    is_a_name = re.fullmatch(r"[\w-]*", text)
-    chosen = named[choose("named query", text, named)] if is_a_name else None
-    place = context.obj.home_to_read(home)
-    try:
-        with place.warehouse.reader() as session:
-            show(chosen.run(session, typed) if chosen else run_sql(session, text, typed))
-    except NothingLoaded as error:
-        demo = f" For the demo's data, add --home {place.path / 'demo'}" if (place.path / "demo").is_dir() else ""
-        raise AirdataError(f"{error} Start with `airdata load airbnb CITY`.{demo}") from None
+    from airdata_platform.answers.queries import Answer, named_queries
+    from airdata_platform.cli.output import printable
+    from airdata_platform.cli.query_help import help_lines, listing
+
+    place = context.obj.open_home(home)
+    if text is None:
+        if sql:
+            raise AirdataError("--sql needs a query's name, as in `airdata query prices --sql`.")
+        _print(Answer(listing(named_queries(place))), output)
+        return
+    chosen = _query_meant(text, place)
+    if explain:
+        print(printable("\n".join(help_lines(chosen, text))) if chosen else context.get_help())
+    elif sql:
+        print((_sql_to_run(chosen, place) if chosen else text).strip())
+    else:
+        _run(chosen, text, _values_by_name(param or []), context.obj.home_to_read(home), output)
