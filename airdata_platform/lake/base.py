@@ -31,8 +31,8 @@ class Lake(Protocol):
     def write(self, key: str, data: bytes) -> None:
         """Create or replace a file, atomically and durably."""
 
-    def open(self, key: str) -> IO[bytes]:
-        """A seekable stream. Raises FileNotFoundError."""
+    def open(self, key: str, *, read_ahead: bool = True) -> IO[bytes]:
+        """A seekable stream. Raises FileNotFoundError. Turn `read_ahead` off to read small parts of a large file."""
 
     def local(self, key: str) -> AbstractContextManager[Path]:
         """The file on this machine's disk, for reading."""

@@ -46,7 +46,7 @@ class FolderLake:
         with self._draft(key) as draft:
             draft.write_bytes(data)
 
-    def open(self, key: str) -> IO[bytes]:
+    def open(self, key: str, *, read_ahead: bool = True) -> IO[bytes]:
         return self._path(key).open("rb")
 
     @contextmanager

@@ -22,6 +22,7 @@ from airdata_platform.waiting import announced_wait
 
 _URL = re.compile(r"s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])((?:/[\w=+-][\w.=+-]*)*)/?", re.ASCII)
 _PART_BYTES = 16 << 20
+_SMALL_BLOCK_BYTES = 64 << 10
 _PASSING = ("InternalError", "RequestTimeout", "ServiceUnavailable", "SlowDown", "500", "502", "503", "504")
 
 
@@ -96,12 +97,13 @@ class S3Lake:
         with self._explained():
             self._files.pipe_file(self._path(key), data)
 
-    def open(self, key: str) -> IO[bytes]:
+    def open(self, key: str, *, read_ahead: bool = True) -> IO[bytes]:
         with self._explained():
             if key.endswith(".json"):
                 # In one request, because another run may replace a manifest at any moment.
                 return io.BytesIO(self._files.cat_file(self._path(key)))
-            return io.BufferedReader(_Download(self, self._files.open(self._path(key), block_size=_PART_BYTES)))
+            block_size = _PART_BYTES if read_ahead else _SMALL_BLOCK_BYTES
+            return io.BufferedReader(_Download(self, self._files.open(self._path(key), block_size=block_size)))
 
     @contextmanager
     def local(self, key: str) -> Iterator[Path]:
