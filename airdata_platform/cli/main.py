@@ -11,6 +11,7 @@ import typer
 
 from airdata_platform import __version__
 from airdata_platform.cli.query import query
+from airdata_platform.cli.readings import readings
 from airdata_platform.cli.terminal import CommandLine
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.sources import registry
@@ -50,6 +51,7 @@ def demo(context: typer.Context, home: HomeOption = None) -> None:
 
 
 app.command(add_help_option=False)(query)
+app.command()(readings)
 
 
 @app.command()

@@ -76,7 +76,7 @@ def _sql_to_run(chosen: "NamedQuery", home: "Home") -> str:
         return chosen.rendered(None)
 
 
-def _print(answer: "Answer", output: Format) -> None:
+def print_answer(answer: "Answer", output: Format) -> None:
     from airdata_platform.cli.output import print_csv, print_json, print_markdown, print_table
 
     if output is Format.table:
@@ -92,7 +92,7 @@ def _run(chosen: "NamedQuery | None", text: str, typed: dict[str, list[str]], ho
 
     try:
         with home.warehouse.reader() as session:
-            _print(chosen.answer(session, typed) if chosen else Answer(run_sql(session, text, typed)), output)
+            print_answer(chosen.answer(session, typed) if chosen else Answer(run_sql(session, text, typed)), output)
     except NothingLoaded as error:
         step = "Start with `airdata load airbnb CITY`."
         if chosen and chosen.source != MINE:
@@ -128,7 +128,7 @@ def query(
     if text is None:
         if sql:
             raise AirdataError("--sql needs a query's name, as in `airdata query prices --sql`.")
-        _print(Answer(listing(named_queries(place))), output)
+        print_answer(Answer(listing(named_queries(place))), output)
         return
     chosen = _query_meant(text, place)
     if explain:

@@ -12,6 +12,10 @@ import pytest
 
 from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.lake.base import Busy, read_json, write_json
+from airdata_platform.lake.raw import RawPartition
+from airdata_platform.sources.sensors.bundles import Bundler, DayFile
+from airdata_platform.sources.sensors.one_sensor import sensor_readings
+from airdata_platform_tests.sensors.files import DAY, file
 
 either = pytest.mark.parametrize("pair", ["folder+duckdb", "s3+duckdb"])
 _HOLDER = """
@@ -120,3 +124,18 @@ class TestS3:
         with pytest.raises(PassingFault, match="AIRDATA_LAKE"), lake.open("raw/file") as stream:
             stream.read()
         store.faults.clear()
+
+
+def test_one_sensors_readings_cost_a_small_part_of_its_bundle_on_s3(new_target, tmp_path, monkeypatch):
+    from s3fs import S3File
+
+    lake = new_target("s3+duckdb").home.lake
+    bundler = Bundler(RawPartition(lake, "sensors", DAY), tmp_path, "test")
+    for name, data in (file(1, ["9;4"]) | dict.fromkeys(file(2, []), os.urandom(4 << 20))).items():
+        bundler.add(DayFile(name, name, data))
+    bundler.flush()
+
+    fetched, fetch = [], S3File._fetch_range
+    monkeypatch.setattr(S3File, "_fetch_range", lambda *arguments: fetched.append(fetch(*arguments)) or fetched[-1])
+    assert sensor_readings(lake, 1, "2023").read_all()["pm10"].to_pylist() == [9]
+    assert 0 < sum(map(len, fetched)) < 200_000

@@ -1,6 +1,6 @@
 """Read a day's files out of raw in batches, choosing among the versions of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from airdata_platform import progress
 from airdata_platform.errors import BadInput
@@ -12,9 +12,14 @@ from airdata_platform.sources.sensors.damage import is_sound, unpack
 from airdata_platform.sources.sensors.names import FileName
 from airdata_platform.sources.sensors.readings import FileBatch, SensorFile, set_aside
 from airdata_platform.sources.sensors.tables import CLIMATE, CONCENTRATION
+from airdata_platform.tables.account import Account
+from airdata_platform.tables.declaration import Table
 
 _BATCH_BYTES = 24 << 20
 _CLIMATE_TYPES = ("bme", "bmp", "dht", "ds18", "htu", "sht", "scd")
+
+_OpenAccount = Callable[[str, str, str, Table], Account]
+"""Takes a file's day, name and hash, and the table that it is meant for."""
 
 
 def _is_replaced(version: Version, later: Sequence[Version], bundles: BundleReader) -> bool:
@@ -58,12 +63,14 @@ def _in_reading_order(names: Sequence[FileName]) -> list[FileName]:
     return sorted(names, key=lambda name: (type_of_sensor[name.sensor], name.sensor, not name.indoor, name))
 
 
-def _add_file(batch: FileBatch, name: FileName, ranked: Sequence[Version], bundles: BundleReader, stage: Stage) -> None:
+def _add_file(
+    batch: FileBatch, name: FileName, ranked: Sequence[Version], bundles: BundleReader, open_account: _OpenAccount
+) -> None:
     # Until its header is read, the type says which table a file is meant for.
     table = CLIMATE if name.type.startswith(_CLIMATE_TYPES) else CONCENTRATION
     for place, version in enumerate(ranked):
         entry = version.entry
-        account = stage.account(name.day, entry.alias or entry.name, entry.sha256, table)
+        account = open_account(name.day, entry.alias or entry.name, entry.sha256, table)
         try:
             text = unpack(account.file, bundles.read(version))
         except BadInput as error:
@@ -87,6 +94,22 @@ def batches(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> 
                 yield batch
                 advance(len(batch.files))
                 batch = FileBatch(raw.partition)
-            _add_file(batch, name, _ranked(versions[name], bundles), bundles, stage)
+            _add_file(batch, name, _ranked(versions[name], bundles), bundles, stage.account)
     if batch.files:
         yield batch
+
+
+def batch_of_sensor(raw: RawPartition, deliveries: Sequence[Delivery], sensor: int) -> tuple[FileBatch, list[Account]]:
+    """One sensor's files of the day, and their accounts. A file that cannot be unpacked has only an account."""
+    accounts: list[Account] = []
+
+    def open_account(day: str, file: str, sha256: str, table: Table) -> Account:
+        accounts.append(Account(day, file, sha256, table.name))
+        return accounts[-1]
+
+    versions = versions_in(raw, deliveries, sensor)
+    batch = FileBatch(raw.partition)
+    with open_bundles(raw, few=True) as bundles:
+        for name in _in_reading_order(list(versions)):
+            _add_file(batch, name, _ranked(versions[name], bundles), bundles, open_account)
+    return batch, accounts

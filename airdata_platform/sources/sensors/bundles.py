@@ -7,9 +7,9 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.lake.raw import Delivery, RawFile, RawPartition, blaming
@@ -70,23 +70,27 @@ def text_crc(data: bytes) -> int:
     return int.from_bytes(data[-8:-4], "little") if data.startswith(GZIP_MAGIC) else zlib.crc32(data)
 
 
-def _index(raw: RawPartition, file: RawFile) -> list[Entry]:
+def _index(raw: RawPartition, file: RawFile, sensor: int | None) -> list[Entry]:
     with raw.open(file) as stream:
         try:
             rows = json.load(stream)
         except ValueError:
             raw.verify(file)
             raise
+    if sensor is not None:
+        digits = str(sensor)  # Looking for them first spares parsing 19,000 names a day.
+        rows = [row for row in rows if digits in row[0] and parse_name(row[0]).sensor == sensor]
     return [Entry(name, address, sha, crc, at and tuple(at), *rest) for name, address, sha, crc, at, *rest in rows]
 
 
-def versions_in(raw: RawPartition, deliveries: Sequence[Delivery]) -> Versions:
+def versions_in(raw: RawPartition, deliveries: Sequence[Delivery], sensor: int | None = None) -> Versions:
+    """The versions of every file in these deliveries, or only of one sensor's."""
     versions: Versions = defaultdict(list)
     for delivery in deliveries:
         files = {file.name: file for file in delivery.files}
         if INDEX in files:
             with blaming(delivery):
-                for entry in _index(raw, files[INDEX]):
+                for entry in _index(raw, files[INDEX], sensor):
                     versions[parse_name(entry.name)].append(Version(entry, files[BUNDLE]))
     return dict(versions)
 
@@ -97,11 +101,15 @@ def held_files(raw: RawPartition, deliveries: Sequence[Delivery]) -> dict[FileNa
 
 
 class BundleReader:
-    """Reads files out of a day's bundles. A bundle is opened when it is first needed."""
+    """Reads files out of a day's bundles. A bundle is opened when it is first needed.
 
-    def __init__(self, raw: RawPartition, stack: ExitStack) -> None:
+    It is copied to this machine whole, unless only `few` of its files will be read.
+    """
+
+    def __init__(self, raw: RawPartition, stack: ExitStack, *, few: bool) -> None:
         self._raw = raw
         self._stack = stack
+        self._few = few
         self._open: dict[str, zipfile.ZipFile] = {}
 
     def read(self, version: Version) -> bytes:
@@ -116,11 +124,14 @@ class BundleReader:
             return version.entry.size
         return self._zip(version.bundle).getinfo(version.entry.name).file_size
 
+    def _file(self, key: str) -> AbstractContextManager[IO[bytes] | Path]:
+        return self._raw.lake.open(key, read_ahead=False) if self._few else self._raw.lake.local(key)
+
     def _zip(self, bundle: RawFile) -> zipfile.ZipFile:
         if bundle.sha256 not in self._open:
-            path = self._stack.enter_context(self._raw.lake.local(self._raw.key(bundle)))
+            file = self._stack.enter_context(self._file(self._raw.key(bundle)))
             try:
-                self._open[bundle.sha256] = self._stack.enter_context(zipfile.ZipFile(path))
+                self._open[bundle.sha256] = self._stack.enter_context(zipfile.ZipFile(file))
             except zipfile.BadZipFile:
                 self._raw.verify(bundle)
                 raise
@@ -128,9 +139,9 @@ class BundleReader:
 
 
 @contextmanager
-def open_bundles(raw: RawPartition) -> Iterator[BundleReader]:
+def open_bundles(raw: RawPartition, *, few: bool = False) -> Iterator[BundleReader]:
     with ExitStack() as stack:
-        yield BundleReader(raw, stack)
+        yield BundleReader(raw, stack, few=few)
 
 
 def bundled_files(raw: RawPartition) -> list[RawFile]:

@@ -37,17 +37,21 @@ class Cleaned(NamedTuple):
 def clean(readings: Readings, files: Sequence[SensorFile]) -> Cleaned:
     """Settles the files' accounts too."""
     parsed = np.bincount(readings["file"], minlength=len(files))
-    readings = _in_order(readings, files)
-    readings = _without_repeats(readings, files)
+    readings = distinct(readings, files)
     readings = _without_second_streams(readings, files)
     kept = np.bincount(readings["file"], minlength=len(files))
     for index, file in enumerate(files):
         file.account.kept = int(kept[index])
         file.account.duplicate = int(parsed[index] - kept[index])
 
-    _pressure_to_pascals(readings, files)
+    pressure_to_pascals(readings, files)
     _null_impossible_climate(readings, files)
     return Cleaned(readings, _null_invalid_particles(readings, files))
+
+
+def distinct(readings: Readings, files: Sequence[SensorFile]) -> Readings:
+    """Each reading once, ordered by sensor and time, with the column `sensor` added."""
+    return _without_repeats(_in_order(readings, files), files)
 
 
 def note(files: Sequence[SensorFile], file_of_row: npt.NDArray, text: str) -> None:
@@ -130,7 +134,7 @@ def _second_stream(times: npt.NDArray, is_partial: npt.NDArray) -> npt.NDArray:
     return np.zeros(len(times), bool)
 
 
-def _pressure_to_pascals(readings: Readings, files: Sequence[SensorFile]) -> None:
+def pressure_to_pascals(readings: Readings, files: Sequence[SensorFile]) -> None:
     """Some stations send hPa. The two valid ranges do not overlap, so a value tells its own unit."""
     if "pressure" not in readings:
         return

@@ -1,0 +1,148 @@
+"""One sensor's raw readings, read from the lake a day at a time. The warehouse holds only hourly means."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.base import Lake
+from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.reading.typed import as_period
+from airdata_platform.sources.sensors.batches import batch_of_sensor
+from airdata_platform.sources.sensors.cleaning import PASCALS_PER_HPA, distinct, pressure_to_pascals
+from airdata_platform.sources.sensors.completeness import spans_of
+from airdata_platform.sources.sensors.names import FIRST_DAY
+from airdata_platform.sources.sensors.readings import QUANTITIES, Readings, SensorFile, join
+
+SCHEMA = pa.schema(
+    {
+        "time_utc": pa.timestamp("us"),
+        "sensor_id": pa.int64(),
+        "sensor_type": pa.string(),
+        "location_id": pa.int64(),
+        "latitude": pa.float64(),
+        "longitude": pa.float64(),
+        **dict.fromkeys(QUANTITIES.values(), pa.float64()),
+    }
+)
+_MOST_DAYS_TRIED = 62
+"""Up to this many days are looked for one by one. For more, one listing of the lake says which it has."""
+
+
+@dataclass
+class _Days:
+    """What the days of the period have turned out to be."""
+
+    withdrawn: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    with_a_file: list[str] = field(default_factory=list)
+    with_readings: list[str] = field(default_factory=list)
+    unreadable_rows: int = 0
+
+
+def sensor_readings(lake: Lake, sensor: int, start: str | date, end: str | date | None = None) -> pa.RecordBatchReader:
+    """The sensor's readings in order of time, as one batch for each UTC day. `read_all()` makes a table of them.
+
+    `start` and `end` are each a date, a month or a year, and both are included. `end` is by default `start`.
+    Values are as they were sent, impossible ones too. Raises `AirdataError` at once if there is no reading.
+    Days with none are named on standard error when the last batch has been read.
+    """
+    first, last = as_period("start", str(start))[0], as_period("end", str(end or start))[1]
+    if last < first:
+        raise AirdataError(f"The end, {last}, is before the start, {first}.")
+    batches = _batches(lake, sensor, first, last)
+    return pa.RecordBatchReader.from_batches(SCHEMA, itertools.chain([next(batches)], batches))
+
+
+def _batches(lake: Lake, sensor: int, first: date, last: date) -> Iterator[pa.RecordBatch]:
+    days = _Days()
+    for day in _days_to_try(lake, first, last):
+        raw = RawPartition(lake, "sensors", day)
+        deliveries = raw.deliveries()
+        active = [delivery for delivery in deliveries if delivery.state == "active"]
+        if not active:
+            if any(delivery.state == "withdrawn" for delivery in deliveries):
+                days.withdrawn.append(day)
+            continue
+        days.held.append(day)
+        batch, accounts = batch_of_sensor(raw, active, sensor)
+        parts = list(batch.read())
+        days.unreadable_rows += sum(len(account.rejects) for account in accounts)
+        if accounts:
+            days.with_a_file.append(day)
+        if parts:
+            days.with_readings.append(day)
+            yield _as_batch(day, join(parts), batch.files)
+    if not days.with_readings:
+        raise AirdataError(_why_nothing(sensor, first, last, days))
+    for remark in _remarks(sensor, first, last, days):
+        progress.say(remark)
+
+
+def _days_to_try(lake: Lake, first: date, last: date) -> list[str]:
+    count = (last - first).days + 1
+    if count <= _MOST_DAYS_TRIED:
+        return [str(first + timedelta(days=number)) for number in range(count)]
+    return [day for day in raw_partitions(lake, "sensors") if str(first) <= day <= str(last)]
+
+
+def _as_batch(day: str, readings: Readings, files: Sequence[SensorFile]) -> pa.RecordBatch:
+    readings = distinct(readings, files)
+    pressure_to_pascals(readings, files)
+    absent = np.full(len(readings["time"]), np.nan)
+
+    def sent(name: str) -> npt.NDArray:
+        return readings.get(name, absent)
+
+    columns = {
+        "time_utc": np.datetime64(day, "us") + readings["time"],
+        "sensor_id": np.array([file.name.sensor for file in files])[readings["file"]],
+        "sensor_type": np.array([file.name.type.upper() for file in files])[readings["file"]],
+        "location_id": np.where(np.abs(sent("location")) < 2**53, sent("location").round(), np.nan),
+        "latitude": sent("lat"),
+        "longitude": sent("lon"),
+        **{name: sent(sent_as) for sent_as, name in QUANTITIES.items()},
+        # Rounded, or 100123.45 Pa would be 1001.2344999999999 hPa.
+        "pressure_hpa": (sent("pressure") / PASCALS_PER_HPA).round(6),
+    }
+    arrays = [pa.array(columns[column.name], column.type, from_pandas=True) for column in SCHEMA]
+    return pa.RecordBatch.from_arrays(arrays, schema=SCHEMA)
+
+
+def _why_nothing(sensor: int, first: date, last: date, days: _Days) -> str:
+    if days.with_a_file:
+        return (
+            f"The files of sensor {sensor} for {spans_of(days.with_a_file)} have no readable particle or climate "
+            "readings. The table ops.loads says why."
+        )
+    first_there, last_there = max(first, FIRST_DAY), min(last, datetime.now(UTC).date())
+    if last_there < first_there:
+        return f"The archive has no such days. It runs from {FIRST_DAY} to today."
+    load = f"`airdata load sensors --sensor {sensor} --start {first_there} --end {last_there}`"
+    if days.held:
+        return (
+            f"Sensor {sensor} is not in the days that are held of this period: {spans_of(days.held)}. "
+            f"The table dim_sensor lists the sensors held, with their days. To fetch this one, run {load}."
+        )
+    if days.withdrawn:
+        return f"The days of this period were withdrawn: {spans_of(days.withdrawn)}. To load them again, run {load}."
+    period = first if first == last else f"{first} to {last}"
+    return f"No sensor data is held for {period}. `airdata status` shows the days that are. To fetch it, run {load}."
+
+
+def _remarks(sensor: int, first: date, last: date, days: _Days) -> Iterator[str]:
+    """What the readings leave out."""
+    if days.withdrawn:
+        yield f"Left out, since they were withdrawn: {spans_of(days.withdrawn)}."
+    count = (last - first).days + 1
+    if len(days.with_readings) < count:
+        spans = spans_of(days.with_readings)
+        yield f"Sensor {sensor} has readings on {len(days.with_readings):,} of these {count:,} days: {spans}."
+    if days.unreadable_rows:
+        yield f"Rows or files that could not be read: {days.unreadable_rows:,}. The table ops.rejects has them."
