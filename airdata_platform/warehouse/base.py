@@ -108,6 +108,10 @@ class Session(ABC):
         return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
 
     @abstractmethod
+    def arrow(self, sql: str, params: Mapping[str, Any] | None = None) -> "pa.Table":
+        """The whole answer of a query, for `frames.to_frame`. Its columns have their types even if it has no rows."""
+
+    @abstractmethod
     def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
         """Stream these columns of a table or view as Arrow batches."""
 

@@ -41,6 +41,14 @@ if TYPE_CHECKING:
 _MEMORY_FOR_COPIES = "512MB"
 
 
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise QueryError(str(error)) from None
+
+
 class DuckDBSession(Session):
     def __init__(self, connection: duckdb.DuckDBPyConnection, settings: Settings, *, read_only: bool = False) -> None:
         super().__init__(settings.schema_prefix)
@@ -48,23 +56,30 @@ class DuckDBSession(Session):
         memory = settings.memory_limit if "memory_limit" in settings.model_fields_set else _MEMORY_FOR_COPIES
         self._limit_for_copies, self._has_copied = f"set memory_limit = {literal(memory)}", False
 
-    def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
+    def _for_driver(self, sql: str, params: Mapping[str, Any] | None) -> tuple[str, Mapping[str, Any] | None]:
+        """The statement and its parameters as DuckDB takes them. Raises if a reader's statement could write."""
         if params:
             sql, params = bind(sql, lambda name: f"${name}"), used_params(sql, params)
-        try:
-            if self._read_only:
-                refuse_writing(self.connection, sql)
-            self.connection.execute(sql, params or None)
-        except duckdb.Error as error:
-            raise QueryError(str(error)) from None
+        if self._read_only:
+            refuse_writing(self.connection, sql)
+        return sql, params or None
+
+    def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
+        with _explained():
+            self.connection.execute(*self._for_driver(sql, params))
         return Result([column[0] for column in self.connection.description or ()], self._fetch())
 
     def _fetch(self) -> Iterator[tuple[Any, ...]]:
-        try:
+        with _explained():
             while rows := self.connection.fetchmany(10_000):
                 yield from rows
-        except duckdb.Error as error:
-            raise QueryError(str(error)) from None
+
+    def arrow(self, sql: str, params: Mapping[str, Any] | None = None) -> "pa.Table":
+        with _explained():
+            query, bound = self._for_driver(sql, params)
+            if (answer := self.connection.sql(query, params=bound)) is None:
+                raise QueryError("The query is empty.")
+            return answer.to_arrow_table()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,11 +1,13 @@
 """PostgreSQL, and so Aurora: rows go in by COPY, and the lock is the server's own."""
 
 import io
+import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import psycopg2
+import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import csv
 
@@ -15,8 +17,9 @@ from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import PARTITION_ID, Table
 from airdata_platform.waiting import announced_wait
 from airdata_platform.warehouse import postgres_dependents
+from airdata_platform.warehouse.postgres_arrow import can_be_read_from_csv, table_of_csv
 from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSession, logging_in
-from airdata_platform.warehouse.server import ServerSession, ServerWarehouse
+from airdata_platform.warehouse.server import SELECTING, ServerSession, ServerWarehouse, reading_verb, without_semicolon
 
 _COPY_ROWS = 65_536
 
@@ -41,6 +44,23 @@ class PostgresSession(PsycopgSession):
                 text.seek(0)
                 cursor.copy_expert(statement, text, 1 << 20)
         self.filled.add(self.name(table))
+
+    def arrow(self, sql: str, params: Mapping[str, Any] | None = None) -> pa.Table:
+        """A reader's rows come by COPY, which makes no Python object of any value."""
+        if self.read_only and reading_verb(sql) in SELECTING:
+            query, bound = self.for_driver(without_semicolon(sql), params)
+            self._begin_reading()
+            try:
+                # This gives the columns without running the query, and proves that it is one whole statement.
+                self._run(f"declare answer cursor for {query}", bound)
+                self._run("fetch forward 0 from answer")
+                if can_be_read_from_csv(self._description):
+                    with self.cursor() as cursor, tempfile.TemporaryFile() as file:
+                        cursor.copy_expert(cursor.mogrify(f"copy ({query}\n) to stdout (format csv)", bound), file)
+                        return table_of_csv(self._description, file)
+            finally:
+                self._end_reading()
+        return super().arrow(sql, params)
 
     def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None:
         self.execute(f"grant usage on schema {', '.join(schemas)} to {role}")

@@ -1,15 +1,19 @@
 """A session over psycopg2, for the two warehouses that speak PostgreSQL's protocol."""
 
+import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import psycopg2
+import pyarrow as pa
+from psycopg2.extensions import Column
 
 from airdata_platform.warehouse.address import Address
 from airdata_platform.warehouse.base import Conflict, QueryError, Result
-from airdata_platform.warehouse.server import ServerSession, connection_lost, login_refused, reading_verb
+from airdata_platform.warehouse.postgres_arrow import table_of_rows
+from airdata_platform.warehouse.server import SELECTING, ServerSession, connection_lost, login_refused, reading_verb
 
 CONNECTION = {"connect_timeout": 30, "keepalives_idle": 30, "keepalives_interval": 10, "client_encoding": "utf8"}
 """Keep-alives notice a dead peer, and stop a gateway from dropping a connection that waits for a long statement."""
@@ -38,6 +42,8 @@ def logging_in(address: Address) -> Iterator[None]:
 class PsycopgSession(ServerSession):
     dropping_dependents = " cascade"
     _streaming = False
+    _description: Sequence[Column] = ()
+    """The columns of the last answer."""
 
     @contextmanager
     def cursor(self) -> Iterator[Any]:
@@ -55,6 +61,7 @@ class PsycopgSession(ServerSession):
     def _run(self, sql: str, params: Mapping[str, Any] | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
         with self.cursor() as cursor:
             cursor.execute(sql, params)
+            self._description = cursor.description or self._description
             columns = [column.name.lower() for column in cursor.description or ()]
             return columns, cursor.fetchall() if columns else []
 
@@ -62,10 +69,8 @@ class PsycopgSession(ServerSession):
         if not self.read_only:
             columns, rows = self._run(sql, params)
             return Result(columns, iter(rows))
-        self._end_reading()
-        self._run("begin read only")
-        self._streaming = True
-        if reading_verb(sql) in ("show", "explain", "describe", "desc"):
+        self._begin_reading()
+        if reading_verb(sql) not in SELECTING:
             columns, rows = self._run(sql, params)
             self._end_reading()
             return Result(columns, iter(rows))
@@ -73,6 +78,10 @@ class PsycopgSession(ServerSession):
         self._run(f"declare answer cursor for {sql}", params)
         columns, rows = self._fetch()
         return Result(columns, self._stream(rows))
+
+    def arrow(self, sql: str, params: Mapping[str, Any] | None = None) -> pa.Table:
+        rows = self.execute(sql, params).rows
+        return table_of_rows(self._description, iter(lambda: list(itertools.islice(rows, _FETCH_ROWS)), []))
 
     def _fetch(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         columns, rows = self._run(f"fetch forward {_FETCH_ROWS} from answer")
@@ -85,6 +94,11 @@ class PsycopgSession(ServerSession):
         while rows:
             yield from rows
             rows = self._fetch()[1]
+
+    def _begin_reading(self) -> None:
+        self._end_reading()
+        self._run("begin read only")
+        self._streaming = True
 
     def _end_reading(self) -> None:
         if self._streaming:

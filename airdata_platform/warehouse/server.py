@@ -34,6 +34,8 @@ OWNED = Table(
     (Column("relation", Type.TEXT, "schema.name, with the prefix.", required=True),),
     partitioned=False,
 )
+SELECTING = ("select", "with", "values", "table")
+"""The first words of a query proper, as against SHOW, DESCRIBE or EXPLAIN."""
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/""", re.DOTALL)
 _READING = re.compile(r"[\s(]*(select|with|values|table|show|explain|describe|desc)\b[^;]*[;\s]*", re.IGNORECASE)
 
@@ -46,6 +48,12 @@ def reading_verb(sql: str) -> str:
     if (explained := statement_explained(bare)) is not None:
         reading_verb(re.sub(r"^\s*using\s+\w+", "", explained, flags=re.IGNORECASE))
     return found[1].lower()
+
+
+def without_semicolon(sql: str) -> str:
+    """One statement up to its closing semicolon, so that it can stand inside another."""
+    end = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), sql).find(";")
+    return sql if end < 0 else sql[:end]
 
 
 def connection_lost(address: Address, cause: str) -> PassingFault:
@@ -81,11 +89,15 @@ class ServerSession(Session):
     def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None: ...
 
     def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
+        return self.send(*self.for_driver(sql, params))
+
+    def for_driver(self, sql: str, params: Mapping[str, Any] | None) -> tuple[str, Mapping[str, Any] | None]:
+        """The statement and its parameters as the driver takes them. Raises if a reader's statement could write."""
         if self.read_only:
             reading_verb(sql)
         if params := params and used_params(sql, params):
             sql = bind(sql.replace("%", "%%"), lambda name: f"%({name})s")
-        return self.send(sql, params or None)
+        return sql, params or None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -5,9 +5,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
 import snowflake.connector
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from snowflake.connector import errors
+from snowflake.connector.constants import FIELD_ID_TO_NAME
+from snowflake.connector.cursor import ResultMetadata
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.lake.staged import Staged
@@ -15,9 +18,29 @@ from airdata_platform.tables.declaration import Column, Table, Type
 from airdata_platform.warehouse.base import QueryError, Result
 from airdata_platform.warehouse.server import ServerSession, ServerWarehouse, connection_lost, login_refused
 
+_ARROW_TYPES = {
+    "REAL": pa.float64(),
+    "BOOLEAN": pa.bool_(),
+    "DATE": pa.date32(),
+    "TIME": pa.time64("ns"),
+    "TIMESTAMP_NTZ": pa.timestamp("us"),
+    "TIMESTAMP_LTZ": pa.timestamp("us", "UTC"),
+    "TIMESTAMP_TZ": pa.timestamp("us", "UTC"),
+    "BINARY": pa.binary(),
+}
+"""By Snowflake's name for a type. Arrays, objects and variants come as JSON text."""
+
 
 def _cause(error: errors.Error) -> str:
     return " ".join(str(error.raw_msg or error).split())
+
+
+def _arrow_type(column: ResultMetadata) -> pa.DataType:
+    """The type of a column in an answer. The driver's own for an empty one would make an integer of money."""
+    kind = FIELD_ID_TO_NAME[column.type_code]
+    if kind == "FIXED":
+        return pa.decimal128(38, column.scale)
+    return _ARROW_TYPES.get(kind, pa.string())
 
 
 class SnowflakeSession(ServerSession):
@@ -35,6 +58,19 @@ class SnowflakeSession(ServerSession):
         with self._explained():
             cursor = self.connection.cursor().execute(sql, params, file_stream=file)
         return Result([column.name.lower() for column in cursor.description or ()], self._fetch(cursor))
+
+    def arrow(self, sql: str, params: Mapping[str, Any] | None = None) -> pa.Table:
+        with self._explained():
+            cursor = self.connection.cursor().execute(*self.for_driver(sql, params))
+            names = [column.name.lower() for column in cursor.description]
+            schema = pa.schema(zip(names, map(_arrow_type, cursor.description), strict=True))
+            try:
+                parts = list(cursor.fetch_arrow_batches(force_microsecond_precision=True))
+            except errors.NotSupportedError:
+                # SHOW and DESCRIBE are answered in JSON.
+                parts = [pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in cursor], schema)]
+        # Each part has the narrowest integers that hold its values.
+        return pa.concat_tables([schema.empty_table(), *(part.rename_columns(names).cast(schema) for part in parts)])
 
     def _fetch(self, cursor: Any) -> Iterator[tuple[Any, ...]]:
         with self._explained():
