@@ -38,6 +38,9 @@ models:
       intermediate:
         +schema: landing
         int_positions: {+dist: all, +sort: [position_key]}
+    monitors:
+      +schema: air
+      +tags: [monitors]
     nearby:
       +schema: air
       +tags: [airbnb, sensors]

@@ -8,6 +8,7 @@ from airdata_platform.answers.queries import named_queries
 from airdata_platform.sources import registry
 from airdata_platform.sources.airbnb import sample as airbnb
 from airdata_platform.sources.bookings import sample as bookings
+from airdata_platform.sources.monitors import sample as monitors
 from airdata_platform.sources.sensors import sample as sensors
 
 _PLACE = {"lat": str(sensors.CENTRE[0]), "lon": str(sensors.CENTRE[1]), "location": "1"}
@@ -33,6 +34,14 @@ def _deliveries(folder):
     return first, second
 
 
+def _monitor_rounds(folder):
+    """The second has the first's files again, and later days."""
+    given = ["--name", monitors.NAME, "--at", "{},{}".format(*monitors.POSITION), "--timezone", "UTC"]
+    for days in (2, 4):
+        monitors.generate(folder / str(days), days)
+    return [["--from", folder / days, *given, "--hours", "ending"] for days in "24"]
+
+
 def loads(folder):
     """The commands, in order."""
     airbnb.generate(folder / "airbnb", listings=120)
@@ -40,6 +49,7 @@ def loads(folder):
     rounds = {
         "airbnb": [[airbnb.CITY, "--from", half] for half in _alternate(folder / "airbnb")],
         "bookings": [["--from", delivery] for delivery in _deliveries(folder / "bookings")],
+        "monitors": _monitor_rounds(folder / "monitors"),
         "sensors": [["--from", half] for half in _alternate(folder / "sensors")],
     }
     assert set(rounds) == set(registry.NAMES)

@@ -96,7 +96,8 @@ def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[S
     ]
     cities = [choose_city(city, known) for city in cities]
     for source in loaded:
-        yield from _SECTIONS[source.name](session, tables, cities)
+        if source.name in _SECTIONS:
+            yield from _SECTIONS[source.name](session, tables, cities)
     yield _quality(home, session, [source for source in loaded if source.licenses or not cities])
 
 

@@ -1,0 +1,97 @@
+"""What is known of a file beside its values: whose it is, where that monitor stands, and how its clock runs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from slugify import slugify
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.reading.typed import as_number
+from airdata_platform.sources.monitors.tables import OTHER
+from airdata_platform.sources.monitors.zones import zone_name
+
+ENDING, BEGINNING = "ending", "beginning"
+_LONGEST_NAME = 200
+
+Position = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a file states, or that together with what the user gave. Raw keeps the latter beside the file."""
+
+    network: str = OTHER
+    code: str | None = None
+    """What the publisher calls the station in each of its files."""
+    name: str | None = None
+    name_was_given: bool = False
+    position: Position | None = None
+    position_was_given: bool = False
+    timezone: str | None = None
+    hours: str | None = None
+    """Whether a row's time is that of its hour `ending` or `beginning`."""
+
+    @property
+    def clock(self) -> tuple[str | None, str | None]:
+        return self.timezone, self.hours
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user says of the files of one load."""
+
+    name: str | None = None
+    position: Position | None = None
+    timezone: str | None = None
+    hours: str | None = None
+
+    @classmethod
+    def typed(cls, name: str | None, at: str | None, timezone: str | None, hours: str | None) -> Self:
+        """Check the options as they were typed."""
+        if name is not None:
+            name = " ".join(name.split())
+            if not monitor_id(name) or len(name) > _LONGEST_NAME or not name.isprintable():
+                raise AirdataError(f"A monitor's name needs a letter or digit, and at most {_LONGEST_NAME} characters.")
+        if hours and hours.lower() not in (ENDING, BEGINNING):
+            raise AirdataError(f"The hours are {ENDING} or {BEGINNING}, not {hours!r}.")
+        position = as_position(at) if at else None
+        return cls(name, position, zone_name(timezone) if timezone else None, hours.lower() if hours else None)
+
+
+class Identity(NamedTuple):
+    name: str
+    network: str
+    position: Position
+
+
+def as_position(text: str) -> Position:
+    parts = re.split(r"[,;\s]+", text.strip("() "))
+    if len(parts) != 2:
+        raise AirdataError(f"A position is LAT,LON with decimal points, such as 57.1339,-2.0942, not {text!r}.")
+    position = as_number("The latitude", parts[0], -90, 90), as_number("The longitude", parts[1], -180, 180)
+    if position == (0, 0):
+        raise AirdataError("0,0 is in the Atlantic. Give the monitor's own position.")
+    return position
+
+
+def monitor_id(name: str) -> str:
+    return slugify(name, max_length=80)
+
+
+def identity(of_files: Sequence[Facts]) -> Identity:
+    """A monitor's name, network and position, from the facts of its files, oldest first.
+
+    What the user gave last wins, as a correction. Among what files state, their order plays no part.
+    """
+    given_names = [facts.name for facts in of_files if facts.name and facts.name_was_given]
+    # A station's code stands in for its name only until a list of stations has given that.
+    stated_names = [(facts.name != facts.code, facts.name) for facts in of_files if facts.name]
+    given_positions = [facts.position for facts in of_files if facts.position and facts.position_was_given]
+    stated_positions = [facts.position for facts in of_files if facts.position]
+    return Identity(
+        given_names[-1] if given_names else max(stated_names)[1],
+        min({facts.network for facts in of_files} - {OTHER}, default=OTHER),
+        given_positions[-1] if given_positions else max(stated_positions),
+    )

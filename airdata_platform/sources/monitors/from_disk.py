@@ -1,0 +1,48 @@
+"""Plan the load of a file, a folder or a zip."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.reading.archives import Entry, as_folder, open_entry
+from airdata_platform.reading.streams import is_litter
+from airdata_platform.sources.monitors.eea_stations import Stations, read_stations
+from airdata_platform.sources.monitors.facts import Given
+from airdata_platform.sources.monitors.plan import Offer, Plan, Planner
+
+_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".gz", ".zip", ".xlsx", ".xls")
+_DEEPEST = 6
+
+
+def _files_in(folder: Entry, depth: int = 0) -> Iterator[Entry]:
+    """The files below a folder that may hold data."""
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if is_litter(entry.name):
+            continue
+        entry = as_folder(entry)
+        if entry.is_dir() and depth < _DEEPEST:
+            yield from _files_in(entry, depth + 1)
+        elif entry.is_file() and entry.name.lower().endswith(_DATA_SUFFIXES):
+            yield entry
+
+
+def plan_path(home: Home, path: Path, given: Given, *, usual_clock: bool = False) -> Plan:
+    """The EEA's list of stations, if a folder holds it, gives the names and positions for that folder's files."""
+    if not (path.is_file() or path.is_dir()):
+        raise AirdataError(f"{path} does not exist.")
+    root = as_folder(path)
+    stations: Stations = {}
+    offers = []
+    for entry in _files_in(root) if root.is_dir() else [root]:
+        listed = read_stations(entry.name, partial(open_entry, entry))
+        if listed is None:
+            offers.append(Offer(entry, str(entry)))
+        else:
+            stations |= listed
+    if not offers and stations:
+        raise AirdataError(f"{path} has only the EEA's list of stations. Load it in one folder with the Parquet files.")
+    if not offers:
+        raise AirdataError(f"{path} holds no CSV or Parquet file.")
+    return Planner(home, given, stations, usual_clock=usual_clock).plan(offers)

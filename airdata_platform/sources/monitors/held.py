@@ -1,0 +1,54 @@
+"""A monitor's files in raw. Each delivery is one file, with its facts in a second one."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.base import Lake, read_json
+from airdata_platform.lake.raw import Delivery, RawFile, RawPartition, raw_partitions
+from airdata_platform.sources.monitors.facts import Facts
+
+SOURCE_NAME = "monitors"
+
+
+class HeldFile(NamedTuple):
+    delivery: Delivery
+    facts: Facts
+
+    @property
+    def file(self) -> RawFile:
+        return self.delivery.files[0]
+
+
+def facts_as_json(facts: Facts) -> str:
+    return json.dumps(asdict(facts), indent=1)
+
+
+def held_file(raw: RawPartition, delivery: Delivery) -> HeldFile:
+    key = raw.key(delivery.files[1])
+    fields = read_json(raw.lake, key)
+    if fields is None:
+        raise AirdataError(f"{raw.lake.address(key)} is missing. Restore it from a backup.")
+    return HeldFile(delivery, Facts(**fields | {"position": tuple(fields["position"])}))
+
+
+def held_files(lake: Lake) -> dict[str, list[HeldFile]]:
+    """The active files of each monitor that has any, oldest first."""
+    held = {}
+    for monitor in raw_partitions(lake, SOURCE_NAME):
+        raw = RawPartition(lake, SOURCE_NAME, monitor)
+        if deliveries := raw.active():
+            held[monitor] = [held_file(raw, delivery) for delivery in deliveries]
+    return held
+
+
+def deliver(raw: RawPartition, file: RawFile, facts_json: str, scratch: Path) -> None:
+    """Record a file that raw has kept, with its facts. Doing so twice changes nothing more."""
+    raw.verify(file)
+    draft = scratch / "facts.json"
+    draft.write_text(facts_json, "utf-8")
+    files = (file, raw.keep(draft, draft.name, f"{file.address}#facts"))
+    if [delivery.files for delivery in raw.active()[-1:]] != [files]:
+        raw.deliver(file.name, files)

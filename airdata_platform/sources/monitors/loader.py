@@ -1,0 +1,83 @@
+"""Fetch and stage official monitors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
+from airdata_platform.pipeline.gate import Stage
+from airdata_platform.pipeline.state import pending
+from airdata_platform.sources.automation import Inbox
+from airdata_platform.sources.interface import Loader, RunOptions
+from airdata_platform.sources.monitors.facts import Given, identity, monitor_id
+from airdata_platform.sources.monitors.from_disk import plan_path
+from airdata_platform.sources.monitors.held import deliver, held_files
+from airdata_platform.sources.monitors.load import report
+from airdata_platform.sources.monitors.plan import MonitorRequest, Plan
+from airdata_platform.sources.monitors.source import SOURCE, Monitors
+from airdata_platform.sources.monitors.stage import stage_monitor
+
+
+@dataclass(frozen=True)
+class MonitorOptions(RunOptions):
+    """The options of `airdata load monitors`. `path` is its `--from`, and may be relative to the home."""
+
+    path: str | None = None
+    name: str | None = None
+    at: str | None = None
+    timezone: str | None = None
+    hours: str | None = None
+
+
+def _requests(home: Home, plan: Plan) -> list[MonitorRequest]:
+    """What an unattended run has to do, with the monitors whose last load was cut off. A faulty file stops it."""
+    report(plan)
+    plan.raise_faults()
+    unpublished = pending(home.lake, home.warehouse, SOURCE, sorted(plan.monitors))
+    return [*plan.requests, *map(MonitorRequest, unpublished)]
+
+
+def _requests_for_dropped(home: Home, inbox: Path, unit: str) -> list[MonitorRequest]:
+    """A folder that is named after a monitor adds to it, with its position and clock."""
+    held = held_files(home.lake).get(monitor_id(unit)) if (inbox / unit).is_dir() else None
+    given = Given(identity([file.facts for file in held]).name) if held else Given()
+    return _requests(home, plan_path(home, inbox / unit, given, usual_clock=bool(held)))
+
+
+class MonitorsLoader(Monitors, Loader):
+    request_type = MonitorRequest
+    options_type = MonitorOptions
+    inbox = Inbox(
+        "Put a monitor's files in a folder that is named after it.", lambda path: path.parts[0], _requests_for_dropped
+    )
+
+    def fetch_requested(self, home: Home, raw: RawPartition, requests: Sequence[MonitorRequest]) -> str | None:
+        for request in requests:
+            if request.facts:
+                with home.scratch() as scratch:
+                    file = RawFile(request.file, request.address, request.sha256, request.size)
+                    deliver(raw, file, request.facts, scratch)
+            else:
+                for delivery in raw.active():
+                    if delivery.files[0].sha256 == request.sha256:
+                        raw.set_aside(delivery, "withdrawn", "it was loaded under another name")
+        return None
+
+    def arrivals(self, home: Home, options: MonitorOptions) -> Sequence[MonitorRequest]:
+        given = Given.typed(options.name, options.at, options.timezone, options.hours)
+        if options.path:
+            return _requests(home, plan_path(home, home.path / Path(options.path).expanduser(), given))
+        if not held_files(home.lake):
+            raise AirdataError("There is nothing to load. Give `path` in the launchpad.")
+        return ()
+
+    def delivered_files(self, raw: RawPartition) -> Sequence[RawFile]:
+        return list({delivery.files[0].sha256: delivery.files[0] for delivery in raw.active()}.values())
+
+    def stage(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
+        stage_monitor(raw, deliveries, stage)
+
+
+LOADER = MonitorsLoader()

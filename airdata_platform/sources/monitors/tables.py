@@ -1,0 +1,51 @@
+"""The staged tables of the official monitors. A partition is one monitor."""
+
+from airdata_platform.tables.declaration import Column, Table, Type
+
+EEA, UK_AIR, OTHER = "eea", "uk-air", "other"
+"""The networks. A plain file does not say which one it comes from."""
+
+LOWEST_UGM3, HIGHEST_UGM3 = -50, 20_000
+"""An instrument's noise takes clean air a little below zero, and a dust storm can pass 10,000."""
+
+MONITOR_ID = Column("monitor_id", Type.TEXT, "The monitor's name or station code as a slug.", required=True)
+
+
+def _pm(name: str, description: str) -> Column:
+    return Column(name, Type.FLOAT, description, "µg/m³", minimum=LOWEST_UGM3, maximum=HIGHEST_UGM3)
+
+
+HOURS = Table(
+    "landing",
+    "monitors_hours",
+    "One row per monitor and UTC hour that one of its files lists, with or without a value.",
+    (
+        MONITOR_ID,
+        Column("hour_utc", Type.TIMESTAMP, "The start of the hour, in UTC.", required=True),
+        Column("local_date", Type.DATE, "The date at the location when the hour starts; null if the place is unknown."),
+        _pm("pm2_5_ugm3", "The monitor's mean PM2.5."),
+        _pm("pm10_ugm3", "The monitor's mean PM10."),
+        Column("pm2_5_verified", Type.BOOLEAN, "Whether the file marks the PM2.5 value as verified or ratified."),
+        Column("pm10_verified", Type.BOOLEAN, "Whether the file marks the PM10 value as verified or ratified."),
+    ),
+    key=("monitor_id", "hour_utc"),
+)
+SITES = Table(
+    "landing",
+    "monitors_sites",
+    "One row per monitor, with its place.",
+    (
+        MONITOR_ID,
+        Column("name", Type.TEXT, "The name that was given, or else the one in its files.", required=True),
+        Column("network", Type.TEXT, "`eea`, `uk-air` or `other`.", required=True, allowed=(EEA, UK_AIR, OTHER)),
+        Column("latitude", Type.FLOAT, "Its position.", "degrees", required=True, minimum=-90, maximum=90),
+        Column("longitude", Type.FLOAT, "Its position.", "degrees", required=True, minimum=-180, maximum=180),
+        Column("city", Type.TEXT, "The settlement."),
+        Column("state", Type.TEXT, "The country's first-level region."),
+        Column("country", Type.TEXT, "Its country."),
+        Column("country_code", Type.TEXT, "ISO 3166 code of the country."),
+        Column("timezone", Type.TEXT, "The IANA time zone."),
+    ),
+    key=("monitor_id",),
+)
+TABLES = (HOURS, SITES)

@@ -1,0 +1,84 @@
+# Generated from airdata_platform/sources/monitors/tables.py by `make generated`.
+sources:
+- name: monitors
+  description: Monitor data from the European Environment Agency, CC BY 4.0; from UK-AIR, © Crown copyright Defra via uk-air.defra.gov.uk,
+    Open Government Licence; or under the terms of whoever published your own files.
+  schema: '{{ env_var(''AIRDATA_SCHEMA_PREFIX'', '''') }}landing'
+  tables:
+  - name: hours
+    identifier: monitors_hours
+    description: One row per monitor and UTC hour that one of its files lists, with or without a value.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - monitors_hours
+    columns:
+    - name: monitor_id
+      data_type: varchar
+      description: The monitor's name or station code as a slug.
+    - name: hour_utc
+      data_type: timestamp
+      description: The start of the hour, in UTC.
+    - name: local_date
+      data_type: date
+      description: The date at the location when the hour starts; null if the place is unknown.
+    - name: pm2_5_ugm3
+      data_type: double precision
+      description: The monitor's mean PM2.5.
+    - name: pm10_ugm3
+      data_type: double precision
+      description: The monitor's mean PM10.
+    - name: pm2_5_verified
+      data_type: boolean
+      description: Whether the file marks the PM2.5 value as verified or ratified.
+    - name: pm10_verified
+      data_type: boolean
+      description: Whether the file marks the PM10 value as verified or ratified.
+    - name: partition_id
+      data_type: bigint
+      description: The partition that holds the row.
+  - name: sites
+    identifier: monitors_sites
+    description: One row per monitor, with its place.
+    config:
+      meta:
+        dagster:
+          asset_key:
+          - landing
+          - monitors_sites
+    columns:
+    - name: monitor_id
+      data_type: varchar
+      description: The monitor's name or station code as a slug.
+    - name: name
+      data_type: varchar
+      description: The name that was given, or else the one in its files.
+    - name: network
+      data_type: varchar
+      description: '`eea`, `uk-air` or `other`.'
+    - name: latitude
+      data_type: double precision
+      description: Its position.
+    - name: longitude
+      data_type: double precision
+      description: Its position.
+    - name: city
+      data_type: varchar
+      description: The settlement.
+    - name: state
+      data_type: varchar
+      description: The country's first-level region.
+    - name: country
+      data_type: varchar
+      description: Its country.
+    - name: country_code
+      data_type: varchar
+      description: ISO 3166 code of the country.
+    - name: timezone
+      data_type: varchar
+      description: The IANA time zone.
+    - name: partition_id
+      data_type: bigint
+      description: The partition that holds the row.
