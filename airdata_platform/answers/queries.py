@@ -5,11 +5,11 @@ Its parameters are the `:names` in its SQL. It may show more inside Jinja's `{% 
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from airdata_platform.answers import query_text
 from airdata_platform.answers.availability import MINE, Published, not_loaded_message, sources_behind, tables_read
@@ -32,6 +32,10 @@ from airdata_platform.warehouse.base import QueryError, Result, Session, placeho
 
 _REMARKS = ("note", "why_null")
 """Columns of the sources' queries that say why a figure is null, and are null themselves otherwise."""
+
+T = TypeVar("T")
+Fetch = Callable[[Session, str, Sequence[Values]], T]
+"""Runs SQL once for each set of values, and returns all the rows in a form of its own."""
 
 
 class Answer(NamedTuple):
@@ -98,19 +102,23 @@ class NamedQuery:
         return self.answer(session, given).result
 
     def answer(self, session: Session, given: Given) -> Answer:
+        return Answer(*self.fetched(session, given, _side_by_side))
+
+    def fetched(self, session: Session, given: Given, fetch: Fetch[T]) -> tuple[T, frozenset[str]]:
+        """The rows as `fetch` makes them, and the `optional_columns` of an `Answer`."""
         published = Published(session)
         sql = query_text.with_lower_case_parameters(self.rendered(published))
         given = {name.lower(): value for name, value in given.items()}
         self._refuse_unused(given, sql, published)
         try:
             cases = [self._resolve(session, sql, combination) for combination in combinations(given)]
-            result = _side_by_side(session, sql, cases)
+            result = fetch(session, sql, cases)
         except QueryError as error:
             if lacking := published.lacking(tables_read(sql), self.home) or self._lacking_owner(published):
                 raise QueryError(not_loaded_message(self.name, lacking)) from None
             raise QueryError(f"{self.place}: {error}" if self.place else str(error)) from None
         unset = {name for name in cases[0] if all(values[name] is None for values in cases)}
-        return Answer(result, frozenset(unset.union(() if self.source == MINE else _REMARKS)))
+        return result, frozenset(unset.union(() if self.source == MINE else _REMARKS))
 
     def _lacking_owner(self, published: Published) -> list[str]:
         return [] if self.source == MINE or published.has_source(self.source) else [self.source]
@@ -192,12 +200,17 @@ def find_query(name: str, home: Home | None = None) -> NamedQuery:
 
 def run_sql(session: Session, sql: str, given: Given) -> Result:
     """Run a user's own SQL. Values are bound as given, but text that names a place is spelled as the tables have it."""
+    return fetch_sql(session, sql, given, _side_by_side)
+
+
+def fetch_sql(session: Session, sql: str, given: Given, fetch: Fetch[T]) -> T:
+    """Like `run_sql`, with the rows as `fetch` makes them."""
     given = {name.lower(): value for name, value in given.items()}
     sql = query_text.with_lower_case_parameters(sql, only=given.__contains__)
     used = {name: value for name, value in given.items() if name in placeholders(sql)}
     try:
         cases = [with_stored_names(session, sql, combination) for combination in combinations(used)]
-        return _side_by_side(session, sql, cases)
+        return fetch(session, sql, cases)
     except QueryError as error:
         if "does not exist" in str(error) and (lacking := Published(session).lacking(tables_read(sql))):
             raise QueryError(f"{not_loaded_message('The query', lacking)} ({str(error).splitlines()[0]})") from None

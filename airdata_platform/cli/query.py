@@ -42,7 +42,7 @@ def _is_a_file(text: str) -> bool:
     return text.lower().endswith(".sql") and not starts_as_sql
 
 
-def _query_meant(text: str, home: "Home") -> "NamedQuery | None":
+def query_meant(text: str, home: "Home") -> "NamedQuery | None":
     """The query in standard input, in a file or of a name. None if `text` is SQL itself."""
     from airdata_platform.answers import queries, query_text
     from airdata_platform.answers.availability import MINE
@@ -85,8 +85,18 @@ def print_answer(answer: "Answer", output: Format) -> None:
         {Format.csv: print_csv, Format.json: print_json, Format.markdown: print_markdown}[output](answer.result)
 
 
-def _run(chosen: "NamedQuery | None", text: str, typed: dict[str, list[str]], home: "Home", output: Format) -> None:
+def first_step(chosen: "NamedQuery | None", home: "Home") -> str:
+    """What to do when nothing is loaded yet."""
     from airdata_platform.answers.availability import MINE, not_loaded_message
+
+    step = "Start with `airdata load airbnb CITY`."
+    if chosen and chosen.source != MINE:
+        step = not_loaded_message(chosen.name, [chosen.source])
+    demo = f" For the demo's data, add --home {home.path / 'demo'}" if (home.path / "demo").is_dir() else ""
+    return step + demo
+
+
+def _run(chosen: "NamedQuery | None", text: str, typed: dict[str, list[str]], home: "Home", output: Format) -> None:
     from airdata_platform.answers.queries import Answer, run_sql
     from airdata_platform.warehouse.base import NothingLoaded
 
@@ -94,11 +104,7 @@ def _run(chosen: "NamedQuery | None", text: str, typed: dict[str, list[str]], ho
         with home.warehouse.reader() as session:
             print_answer(chosen.answer(session, typed) if chosen else Answer(run_sql(session, text, typed)), output)
     except NothingLoaded as error:
-        step = "Start with `airdata load airbnb CITY`."
-        if chosen and chosen.source != MINE:
-            step = not_loaded_message(chosen.name, [chosen.source])
-        demo = f" For the demo's data, add --home {home.path / 'demo'}" if (home.path / "demo").is_dir() else ""
-        raise AirdataError(f"{error} {step}{demo}") from None
+        raise AirdataError(f"{error} {first_step(chosen, home)}") from None
 
 
 def query(
@@ -130,7 +136,7 @@ def query(
             raise AirdataError("--sql needs a query's name, as in `airdata query prices --sql`.")
         print_answer(Answer(listing(named_queries(place))), output)
         return
-    chosen = _query_meant(text, place)
+    chosen = query_meant(text, place)
     if explain:
         print(printable("\n".join(help_lines(chosen, text))) if chosen else context.get_help())
     elif sql:
