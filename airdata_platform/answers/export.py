@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +14,17 @@ import pyarrow.csv as arrow_csv
 import pyarrow.parquet as pq
 
 from airdata_platform import progress
-from airdata_platform.answers.dictionary import Entry, entries
+from airdata_platform.answers.citation import Citation, read_citation
+from airdata_platform.answers.dictionary import Entry
+from airdata_platform.answers.export_content import ExportedTable, choose_content
 from airdata_platform.answers.spreadsheet import FORMULA
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import sha256_of
-from airdata_platform.sources import registry
+from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
 PACKAGE, NAME = "datapackage.json", "airdata-export"
-# A rejected record may be a review.
-PERSONAL = {"dim_reviewer": {"reviewer_name"}, "fact_review": {"comments"}, "rejects": {"record", "reason"}}
 _FIELD_TYPES = (
     (pa.types.is_integer, "integer"),
     (pa.types.is_floating, "number"),
@@ -62,12 +62,14 @@ def _write_table(reader: pa.RecordBatchReader, path: Path) -> None:
             csv.write_table(_for_csv(batch))
 
 
-def _resource(path: Path, description: str, source_names: Iterable[str], generated: bool) -> dict[str, Any]:
-    origins = [] if generated else [registry.get(name) for name in source_names]
-    resource = {"name": path.stem, "path": path.name, "format": path.suffix[1:], "description": description}
+def _resource(path: Path, entry: Entry, citation: Citation, *, is_private: bool = False) -> dict[str, Any]:
+    """A file's entry in the package. One with any private data in it gets no licence."""
+    origins = [source for source in citation.sources if source.name in entry.sources and not citation.is_generated]
+    licenses = [{"name": name, "path": url} for source in origins for name, url in source.licenses.items()]
+    resource = {"name": path.stem, "path": path.name, "format": path.suffix[1:], "description": entry.description}
     return resource | {
         "hash": f"sha256:{sha256_of(path)}",
-        "licenses": [{"name": name, "path": url} for source in origins for name, url in source.licenses.items()],
+        **({"private": True} if is_private else {"licenses": licenses}),
         "sources": [{"title": source.credit} for source in origins],
     }
 
@@ -95,48 +97,66 @@ def _write_boundaries(session: Session, path: Path) -> bool:
     return bool(features)
 
 
-def _table_resource(
-    session: Session, table: tuple[str, str], entry: Entry, columns: list[str], path: Path, generated: bool
-) -> dict[str, Any]:
+def _only_of(reader: pa.RecordBatchReader, sources: Sequence[str]) -> pa.RecordBatchReader:
+    """The rows of a table in `ops` that are about these sources."""
+    wanted = pa.array(sources, pa.string())
+    batches = (batch.filter(pc.is_in(batch["source"], wanted)) for batch in reader)
+    return pa.RecordBatchReader.from_batches(reader.schema, batches)
+
+
+def _table_resource(session: Session, table: ExportedTable, path: Path, citation: Citation) -> dict[str, Any]:
     """Write one table, and return its entry in the package."""
-    reader = session.batches(session.prefix + ".".join(table), columns)
-    _write_table(reader, path)
-    resource = _resource(path, entry.description, entry.sources, generated)
-    resource["schema"] = {"fields": _fields(reader.schema, entry)}
+    try:
+        reader = session.batches(f"{session.prefix}{table.schema}.{table.name}", table.columns)
+        if table.schema == LOADS.schema:
+            reader = _only_of(reader, [source.name for source in citation.sources])
+        _write_table(reader, path)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+        step = " Try --format parquet." if path.suffix == ".csv" else ""
+        raise AirdataError(f"{table.schema}.{table.name} cannot be exported: {error}.{step}") from None
+    resource = _resource(path, table.entry, citation, is_private=table.is_private)
+    resource["schema"] = {"fields": _fields(reader.schema, table.entry)}
     if path.suffix == ".csv":
         resource["encoding"] = "utf-8"
         resource["dialect"] = {"delimiter": ",", "doubleQuote": True, "skipInitialSpace": False}
     return resource
 
 
-def _package(resources: list[dict[str, Any]], generated: bool) -> dict[str, Any]:
+def _package(resources: list[dict[str, Any]], citation: Citation) -> dict[str, Any]:
     """The content of `datapackage.json`. The format allows no empty lists, so those are left out."""
-    licenses = {licence["name"]: licence for resource in resources for licence in resource["licenses"]}
+    licenses = {licence["name"]: licence for resource in resources for licence in resource.get("licenses", ())}
     package: dict[str, Any] = {"name": NAME}
-    package["title"] = "Generated demo data: no row is real" if generated else "Tables of an airdata warehouse"
-    if licenses:
+    package["title"] = "Tables of an airdata warehouse"
+    if citation.is_generated:
+        package["title"] = "Generated demo data: no row is real"
+    if any(resource.get("private") for resource in resources):
+        # A package's licences would pass to every resource that names none.
+        package["private"] = True
+        package["description"] = "The resources that are marked private are under no open licence. Do not publish them."
+    elif licenses:
         package["licenses"] = list(licenses.values())
+    package["citation"] = citation.as_dict()
     package["resources"] = [{key: value for key, value in resource.items() if value != []} for resource in resources]
     return package
 
 
-def _write_all(home: Home, folder: Path, form: str, left_out: Mapping[str, set[str]]) -> None:
-    """`left_out` names, by table, the columns that are not exported."""
+def _write_all(home: Home, folder: Path, form: str, *, with_review_text: bool, with_private: bool) -> None:
     resources = []
     with home.warehouse.reader() as session:
-        existing = session.columns()
-        tables = {table: entry for table, entry in entries(home).items() if table in existing}
-        with progress.task("Exporting", len(tables), "tables") as advance:
-            for (schema, name), entry in tables.items():
-                hidden = {"boundary", *left_out.get(name, ())}
-                columns = [column for column in existing[schema, name] if column not in hidden]
-                path = folder / f"{schema}.{name}.{form}"
-                resources.append(_table_resource(session, (schema, name), entry, columns, path, home.is_demo))
+        content = choose_content(home, session, with_review_text=with_review_text, with_private=with_private)
+        citation = read_citation(home, session, sources=content.sources)
+        with progress.task("Exporting", len(content.tables), "tables") as advance:
+            for table in content.tables:
+                path = folder / f"{table.schema}.{table.name}.{form}"
+                resources.append(_table_resource(session, table, path, citation))
                 advance(1)
         boundaries = folder / "boundaries.geojson"
-        if ("airbnb", "dim_neighbourhood") in existing and _write_boundaries(session, boundaries):
-            resources.append(_resource(boundaries, "Neighbourhood boundaries.", ["airbnb"], home.is_demo))
-    (folder / PACKAGE).write_text(json.dumps(_package(resources, home.is_demo), indent=1))
+        has_neighbourhoods = any(table[:2] == ("airbnb", "dim_neighbourhood") for table in content.tables)
+        if has_neighbourhoods and _write_boundaries(session, boundaries):
+            resources.append(_resource(boundaries, Entry("Neighbourhood boundaries.", {}, ["airbnb"]), citation))
+    (folder / PACKAGE).write_text(json.dumps(_package(resources, citation), indent=1))
+    if content.left_out:
+        progress.say(f"Left out, since it is private: {', '.join(content.left_out)}. --with-private includes it.")
 
 
 def _earlier_export(out: Path) -> list[Path]:
@@ -152,12 +172,14 @@ def _earlier_export(out: Path) -> list[Path]:
     raise AirdataError(f"{out} is not empty, and is no earlier export. Choose another folder.")
 
 
-def write_export(home: Home, out: Path, form: str, *, with_review_text: bool = False) -> Path:
+def write_export(
+    home: Home, out: Path, form: str, *, with_review_text: bool = False, with_private: bool = False
+) -> Path:
     out = out.expanduser().resolve()
     earlier = _earlier_export(out)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".draft", dir=out) as draft:
-        _write_all(home, Path(draft), form, {} if with_review_text else PERSONAL)
+        _write_all(home, Path(draft), form, with_review_text=with_review_text, with_private=with_private)
         for path in earlier:
             path.unlink(missing_ok=True)
         for path in sorted(Path(draft).iterdir(), key=lambda path: path.name == PACKAGE):

@@ -3,6 +3,7 @@
 import shlex
 
 from airdata_platform import progress
+from airdata_platform.answers.citation import mark_generated
 from airdata_platform.answers.queries import named_queries
 from airdata_platform.answers.report.page import write_report
 from airdata_platform.cli.output import print_table
@@ -17,6 +18,7 @@ def run_demo(parent: Home) -> None:
     if not home.is_demo and home.path.exists() and any(home.path.iterdir()):
         raise AirdataError(f"{home.path} exists and is not a demo. Choose another place with --home.")
     home.create(demo=True)
+    mark_generated(home)
     progress.say(f"All data in this demo is generated. It stays in {home.path}.")
     samples = [registry.module(name, "sample") for name in registry.NAMES]
     for name, sample in zip(registry.NAMES, samples, strict=True):

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from airdata_platform import __version__
+from airdata_platform.cli.cite import cite
 from airdata_platform.cli.query import query
 from airdata_platform.cli.readings import readings
 from airdata_platform.cli.terminal import CommandLine
@@ -73,12 +74,17 @@ def export(
     out: Annotated[Path, typer.Option(metavar="FOLDER")],
     form: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.parquet,
     with_review_text: Annotated[bool, typer.Option(help="Include reviewers' names and what they wrote.")] = False,
+    with_private: Annotated[bool, typer.Option(help="Include your bookings, registers and own models.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Write every public table, the boundaries and a datapackage.json."""
+    """Write every public table, the boundaries and a datapackage.json. Private data is left out."""
     from airdata_platform.answers.export import write_export
 
-    print(write_export(context.obj.home_to_read(home), out, form.value, with_review_text=with_review_text))
+    place = context.obj.home_to_read(home)
+    print(write_export(place, out, form.value, with_review_text=with_review_text, with_private=with_private))
+
+
+app.command()(cite)
 
 
 @app.command()

@@ -58,6 +58,16 @@ class Load:
     """Suggested when the load has succeeded."""
 
 
+@dataclass(frozen=True)
+class Rules:
+    """What moves a source's figures besides its files, for citations. It must hold no path and no secret."""
+
+    settings: Mapping[str, Any]
+    """As the source's table in `airdata.toml` would have to say it, for a rebuild to give the same figures."""
+    kept_in_raw: Sequence[str] = ()
+    """In words, the choices that were made when its files were loaded, and that a copy of raw brings along."""
+
+
 class Gap(AirdataError):
     """The publisher has no files for a partition that should have some. A later run may find them."""
 
@@ -73,6 +83,8 @@ class Source(Declared, ABC):
     """The address of each licence, by its SPDX name."""
     is_private: bool = False
     """Its data is the user's own. Exports leave it out unless asked, and citations name none of its files."""
+    public_file_names: str | None = None
+    """A pattern for the names that its publisher gives to files. Citations show no other name."""
     parameters: Sequence[Parameter] = ()
     """The parameters that its named queries take."""
     partitioning: Partitioning | None = None
@@ -87,6 +99,13 @@ class Source(Declared, ABC):
     @abstractmethod
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         """Lines for `airdata status`: what is loaded, and the gaps. There is no session if nothing is loaded."""
+
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        """The rules behind the published tables. `built_with` is what `model_settings` gave when they were built."""
+        settings: dict[str, Any] = {}
+        for scope, name, value in built_with:
+            (settings.setdefault(scope, {}) if scope else settings)[name] = value
+        return Rules(settings)
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
         """Lines to say once a load of the source `loaded` is published, if it has shown something about this one."""

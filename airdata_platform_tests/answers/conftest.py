@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 
+from airdata_platform.warehouse.duckdb_engine import connect
 from airdata_platform_tests.airbnb.files import listing, review, snapshot, square
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.sensors.files import file, wobbling, write
@@ -35,3 +38,17 @@ def town(tmp_path_factory):
     )
     airdata("load", "sensors", "--from", write(root / "air", sensors))
     return airdata
+
+
+@pytest.fixture
+def altered(demo, tmp_path):
+    """Makes a user's home with the demo's tables, changed by some SQL."""
+
+    def make(sql):
+        (tmp_path / "home").mkdir()
+        path = shutil.copyfile(demo.path / "warehouse.duckdb", tmp_path / "home" / "warehouse.duckdb")
+        with connect(path, spill=tmp_path / "spill") as connection:
+            connection.execute(sql)
+        return Airdata(path.parent)
+
+    return make

@@ -67,3 +67,25 @@ def test_the_dictionary_has_every_public_column_and_no_other(demo):
         assert described == {
             name: set(columns) for name, columns in session.columns().items() if name[0] in dictionary.PUBLIC_SCHEMAS
         }
+
+
+def test_what_is_private_is_exported_only_when_asked_for_and_then_has_no_licence(altered, tmp_path):
+    airdata = altered(
+        "create schema if not exists mine; create table mine.leads as select 'Secret lead' as name;"
+        "update ops.loads set file = 'Secret ledger.csv' where source = 'bookings';"
+        "insert into ops.rejects by name select 'bookings' as source, 'Secret ledger.csv' as file;"
+        "insert into ops.loads by name select 'uninstalled' as source, 'Secret.csv' as file"
+    )
+    out = tmp_path / "out"
+    airdata("export", "--out", out, "--with-private")
+    package = json.loads((out / "datapackage.json").read_text())
+    private = {resource["name"] for resource in package["resources"] if resource.get("private")}
+    assert {"gold.obt", "gold.dim_bookings", "mine.leads", "ops.loads", "ops.rejects"} <= private
+    assert "airbnb.dim_listing" not in private and package["private"] and "licenses" not in package
+    assert not any("licenses" in resource for resource in package["resources"] if resource["name"] in private)
+    assert pq.read_table(out / "mine.leads.parquet").to_pylist() == [{"name": "Secret lead"}]
+
+    assert "private: Bookings" in airdata("export", "--out", out, "--format", "csv").err
+    assert {path.stem for path in out.iterdir()} & private == {"ops.loads", "ops.rejects"}
+    assert not any(re.search(b"Secret|bookings,|amount_is", path.read_bytes()) for path in out.iterdir())
+    assert "airbnb," in (out / "ops.loads.csv").read_text().replace('"', "")

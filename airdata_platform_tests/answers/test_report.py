@@ -35,7 +35,12 @@ def test_names_stay_text_and_empty_sections_are_left_out(town):
     path = town.path / "report.html"
     with browser_page() as page:
         assert opened(page, path) == []
-        assert page.locator("h2").all_inner_texts() == ["Town", "Air in Town", "Coverage and quality"]
+        assert page.locator("h2").all_inner_texts() == [
+            "Town",
+            "Air in Town",
+            "Coverage and quality",
+            "Sources and rules",
+        ]
         assert HOSTILE in page.locator("td").all_inner_texts() and page.locator("img").count() == 0
     assert "Private" not in path.read_text().split("<script>")[0] and "ODbL" in path.read_text()
 

@@ -10,18 +10,19 @@ import altair as alt
 import jinja2
 import vl_convert
 
+from airdata_platform.answers.citation import Citation, held_sources, is_generated, read_citation
+from airdata_platform.answers.citation_text import record_rows
 from airdata_platform.answers.report import airbnb, bookings, sensors
 from airdata_platform.answers.report.parts import PALETTE, Chart, Grid, Section, words
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.pipeline.state import check_results, landed_hashes
+from airdata_platform.pipeline.state import check_results
 from airdata_platform.reading.typed import choose_city
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
-_ORDER = ("airbnb", "air", "gold")
 _SECTIONS = {"airbnb": airbnb.sections, "sensors": sensors.sections, "bookings": bookings.sections}
 _LINES_SHOWN = 2000
 _STYLE = {
@@ -63,7 +64,7 @@ def _quality(home: Home, session: Session, loaded: Sequence[Source]) -> Section:
     accounts = [
         dict(zip(headings, (registry.get(name).title, *counts), strict=True))
         for name, *counts in files
-        if registry.get(name) in loaded
+        if any(source.name == name for source in loaded)
     ]
     lines = [{"Source": source.title, "Held": line} for source in loaded for line in source.coverage(home, session)]
     results, everything = check_results(session), len(accounts) == len(files)
@@ -82,10 +83,15 @@ def _quality(home: Home, session: Session, loaded: Sequence[Source]) -> Section:
     return Section("Coverage and quality", lead, "", parts=[*parts, Grid("Warnings", warnings)])
 
 
+def _record(citation: Citation) -> Section:
+    lines = [{"What": what, "Record": line} for what, line in record_rows(citation)]
+    lead = f"Made with airdata {citation.airdata_version}. The fingerprint of this record is {citation.fingerprint}."
+    note = "`airdata cite` gives the same for all that a home holds."
+    return Section("Sources and rules", lead, "", parts=[Grid("What the figures rest on", lines, note)])
+
+
 def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[Section]:
-    loaded = sorted(
-        (s for s in registry.every() if landed_hashes(session, s.name)), key=lambda s: _ORDER.index(s.schema)
-    )
+    loaded = held_sources(session)
     if not loaded:
         raise AirdataError("The warehouse is empty, so there is nothing to report.")
     tables = {table for _, table in session.columns()}
@@ -95,10 +101,13 @@ def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[S
         for name in session.column(f"select distinct city from {table}")
     ]
     cities = [choose_city(city, known) for city in cities]
-    for source in loaded:
-        if source.name in _SECTIONS:
-            yield from _SECTIONS[source.name](session, tables, cities)
-    yield _quality(home, session, [source for source in loaded if source.licenses or not cities])
+    shown = [source for source in map(registry.get, _SECTIONS) if source in loaded]
+    shown = [source for source in shown if not (cities and source.is_private)]
+    for source in shown:
+        yield from _SECTIONS[source.name](session, tables, cities)
+    others = [source for source in loaded if source not in shown and not source.is_private]
+    yield _quality(home, session, [*shown, *others])
+    yield _record(read_citation(home, session, sources=shown, cities=cities))
 
 
 def write_report(home: Home, out: Path | None = None, cities: Sequence[str] = ()) -> Path:
@@ -116,7 +125,7 @@ def write_report(home: Home, out: Path | None = None, cities: Sequence[str] = ()
     version = "_".join(alt.SCHEMA_VERSION.split(".")[:2])
     page = pages.get_template("report.html.jinja").render(
         sections=sections,
-        generated=home.is_demo,
+        generated=is_generated(home),
         today=words(datetime.now(UTC).date()),
         library=vl_convert.javascript_bundle(vl_version=version).replace("</script", "<\\/script"),  # type: ignore[call-arg]
     )

@@ -13,7 +13,7 @@ from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_among, city_
 from airdata_platform.sources.airbnb.parameters import PARAMETERS
 from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.tables import SNAPSHOTS, TABLES
-from airdata_platform.sources.interface import Source
+from airdata_platform.sources.interface import Rules, Source
 from airdata_platform.sources.partitioning import CityMonths
 from airdata_platform.warehouse.base import Session
 
@@ -39,6 +39,7 @@ class Airbnb(Source):
     credit = "Data from Inside Airbnb (insideairbnb.com), CC BY 4.0."
     schema = "airbnb"
     licenses = MappingProxyType({"CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/"})
+    public_file_names = r"(listings|calendar|reviews|neighbourhoods)\.(csv|geojson)(\.gz)?"
     version = 3
     tables = TABLES
     parameters = PARAMETERS
@@ -56,6 +57,21 @@ class Airbnb(Source):
             for city, rules in airbnb_settings(home).rules.items()
             for name, value in rules.for_models().items()
         ]
+
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        """Each city's rules as the models used them, whether they came from a setting, the site or a default."""
+        cities: dict[str, dict[str, Any]] = {}
+        for row in session.records(
+            "select city, stay_nights, short_term_nights, requires_license from dim_snapshot where is_newest"
+        ):
+            city = row.pop("city")
+            row["stay_nights"] = float(row["stay_nights"])
+            cities[city] = {name: value for name, value in row.items() if value is not None}
+        for city, name, value in built_with:
+            rule, _, day = name.partition(" ")
+            if rule == "looks_partial" and city in cities:
+                cities[city].setdefault(rule, {})[day] = value == "true"
+        return Rules({"rules": cities})
 
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         *city, last = " ".join(what).replace("/", " ").replace("|", " ").split() or [""]

@@ -1,15 +1,16 @@
 """An operator's bookings as a source. Dagster sees no partitions; the lake and the warehouse have one a delivery."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition
-from airdata_platform.sources.bookings.deliveries import SOURCE_NAME, Recorded
+from airdata_platform.sources.bookings.deliveries import SOURCE_NAME, Recorded, read_receipt
 from airdata_platform.sources.bookings.meanings import current_meanings, remembered_meanings
 from airdata_platform.sources.bookings.tables import BOOKINGS, BY_NAME
 from airdata_platform.sources.bookings.waiting import question_of
-from airdata_platform.sources.interface import Source
+from airdata_platform.sources.interface import Rules, Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
@@ -35,6 +36,11 @@ class Bookings(Source):
         statuses = [(key, "status_kind", kind) for key, kind in meanings.statuses.items()]
         return [("", "amount_is", meanings.amount_is or _UNSTATED_AMOUNT), *statuses]
 
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        settings: dict[str, Any] = {name: value for _, name, value in built_with if name == "amount_is"}
+        settings["statuses"] = {status: kind for status, name, kind in built_with if name == "status_kind"}
+        return Rules(settings, list(_column_rules(home, session)))
+
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         """A delivery that waits for an answer can be withdrawn too, so that the answer does not load it."""
         if not all(word.isdecimal() and len(word) < 10 for word in what):
@@ -51,6 +57,19 @@ class Bookings(Source):
         if session:
             yield from _delivery_lines(session)
             yield from _meaning_lines(home, session)
+
+
+def _column_rules(home: Home, session: Session) -> Iterator[str]:
+    """The setting `[bookings.columns]` that the published deliveries were read with, each time that it changed."""
+    previous: Mapping[str, str] = {}
+    sql = f"select distinct partition_key from {session.name(LOADS)} where source = 'bookings' order by 1"
+    for partition in session.column(sql):
+        receipt = read_receipt(RawPartition(home.lake, SOURCE_NAME, partition))
+        columns = receipt.columns if receipt else {}
+        if columns != previous:
+            pairs = ", ".join(f"{name} is {heading!r}" for name, heading in sorted(columns.items()))
+            yield f"from delivery {int(partition)}, {pairs or 'columns have their usual headings'}"
+        previous = columns
 
 
 def _delivery_lines(session: Session) -> Iterator[str]:

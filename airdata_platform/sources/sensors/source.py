@@ -7,7 +7,7 @@ from types import MappingProxyType
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition, raw_partitions
 from airdata_platform.reading.typed import as_date
-from airdata_platform.sources.interface import Source
+from airdata_platform.sources.interface import Rules, Source
 from airdata_platform.sources.partitioning import Days
 from airdata_platform.sources.sensors.completeness import coverage_lines
 from airdata_platform.sources.sensors.names import FIRST_DAY
@@ -27,11 +27,17 @@ class Sensors(Source):
             "DbCL-1.0": "https://opendatacommons.org/licenses/dbcl/1-0/",
         }
     )
+    public_file_names = r"\d{4}-\d\d(-\d\d)?_[a-z0-9-]+(_sensor_\d+(_indoor)?)?\.(csv|csv\.gz|zip)"
     version = 4
     tables = TABLES
     parameters = PARAMETERS
     partitioning = Days(FIRST_DAY)
     stale_after = timedelta(hours=30)
+
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        [(named,)] = session.rows("select count(*) from dim_location where geocoded_by = 'nominatim'")
+        by_nominatim = f"Nominatim named {named:,} of the locations (© OpenStreetMap contributors, ODbL 1.0)"
+        return Rules(super().rules(home, session, built_with).settings, [by_nominatim] if named else [])
 
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         """Each word is a day, or a range FIRST:LAST."""

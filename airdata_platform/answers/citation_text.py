@@ -1,0 +1,143 @@
+"""Word a citation as text, as BibTeX, or as the settings that make the same tables again."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import tomlkit
+
+from airdata_platform.answers.citation import Citation, CitedSource, Inputs
+
+_WIDTH = 100
+_HASH_DIGITS = 16
+_SUBJECTS_LISTED = 4
+_LINES_OF_A_KIND = 6
+"""On a screen, a source gets this many lines for its cities, and as many for its rules."""
+_KEYS_BEFORE_A_VALUE = 3
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    # BibTeX counts a brace even after a backslash.
+    "{": r"\textbraceleft{}",
+    "}": r"\textbraceright{}",
+}
+
+
+def _setting_lines(keys: Sequence[str], value: Any) -> Iterator[str]:
+    """Lines of TOML such as `airbnb.rules.boston = {stay_nights = 3.0}`."""
+    if isinstance(value, Mapping) and len(keys) < _KEYS_BEFORE_A_VALUE:
+        for key, inner in value.items():
+            yield from _setting_lines([*keys, key], inner)
+    else:
+        yield f"{tomlkit.key(keys).as_string()} = {_inline(value).as_string()}"
+
+
+def _inline(value: Any) -> Any:
+    if not isinstance(value, Mapping):
+        return tomlkit.item(value)
+    table = tomlkit.inline_table()
+    table.update({key: _inline(inner) for key, inner in value.items()})
+    return table
+
+
+def _rule_lines(source: CitedSource) -> list[str]:
+    return [*_setting_lines([source.name], source.settings), *(f"# kept in raw: {rule}" for rule in source.kept_in_raw)]
+
+
+def _subjects(subjects: Sequence[str], *, in_full: bool) -> str:
+    are_dates = all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", subject) for subject in subjects)
+    are_numbers = all(subject.isdecimal() for subject in subjects)
+    if in_full or len(subjects) <= _SUBJECTS_LISTED:
+        return f"{'delivery ' if are_numbers else ''}{', '.join(subjects)}"
+    return f"{len(subjects):,} {'dates' if are_dates else 'deliveries'} from {subjects[0]} to {subjects[-1]}"
+
+
+def _inputs_line(inputs: Inputs, *, all_dates: bool = False) -> str:
+    subjects = _subjects(inputs.subjects, in_full=all_dates and bool(inputs.city))
+    files = f"{inputs.files:,} {'file' if inputs.files == 1 else 'files'}, sha256 {inputs.sha256[:_HASH_DIGITS]}"
+    return f"{f'{inputs.city}: ' if inputs.city else ''}{subjects}; {files}"
+
+
+def _short_inputs_lines(source: CitedSource) -> list[str]:
+    """A line for each city or, if there are many, one for all."""
+    if len(source.inputs) <= _LINES_OF_A_KIND:
+        return [_inputs_line(inputs) for inputs in source.inputs]
+    subjects = sorted({subject for inputs in source.inputs for subject in inputs.subjects})
+    files = sum(inputs.files for inputs in source.inputs)
+    cities = textwrap.shorten(
+        ", ".join(str(inputs.city) for inputs in source.inputs), 2 * _WIDTH - 30, placeholder=" …"
+    )
+    return [f"{len(source.inputs)} cities: {cities}", _inputs_line(Inputs(None, subjects, files, source.sha256))]
+
+
+def _credit(source: CitedSource) -> str:
+    return f"{source.credit}{' Private.' if source.is_private else ''}"
+
+
+def _wrapped(line: str, indent: str = "") -> str:
+    return textwrap.fill(line, _WIDTH, initial_indent=indent, subsequent_indent=f"{indent}  ", break_on_hyphens=False)
+
+
+def as_text(citation: Citation) -> str:
+    """The record in a screenful. The rules are not wrapped, so that they can be pasted into `airdata.toml`."""
+    lines = [f"Made with airdata {citation.airdata_version}. Fingerprint of this record: {citation.fingerprint}."]
+    if citation.is_generated:
+        lines.append("This data was generated for the demo. Do not cite it as real.")
+    lines += map(_wrapped, citation.caveats)
+    for source in citation.sources:
+        lines += ["", _wrapped(f"{source.title}: {_credit(source)}")]
+        lines += [_wrapped(line, "  ") for line in _short_inputs_lines(source)]
+        rules = _rule_lines(source)
+        lines += [f"  {rule}" for rule in rules[:_LINES_OF_A_KIND]]
+        if more := rules[_LINES_OF_A_KIND:]:
+            lines.append(f"  # and {len(more):,} more rules, which --format toml lists")
+    return "\n".join(lines)
+
+
+def record_rows(citation: Citation) -> Iterator[tuple[str, str]]:
+    """The record with every snapshot and rule, as pairs of a heading and a line."""
+    for caveat in citation.caveats:
+        yield "Caveat", caveat
+    for source in citation.sources:
+        yield source.title, _credit(source)
+        yield from (("Files", _inputs_line(inputs, all_dates=True)) for inputs in source.inputs)
+        yield from (("Rule", rule) for rule in _rule_lines(source))
+
+
+def as_toml(citation: Citation) -> str:
+    """An `airdata.toml` with every rule in force."""
+    lines = [f"# The rules of the record {citation.fingerprint}, made with airdata {citation.airdata_version}."]
+    lines += (f"# {caveat}" for caveat in citation.caveats)
+    return "\n".join([*lines, *(rule for source in citation.sources for rule in _rule_lines(source))])
+
+
+def _bibtex_entry(key: str, fields: Mapping[str, str]) -> str:
+    """Authors and titles get a second pair of braces, so that no style splits or recases them."""
+    lines = []
+    for name, text in fields.items():
+        escaped = text.translate(str.maketrans(_LATEX))
+        lines.append(f"  {name} = {{{{{escaped}}}}}," if name in ("author", "title") else f"  {name} = {{{escaped}}},")
+    return "\n".join([f"@misc{{{key},", *lines, "}"])
+
+
+def as_bibtex(citation: Citation) -> str:
+    """An entry for each source, and one for airdata with the rules."""
+    entries = []
+    for source in citation.sources:
+        fields = {"author": source.title, "title": f"{source.title} data"}
+        if citation.is_generated:
+            fields = {"author": "airdata", "title": f"Generated sample in the form of {source.title} data"}
+        subjects = (subject for inputs in source.inputs for subject in inputs.subjects)
+        if years := [subject[:4] for subject in subjects if re.match(r"\d{4}-\d\d", subject)]:
+            fields["year"] = max(years)
+        fields["note"] = f"{_credit(source)} {'. '.join(_short_inputs_lines(source))}"
+        entries.append(_bibtex_entry(f"{source.name}-{source.sha256[:8]}", fields))
+    rules = [rule.removeprefix("# ") for source in citation.sources for rule in _rule_lines(source)]
+    note = [f"Version {citation.airdata_version}, record {citation.fingerprint}.", *citation.caveats]
+    if rules:
+        note.append(f"Rules: {'; '.join(rules)}")
+    software = {"key": "airdata", "title": "airdata", "note": " ".join(note)}
+    return "\n\n".join([*entries, _bibtex_entry(f"airdata-{citation.fingerprint[:8]}", software)])

@@ -1,0 +1,127 @@
+"""The record of sources, inputs and rules."""
+
+import hashlib
+import json
+import shutil
+import tomllib
+
+from airdata_platform.answers.citation import cite, is_generated, read_citation
+from airdata_platform.answers.citation_text import as_text
+from airdata_platform.sources import registry
+from airdata_platform_tests.airbnb.files import listing, snapshot
+from airdata_platform_tests.driver import Airdata
+
+SETTINGS = """
+[airbnb.rules.Boston]
+stay_nights = 4.5
+requires_license = true
+looks_partial = {2023-06-20 = true}
+"""
+
+
+def record(airdata):
+    return json.loads(airdata("cite", "--format", "json").out)
+
+
+def files_of(cities, snapshots):
+    """SQL that replaces Inside Airbnb's accounts and snapshots by those of many cities."""
+    return f"""
+        create temp table held as select 'city-' || city as city, date '2019-01-15' + 30 * month::int as day
+        from range({cities}) as cities(city), range({snapshots}) as months(month);
+        delete from ops.loads where source = 'airbnb';
+        insert into ops.loads by name
+        select 'airbnb' as source, city || '|' || strftime(day, '%Y-%m') as partition_key, day as subject,
+            'listings.csv.gz' as file, sha256(city || day) as sha256 from held;
+        create or replace table airbnb.dim_snapshot as
+        select one.* replace (held.city as city, held.day as snapshot_date, day = max(day) over () as is_newest)
+        from held, (select * from airbnb.dim_snapshot where is_newest) as one
+    """
+
+
+def test_a_colleague_gets_the_same_tables_from_raw_and_the_record(airdata, tmp_path):
+    airdata.path.mkdir()
+    (airdata.path / "airdata.toml").write_text(SETTINGS)
+    folder = snapshot(tmp_path / "2023-06-20", listings=[listing(1, number_of_reviews_ltm=10), listing(2)])
+    airdata("load", "airbnb", "boston", "--from", folder)
+    (airdata.path / "airdata.toml").write_text(SETTINGS.replace("4.5", "9"))
+
+    [source] = record(airdata)["sources"]
+    rules = {"stay_nights": 4.5, "requires_license": True, "looks_partial": {"2023-06-20": True}}
+    assert source["settings"] == {"rules": {"boston": rules}}
+    [file] = folder.iterdir()
+    line = f"{hashlib.sha256(file.read_bytes()).hexdigest()}\n"
+    assert source["inputs"] == [
+        {"city": "boston", "subjects": ["2023-06-20"], "files": 1, "sha256": hashlib.sha256(line.encode()).hexdigest()}
+    ]
+    assert "Inside Airbnb (insideairbnb.com), CC BY 4.0" in airdata("cite").out
+
+    colleague = Airdata(tmp_path / "colleague")
+    shutil.copytree(airdata.path / "lake" / "raw", colleague.path / "lake" / "raw")
+    (colleague.path / "airdata.toml").write_text(airdata("cite", "--format", "toml").out)
+    colleague("rebuild")
+    assert colleague.tables() == airdata.tables()
+    assert record(colleague) == record(airdata)
+
+
+def test_every_source_is_cited_and_generated_data_gets_no_real_credit(demo, airdata):
+    cited = record(demo)
+    assert [source["name"] for source in cited["sources"]] == sorted(registry.NAMES)
+    assert len(cited["files"]) == demo.value("select count(*) from ops.loads")
+    for form in ("text", "bibtex", "json"):
+        text = demo("cite", "--format", form).out
+        assert "Generated" in text and "CC BY" not in text and "CC-BY" not in text and str(demo.path) not in text
+    shutil.copytree(demo.path / "lake" / "raw", airdata.path / "lake" / "raw")
+    assert is_generated(airdata.home)
+
+
+def test_the_demos_rules_are_settings_that_are_accepted(demo, airdata):
+    airdata.path.mkdir()
+    (airdata.path / "airdata.toml").write_text(demo("cite", "--format", "toml").out)
+    for source in registry.every():
+        assert set(source.model_settings(airdata.home)) >= set(source.model_settings(demo.home))
+    assert "Nothing is loaded" in airdata.fails("cite")
+
+
+def test_only_a_publishers_file_names_are_shown(altered):
+    airdata = altered("update ops.loads set file = 'Secret ' || file where file <> 'listings.csv.gz'")
+    assert {file["file"] for file in record(airdata)["files"]} == {None, "listings.csv.gz"}
+    assert "Secret" not in airdata("cite", "--format", "json").out
+
+
+def test_the_operators_words_stay_text(altered):
+    airdata = altered(r"""insert into landing.settings values ('bookings', '50% "paid"} a.b', 'status_kind', 'stay')""")
+    settings = tomllib.loads(airdata("cite", "--format", "toml").out)
+    assert settings["bookings"]["statuses"] == {'50% "paid"} a.b': "stay"}
+    bibtex = airdata("cite", "--format", "bibtex").out
+    assert r"50\%" in bibtex and bibtex.count("{") == bibtex.count("}")
+
+
+def test_another_order_of_corrections_changes_the_fingerprint(demo, altered):
+    airdata = altered("update landing.partitions set load_hash = load_hash - 1 where source = 'sensors'")
+    before, after = ({source.name: source for source in cite(home.home).sources} for home in (demo, airdata))
+    assert [name for name in before if before[name].deliveries_sha256 != after[name].deliveries_sha256] == ["sensors"]
+
+
+def test_years_of_many_cities_fit_a_screen_and_one_city_can_be_cited_alone(altered):
+    home = altered(files_of(cities=40, snapshots=79)).home
+    text = as_text(cite(home))
+    assert len(text.splitlines()) <= 45 and "79 dates from 2019-01-15 to 2025-06-12; 3,160 files" in text
+    with home.warehouse.reader() as session:
+        [source] = read_citation(home, session, sources=[registry.get("airbnb")], cities=["City 7"]).sources
+    assert [inputs.city for inputs in source.inputs] == list(source.settings["rules"]) == ["city-7"]
+
+
+def test_a_login_that_cannot_read_the_bookkeeping_is_told_what_is_missing(altered):
+    citation = cite(altered("drop table landing.settings; drop table landing.partitions").home)
+    assert citation.sources[0].settings["rules"]["sample-city"]["stay_nights"] == 3
+    assert "some hashes and rules are missing" in as_text(citation)
+
+
+def test_the_export_and_the_report_carry_the_record(town, tmp_path):
+    town("export", "--out", tmp_path / "tables")
+    cited = record(town)
+    del cited["files"]
+    assert json.loads((tmp_path / "tables" / "datapackage.json").read_text())["citation"] == cited
+    town("report", "--out", tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text()
+    assert cited["fingerprint"] in report and "airbnb.rules.town = {stay_nights = 3.0}" in report
