@@ -141,17 +141,20 @@ class Client:
             backoff_factor=self._backoff,
             status_forcelist=(408, 429, 500, 502, 503, 504),
             retry_after_max=120,
+            allowed_methods=("GET", "POST"),
         )
         adapter = _PacedAdapter(max_retries=retry)
         self._session.mount("http://", adapter)
         self._session.mount("https://", adapter)
 
-    def read(self, url: str, headers: Mapping[str, str] | None = None, limit: int = 256 << 20) -> bytes:
-        """A page or a small file, whole."""
+    def read(
+        self, url: str, headers: Mapping[str, str] | None = None, limit: int = 256 << 20, *, question: Any = None
+    ) -> bytes:
+        """A page or a small file, whole. A `question` is posted as JSON, and must be safe to ask twice."""
 
         def attempt() -> bytes:
             body = bytearray()
-            with closing(self._open(url, headers or {})) as response:
+            with closing(self._open(url, headers or {}, question)) as response:
                 for chunk in response.iter_content(CHUNK):
                     body += chunk
                     if len(body) > limit:
@@ -191,10 +194,13 @@ class Client:
 
         self._patiently(url, attempt)
 
-    def _open(self, url: str, headers: Mapping[str, str]) -> requests.Response:
+    def _open(self, url: str, headers: Mapping[str, str], question: Any = None) -> requests.Response:
         """The response, once its headers have arrived."""
+        method = "GET" if question is None else "POST"
         try:
-            response = self._session.get(url, headers=headers, stream=True, timeout=self._timeout)
+            response = self._session.request(
+                method, url, headers=headers, json=question, stream=True, timeout=self._timeout
+            )
         except (requests.RequestException, ValueError, OverflowError) as error:
             # The last two come from headers that cannot be parsed, such as a malformed `Location`.
             cause = getattr(error.args[0], "reason", error) if error.args else error
