@@ -90,7 +90,7 @@ app.command()(cite)
 @app.command()
 def status(context: typer.Context, home: HomeOption = None) -> None:
     """Show what is held, what went wrong, and what to run next."""
-    from airdata_platform.cli.status import status_lines
+    from airdata_platform.answers.status import status_lines
 
     for line in status_lines(context.obj.home_to_read(home)):
         print(line)
