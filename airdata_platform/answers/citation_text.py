@@ -52,6 +52,8 @@ def _subjects(subjects: Sequence[str], *, in_full: bool) -> str:
     are_numbers = all(subject.isdecimal() for subject in subjects)
     if in_full or len(subjects) <= _SUBJECTS_LISTED:
         return f"{'delivery ' if are_numbers else ''}{', '.join(subjects)}"
+    if not (are_dates or are_numbers):
+        return f"{', '.join(subjects[:_SUBJECTS_LISTED])} and {len(subjects) - _SUBJECTS_LISTED:,} more"
     return f"{len(subjects):,} {'dates' if are_dates else 'deliveries'} from {subjects[0]} to {subjects[-1]}"
 
 

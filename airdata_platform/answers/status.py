@@ -1,46 +1,126 @@
-"""`airdata status`."""
+"""What a home holds and what has gone wrong in it, as data. `airdata status` prints it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
+from airdata_platform.answers.availability import MINE
+from airdata_platform.answers.citation import is_generated
+from airdata_platform.answers.queries import named_queries
 from airdata_platform.home import Home
-from airdata_platform.lake.problems import Problem, read_problems
+from airdata_platform.lake.problems import MODELS, Problem, read_problems
 from airdata_platform.lake.raw import Delivery, RawPartition, last_of_each_subject, raw_partitions, stray_manifests
 from airdata_platform.pipeline import state
 from airdata_platform.pipeline.dbt.project import SHARED
 from airdata_platform.sources import registry
 from airdata_platform.sources.inbox import InboxFolder
-from airdata_platform.sources.interface import Source
+from airdata_platform.sources.interface import Concern, Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import NothingLoaded, QueryError, Session
 
 _FAILURES_SHOWN_FOR_SECONDS = 45 * 24 * 60 * 60
+_FIRST_STEP = "`airdata load airbnb CITY`, or `airdata demo`"
+COUNTS = ("files", "rows_kept", "rows_duplicate", "rows_rejected", "values_nulled")
 
 
-def _size(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
+@dataclass(frozen=True)
+class Finding:
+    """Something that went wrong, or that is not in the warehouse although it was delivered."""
+
+    kind: str
+    """refused, withdrawn, failed, inbox, ignored, unpublished, not_in_raw, unreadable or to_check."""
+    subject: str | None
+    """The partition, delivery or file that it is about."""
+    message: str
+    at: datetime | None = None
 
 
-def _loaded_lines(home: Home, source: Source, session: Session | None) -> Iterator[str]:
-    if session is None or not state.landed_hashes(session, source.name):
-        yield "nothing loaded"
-        yield from source.coverage(home, None)
-        return
-    try:
-        yield from source.coverage(home, session)
-    except QueryError as error:
-        # On a server, a source's first partitions are there before its models are.
-        yield f"its models cannot be read: {str(error).splitlines()[0]}"
-    [totals] = session.rows(
-        "select count(*), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), sum(values_nulled) "
-        f"from {session.name(LOADS)} where source = :source",
+@dataclass
+class SourceStatus:
+    name: str
+    title: str
+    subjects: list[dict[str, Any]] = field(default_factory=list)
+    """Each snapshot, day or delivery in the warehouse, with its `COUNTS`."""
+    holdings: list[Mapping[str, Any]] = field(default_factory=list)
+    """What only this source can say of them."""
+    coverage: list[str] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
+    """The coverage in fewer lines."""
+    problems: list[Finding] = field(default_factory=list)
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return {name: sum(subject[name] for subject in self.subjects) for name in COUNTS}
+
+
+@dataclass(frozen=True)
+class Status:
+    home: str
+    is_generated: bool
+    warehouse: str
+    sources: list[SourceStatus]
+    shared_problems: list[Finding]
+    """Those of the models that need several sources."""
+    own_problems: list[Finding]
+    """Those of the user's own models, tests and queries."""
+    checks: list[state.CheckResult]
+    outdated: list[str]
+    """The owners whose models or settings have changed since they were built."""
+    disk_bytes: dict[str, int]
+
+    @property
+    def next_steps(self) -> list[str]:
+        kinds = {problem.kind for source in self.sources for problem in source.problems}
+        failed = [source.name for source in self.sources if any(p.kind == "failed" for p in source.problems)]
+        steps = []
+        if failed:
+            commands = " or ".join(f"`airdata load {name}`" for name in failed)
+            steps.append(f"see to what failed above, then run {commands} for it again, or withdraw it")
+        if "unpublished" in kinds:
+            steps.append("repeat the load that was cut off, or `airdata rebuild`")
+        if "not_in_raw" in kinds:
+            steps.append("restore the raw files that are missing, or give their rows up with `airdata rebuild`")
+        if self.outdated:
+            steps.append("the models or their settings have changed: repeat any load, or `airdata rebuild`")
+        if self.own_problems:
+            steps.append("correct those of your own files that are named above")
+        if steps:
+            return steps
+        return ["`airdata query` lists the named queries" if self.checks else _FIRST_STEP]
+
+
+def _subjects(session: Session, source: Source) -> list[dict[str, Any]]:
+    sums = ", ".join(f"sum({name})" for name in COUNTS[1:])
+    rows = session.rows(
+        f"select partition_key, subject, count(*), {sums} from {session.name(LOADS)} where source = :source "
+        "group by partition_key, subject",
         {"source": source.name},
     )
-    files, kept, duplicate, rejected, nulled = (int(total or 0) for total in totals)
-    rows = f"{kept:,} rows kept, {duplicate:,} duplicate, {rejected:,} rejected"
-    yield f"{files:,} files: {rows}; {nulled:,} unreadable values"
+    return [
+        {"partition": partition, "subject": subject} | dict(zip(COUNTS, map(int, counts), strict=True))
+        for partition, subject, *counts in sorted(rows)
+    ]
+
+
+def _what_is_loaded(home: Home, source: Source, session: Session | None) -> SourceStatus:
+    """`session` is None if the warehouse has nothing of the source."""
+    status = SourceStatus(source.name, source.title, _subjects(session, source) if session else [])
+    try:
+        lines = list(source.coverage(home, session))
+        summary = list(source.summary(home, session) or lines) if session and status.subjects else lines
+        status.holdings = list(source.holdings(home, session)) if session else []
+    except QueryError as error:
+        # On a server, a source's first partitions are there before its models are.
+        status.problems.append(Finding("unreadable", None, f"its models cannot be read: {str(error).splitlines()[0]}"))
+        return status
+    status.coverage = [line for line in lines if not isinstance(line, Concern)]
+    status.summary = [line for line in summary if not isinstance(line, Concern)]
+    status.problems = [Finding("to_check", None, str(line)) for line in lines if isinstance(line, Concern)]
+    return status
 
 
 def _is_settled(refused: Delivery, accepted: Sequence[Delivery], inbox: Path) -> bool:
@@ -54,84 +134,80 @@ def _is_settled(refused: Delivery, accepted: Sequence[Delivery], inbox: Path) ->
     return any(path.is_relative_to(inbox) and not path.exists() for path in paths)
 
 
-def _set_aside_lines(home: Home, source: Source, partitions: Sequence[str]) -> dict[str, bool]:
-    """A line for each delivery that is out of the warehouse with no later one in its place, and if it is settled."""
+def _set_aside(home: Home, source: Source, partitions: Sequence[str]) -> dict[Finding, bool]:
+    """Each delivery that is out of the warehouse with no later one in its place, and whether that is settled."""
     delivered = {partition: RawPartition(home.lake, source.name, partition).deliveries() for partition in partitions}
     accepted = [delivery for deliveries in delivered.values() for delivery in deliveries if delivery.state == "active"]
     inbox = InboxFolder(home.path, source.name).path
-    lines = {}
+    findings = {}
     for partition, deliveries in delivered.items():
         for last in last_of_each_subject(deliveries):
             if last.state != "active":
-                name = " ".join([*partition.split("|")[:-1], last.subject])
-                line = ": ".join(filter(None, (last.state, name, last.reason)))
-                lines[line] = last.state == "refused" and _is_settled(last, accepted, inbox)
-    return lines
+                finding = Finding(last.state, " ".join([*partition.split("|")[:-1], last.subject]), last.reason or "")
+                findings[finding] = last.state == "refused" and _is_settled(last, accepted, inbox)
+    return findings
 
 
-def _failure_line(problem: Problem) -> str:
-    when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(problem.at))
+def _failure(problem: Problem) -> Finding:
     # Homes of format 1 name a problem of the inbox by a hash.
-    what = "the inbox" if problem.partition.startswith("inbox|") else problem.partition
-    return f"failed at {when}: {what}: {problem.message}"
+    subject = "the inbox" if problem.partition.startswith("inbox|") else problem.partition
+    return Finding("failed", subject, problem.message, datetime.fromtimestamp(int(problem.at), UTC))
 
 
-def _source_lines(home: Home, source: Source, session: Session | None, steps: list[str]) -> list[str]:
-    """What is loaded and what went wrong. Adds to `steps` what the user should do about it."""
+def _source_status(home: Home, source: Source, session: Session | None) -> SourceStatus:
     partitions = raw_partitions(home.lake, source.name)
-    lines = list(_loaded_lines(home, source, session))
-    set_aside = _set_aside_lines(home, source, partitions)
-    lines += [line for line, is_settled in set_aside.items() if not is_settled]
-    lines += InboxFolder(home.path, source.name).complaint_lines()
-    lines += [f"ignored, since it is no manifest: {key}" for key in stray_manifests(home.lake, source.name)]
+    landed = state.landed_hashes(session, source.name) if session else {}
+    status = _what_is_loaded(home, source, session if landed else None)
+    problems = status.problems
+
+    set_aside = _set_aside(home, source, partitions)
+    problems += [finding for finding, is_settled in set_aside.items() if not is_settled]
+    for name, complaint in sorted(InboxFolder(home.path, source.name).complaints().items()):
+        problems.append(Finding("inbox", f"inbox/{source.name}/{name}", complaint.message))
+    problems += [Finding("ignored", key, "it is no manifest") for key in stray_manifests(home.lake, source.name)]
+
+    told = [f"{finding.subject}: {finding.message}" for finding in (*problems, *set_aside)]
     for problem in read_problems(home.lake, source.name):
         is_recent = time.time() - problem.at < _FAILURES_SHOWN_FOR_SECONDS
-        if is_recent and not any(problem.message in line for line in (*lines, *set_aside)):
-            lines.append(_failure_line(problem))
-            steps.append(
-                f"see to what failed above, then run `airdata load {source.name}` for it again, or withdraw it"
-            )
-    if waiting := state.pending(home.lake, home.warehouse, source, partitions):
-        lines.append(f"fetched but not published: {', '.join(waiting[:10])}{', …' if waiting[10:] else ''}")
-        steps.append("repeat the load that was cut off, or `airdata rebuild`")
-    if session and (lost := sorted(set(state.landed_hashes(session, source.name)).difference(partitions))):
-        lines.append(f"in the warehouse but not in raw: {', '.join(lost[:10])}{', …' if lost[10:] else ''}")
-        steps.append("restore the raw files that are missing, or give their rows up with `airdata rebuild`")
-    return lines
+        if is_recent and not any(problem.message in message for message in told):
+            problems.append(_failure(problem))
+
+    for partition in state.pending(home.lake, home.warehouse, source, partitions):
+        problems.append(Finding("unpublished", partition, "fetched but not published"))
+    for partition in sorted(set(landed).difference(partitions)):
+        problems.append(Finding("not_in_raw", partition, "in the warehouse but not in raw"))
+    return status
 
 
-def _check_lines(home: Home, results: Sequence[state.CheckResult]) -> Iterator[str]:
-    yield from (_failure_line(problem) for problem in read_problems(home.lake, SHARED))
-    for result in results:
-        if result.status != "pass":
-            yield f"{result.status}: {result.name} ({result.rows:,} rows). {result.description}".strip()
-    yield f"{sum(result.status == 'pass' for result in results)} dbt tests passed"
+def _own_problems(home: Home) -> Iterator[Finding]:
+    """They stay however old they are, since nothing but the user's edit settles them."""
+    for problem in read_problems(home.lake, MINE):
+        # A failure of the models has a line for each faulty file.
+        faults = problem.message.splitlines() if problem.partition == MODELS else [problem.message]
+        yield from (replace(_failure(problem), message=fault) for fault in faults)
+    yield from (Finding("unreadable", None, query.problem) for query in named_queries(home).values() if query.problem)
 
 
-def _disk_line(home: Home) -> str:
+def _disk_bytes(home: Home) -> dict[str, int]:
     sizes = {name: sum(home.lake.sizes(name).values()) for name in ("raw", "staged")}
     files = [*home.path.glob("*.duckdb"), *home.path.glob("build/*.duckdb")]
-    sizes["warehouse"] = sum(path.stat().st_size for path in files)
-    return "Disk: " + ", ".join(f"{name} {_size(size)}" for name, size in sizes.items() if size or name == "raw")
+    return sizes | {"warehouse": sum(path.stat().st_size for path in files)}
 
 
-def status_lines(home: Home) -> Iterator[str]:
-    yield f"Home: {home.path}{' (generated demo data)' if home.is_demo else ''}"
-    yield f"Warehouse: {home.warehouse.location}"
-    steps: list[str] = []
+def read_status(home: Home) -> Status:
     with ExitStack() as stack:
         try:
             session = stack.enter_context(home.warehouse.reader())
         except NothingLoaded:
             session = None
-        for source in registry.every():
-            yield f"\n{source.title}"
-            yield from (f"  {line}" for line in _source_lines(home, source, session, steps))
-        results = state.check_results(session) if session else []
-        if session and state.outdated(home, session, registry.every()):
-            steps.append("the models or their settings have changed: repeat any load, or `airdata rebuild`")
-    yield "\nChecks"
-    yield from (f"  {line}" for line in _check_lines(home, results))
-    yield f"\n{_disk_line(home)}"
-    fallback = "`airdata query` lists the named queries" if results else "`airdata load airbnb CITY`, or `airdata demo`"
-    yield from (f"Next: {step}" for step in dict.fromkeys(steps or [fallback]))
+        return Status(
+            home=str(home.path),
+            is_generated=is_generated(home),
+            warehouse=home.warehouse.location,
+            sources=[_source_status(home, source, session) for source in registry.every()],
+            shared_problems=[_failure(problem) for problem in read_problems(home.lake, SHARED)],
+            own_problems=list(_own_problems(home)),
+            checks=state.check_results(session) if session else [],
+            outdated=state.outdated(home, session, registry.every()) if session else [],
+            disk_bytes=_disk_bytes(home),
+        )

@@ -27,6 +27,11 @@ class ExportFormat(StrEnum):
     csv = "csv"
 
 
+class StatusFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
 def _version(asked: bool) -> None:
     if asked:
         print(f"airdata {__version__}")
@@ -88,12 +93,18 @@ app.command()(cite)
 
 
 @app.command()
-def status(context: typer.Context, home: HomeOption = None) -> None:
+def status(
+    context: typer.Context,
+    form: Annotated[StatusFormat, typer.Option("--format", help="json has everything.")] = StatusFormat.text,
+    everything: Annotated[bool, typer.Option("--all", help="Show every line, even past one screen.")] = False,
+    home: HomeOption = None,
+) -> None:
     """Show what is held, what went wrong, and what to run next."""
-    from airdata_platform.answers.status import status_lines
+    from airdata_platform.answers.status import read_status
+    from airdata_platform.cli.status import as_json, as_text
 
-    for line in status_lines(context.obj.home_to_read(home)):
-        print(line)
+    found = read_status(context.obj.home_to_read(home))
+    print(as_json(found) if form is StatusFormat.json else as_text(found, everything=everything))
 
 
 @app.command()

@@ -68,6 +68,10 @@ class Rules:
     """In words, the choices that were made when its files were loaded, and that a copy of raw brings along."""
 
 
+class Concern(str):
+    """A line of `coverage` that the user should act on. `airdata status` keeps it when it leaves others out."""
+
+
 class Gap(AirdataError):
     """The publisher has no files for a partition that should have some. A later run may find them."""
 
@@ -99,6 +103,14 @@ class Source(Declared, ABC):
     @abstractmethod
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         """Lines for `airdata status`: what is loaded, and the gaps. There is no session if nothing is loaded."""
+
+    def summary(self, home: Home, session: Session) -> Iterable[str] | None:
+        """Fewer lines, the most telling first, for when `coverage` does not fit a screen. Its concerns are added."""
+        return None
+
+    def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
+        """What `coverage` says, as records for `airdata status --format json`."""
+        return ()
 
     def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
         """The rules behind the published tables. `built_with` is what `model_settings` gave when they were built."""

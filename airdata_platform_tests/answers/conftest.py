@@ -40,12 +40,30 @@ def town(tmp_path_factory):
     return airdata
 
 
+def files_of(cities, snapshots):
+    """SQL that replaces Inside Airbnb's accounts and snapshots by those of many cities."""
+    return f"""
+        create temp table held as select 'city-' || city as city, date '2019-01-15' + 30 * month::int as day
+        from range({cities}) as cities(city), range({snapshots}) as months(month);
+        delete from ops.loads where source = 'airbnb';
+        insert into ops.loads by name
+        select 'airbnb' as source, city || '|' || strftime(day, '%Y-%m') as partition_key, day as subject,
+            'listings.csv.gz' as file, sha256(city || day) as sha256,
+            1 as rows_kept, 0 as rows_duplicate, 0 as rows_rejected, 0 as values_nulled from held;
+        create or replace table airbnb.dim_snapshot as
+        select one.* replace (held.city as city, held.day as snapshot_date, day = max(day) over () as is_newest,
+            day = '2019-02-14' as looks_partial)
+        from held, (select * from airbnb.dim_snapshot where is_newest) as one
+    """
+
+
 @pytest.fixture
 def altered(demo, tmp_path):
-    """Makes a user's home with the demo's tables, changed by some SQL."""
+    """Makes a user's home with the demo's raw files and tables, changed by some SQL."""
 
     def make(sql):
-        (tmp_path / "home").mkdir()
+        shutil.copytree(demo.path / "lake" / "raw", tmp_path / "home" / "lake" / "raw")
+        (tmp_path / "home" / "lake" / "raw" / "generated.json").unlink()
         path = shutil.copyfile(demo.path / "warehouse.duckdb", tmp_path / "home" / "warehouse.duckdb")
         with connect(path, spill=tmp_path / "spill") as connection:
             connection.execute(sql)

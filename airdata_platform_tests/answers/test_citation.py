@@ -9,6 +9,7 @@ from airdata_platform.answers.citation import cite, is_generated, read_citation
 from airdata_platform.answers.citation_text import as_text
 from airdata_platform.sources import registry
 from airdata_platform_tests.airbnb.files import listing, snapshot
+from airdata_platform_tests.answers.conftest import files_of
 from airdata_platform_tests.driver import Airdata
 
 SETTINGS = """
@@ -21,21 +22,6 @@ looks_partial = {2023-06-20 = true}
 
 def record(airdata):
     return json.loads(airdata("cite", "--format", "json").out)
-
-
-def files_of(cities, snapshots):
-    """SQL that replaces Inside Airbnb's accounts and snapshots by those of many cities."""
-    return f"""
-        create temp table held as select 'city-' || city as city, date '2019-01-15' + 30 * month::int as day
-        from range({cities}) as cities(city), range({snapshots}) as months(month);
-        delete from ops.loads where source = 'airbnb';
-        insert into ops.loads by name
-        select 'airbnb' as source, city || '|' || strftime(day, '%Y-%m') as partition_key, day as subject,
-            'listings.csv.gz' as file, sha256(city || day) as sha256 from held;
-        create or replace table airbnb.dim_snapshot as
-        select one.* replace (held.city as city, held.day as snapshot_date, day = max(day) over () as is_newest)
-        from held, (select * from airbnb.dim_snapshot where is_newest) as one
-    """
 
 
 def test_a_colleague_gets_the_same_tables_from_raw_and_the_record(airdata, tmp_path):

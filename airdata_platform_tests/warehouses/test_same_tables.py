@@ -46,7 +46,7 @@ def test_named_queries_answer_as_on_duckdb(loaded, laptop):
 
 def test_status_reports_the_same_data_and_checks(loaded, laptop):
     def report(airdata):
-        lines = airdata("status").out.splitlines()
+        lines = airdata("status", "--all").out.splitlines()
         return sorted(line for line in lines if not line.startswith(("Home", "Warehouse", "Disk")))
 
     assert report(loaded) == report(laptop)

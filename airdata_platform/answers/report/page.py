@@ -74,7 +74,7 @@ def _quality(home: Home, session: Session, loaded: Sequence[Source]) -> Section:
         if result.status in ("warn", "fail") and everything
     ]
     passed = sum(result.status == "pass" for result in results)
-    cut = "The first lines; `airdata status` has them all." if len(lines) > _LINES_SHOWN else ""
+    cut = "The first lines; `airdata status --all` has them all." if len(lines) > _LINES_SHOWN else ""
     parts = [
         Grid("Every row, accounted for", accounts),
         Grid("What the warehouse holds, and its gaps", lines[:_LINES_SHOWN], cut, folded=True),

@@ -1,7 +1,8 @@
 """Inside Airbnb as a source. A partition is `city|month`, and a delivery's subject is a snapshot's date."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
+from itertools import groupby
 from types import MappingProxyType
 from typing import Any
 
@@ -13,7 +14,7 @@ from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_among, city_
 from airdata_platform.sources.airbnb.parameters import PARAMETERS
 from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.tables import SNAPSHOTS, TABLES
-from airdata_platform.sources.interface import Rules, Source
+from airdata_platform.sources.interface import Concern, Rules, Source
 from airdata_platform.sources.partitioning import CityMonths
 from airdata_platform.warehouse.base import Session
 
@@ -31,6 +32,28 @@ def _describe(snapshot: Mapping[str, Any]) -> str:
         f"{reviews:,} reviews" if reviews else "no reviews",
     ]
     return f"{snapshot['city']} {snapshot['snapshot_date']}: {', '.join(parts)}"
+
+
+def _snapshots(session: Session) -> list[dict[str, Any]]:
+    """The rows of `dim_snapshot`, each with `gap_months` if a quarterly snapshot is missing before it."""
+    rows = session.records("select * from dim_snapshot order by city, snapshot_date")
+    for previous, row in zip([None, *rows], rows, strict=False):
+        row["gap_months"] = None
+        if previous and previous["city"] == row["city"]:
+            days = (row["snapshot_date"] - previous["snapshot_date"]).days
+            row["gap_months"] = days // 30 if days > _QUARTER_AND_A_HALF_DAYS else None
+    return rows
+
+
+def _span(snapshots: Sequence[Mapping[str, Any]]) -> str:
+    """How many snapshots these are, when they were taken, and what is amiss with them."""
+    days = sorted(snapshot["snapshot_date"] for snapshot in snapshots)
+    parts = [f"{len(days):,} snapshots, {days[0]} to {days[-1]}" if days[1:] else f"1 snapshot, {days[0]}"]
+    if partial := sum(bool(snapshot["looks_partial"]) for snapshot in snapshots):
+        parts.append(f"{partial:,} {'looks' if partial == 1 else 'look'} partial")
+    if gaps := sum(bool(snapshot["gap_months"]) for snapshot in snapshots):
+        parts.append(f"{gaps:,} {'gap' if gaps == 1 else 'gaps'}")
+    return ", ".join(parts)
 
 
 class Airbnb(Source):
@@ -85,21 +108,29 @@ class Airbnb(Source):
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         if not session:
             return
-        previous = None
-        for row in session.records("select * from dim_snapshot order by city, snapshot_date"):
-            if previous and previous["city"] == row["city"]:
-                days = (row["snapshot_date"] - previous["snapshot_date"]).days
-                if days > _QUARTER_AND_A_HALF_DAYS:
-                    yield f"{row['city']} gap of {days // 30} months"
+        for row in _snapshots(session):
+            if row["gap_months"]:
+                yield f"{row['city']} gap of {row['gap_months']} months"
             yield _describe(row)
-            previous = row
         for row in session.records(f"select * from {session.name(SNAPSHOTS)} order by city, snapshot_date"):
             if row.get("doubt"):
                 name = f"{row['city']} {row['snapshot_date']}"
-                yield (
+                yield Concern(
                     f"{name} merges files that do not belong together: {row['doubt']} "
                     f"Run `airdata withdraw airbnb {name}`, and load the files again."
                 )
+
+    def summary(self, home: Home, session: Session) -> Iterator[str]:
+        snapshots = _snapshots(session)
+        cities = {city: list(rows) for city, rows in groupby(snapshots, lambda row: row["city"])}
+        if len(cities) > 1:
+            yield f"{len(cities):,} cities: {_span(snapshots)}"
+        for city, rows in cities.items():
+            partial = " (partial)" if rows[-1]["looks_partial"] else ""
+            yield f"{city}: {_span(rows)}; {rows[-1]['listings']:,} listings now{partial}"
+
+    def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
+        return _snapshots(session)
 
 
 SOURCE = Airbnb()

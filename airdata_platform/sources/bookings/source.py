@@ -10,13 +10,12 @@ from airdata_platform.sources.bookings.deliveries import SOURCE_NAME, Recorded, 
 from airdata_platform.sources.bookings.meanings import current_meanings, remembered_meanings
 from airdata_platform.sources.bookings.tables import BOOKINGS, BY_NAME
 from airdata_platform.sources.bookings.waiting import question_of
-from airdata_platform.sources.interface import Rules, Source
+from airdata_platform.sources.interface import Concern, Rules, Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
 TO_CHECK = "to check: "
 """Starts a file's note about a fault that was let in before it was known as one. `airdata status` shows those."""
-_DELIVERIES_SHOWN = 15
 _UNSTATED_AMOUNT = "nightly"
 """What release 0.1 took amounts to be. Later releases load none until they are told."""
 
@@ -58,6 +57,11 @@ class Bookings(Source):
             yield from _delivery_lines(session)
             yield from _meaning_lines(home, session)
 
+    def summary(self, home: Home, session: Session) -> Iterator[str]:
+        deliveries = [line for line in _delivery_lines(session) if not isinstance(line, Concern)]
+        yield from (f"{len(deliveries):,} held; the latest is {line}" for line in deliveries[-1:])
+        yield from _meaning_lines(home, session)
+
 
 def _column_rules(home: Home, session: Session) -> Iterator[str]:
     """The setting `[bookings.columns]` that the published deliveries were read with, each time that it changed."""
@@ -73,7 +77,7 @@ def _column_rules(home: Home, session: Session) -> Iterator[str]:
 
 
 def _delivery_lines(session: Session) -> Iterator[str]:
-    """The newest deliveries with their files, and what there is to check in any."""
+    """The deliveries with their files, and what there is to check in any."""
     files: dict[str, list[str]] = {}
     to_check = []
     for number, file, rows, note in session.rows(
@@ -82,9 +86,9 @@ def _delivery_lines(session: Session) -> Iterator[str]:
     ):
         files.setdefault(number, []).append(f"{file} ({rows:,} rows)")
         if TO_CHECK in (note or ""):
-            to_check.append(f"check delivery {number}, {file}: {note.partition(TO_CHECK)[2]}")
-    for number in list(files)[-_DELIVERIES_SHOWN:]:
-        yield f"delivery {number}: {', '.join(files[number])}"
+            to_check.append(Concern(f"check delivery {number}, {file}: {note.partition(TO_CHECK)[2]}"))
+    for number, names in files.items():
+        yield f"delivery {number}: {', '.join(names)}"
     yield from to_check
 
 
@@ -103,7 +107,7 @@ def _meaning_lines(home: Home, session: Session) -> Iterator[str]:
     for status, count in session.rows(
         "select booking_status, count(*) from obt where status_kind = 'unknown' group by 1 order by 2 desc, 1"
     ):
-        yield (
+        yield Concern(
             f"left out of revenue: {count:,} bookings with the unknown status {status or ''!r}. "
             "Say what it means in the setting [bookings.statuses]"
         )

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from airdata_platform.lake.base import Lake, read_json, write_json
 from airdata_platform.lake.raw import Delivery, RawPartition, partition_path
+from airdata_platform.sources.interface import Concern
 from airdata_platform.sources.sensors.memory import DayState, day_states
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
 CUT_SHORT_NOTE = "cut short: the next load fetches it again"
 _SPANS_SHOWN = 6
+_KINDS_TO_LOAD_AGAIN = ("incomplete", "not known to be whole", "with a file")
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,8 @@ def _verdict(lake: Lake, day: str, published: _Published, state: DayState) -> st
     return "incomplete" if published.set_aside or published.cut_short else "whole"
 
 
-def coverage_lines(lake: Lake, session: Session | None) -> list[str]:
-    """The lines of `airdata status`, each with a kind of day and the days of that kind."""
+def days_of_each_kind(lake: Lake, session: Session | None) -> dict[str, list[str]]:
+    """The days that are whole, filtered, incomplete and so on. A day may be of several kinds."""
     published = _published(session) if session else {}
     states = day_states(lake)
     days_by_kind: dict[str, list[str]] = defaultdict(list)
@@ -119,8 +121,13 @@ def coverage_lines(lake: Lake, session: Session | None) -> list[str]:
         first, last = date.fromisoformat(min(published)), date.fromisoformat(max(published))
         between = {str(first + timedelta(days=offset)) for offset in range((last - first).days)}
         days_by_kind["not loaded"] = list(between.difference(published, gaps))
-    return [
-        f"{kind}: {len(days):,} {'days' if len(days) > 1 else 'day'}: {spans_of(days)}"
-        for kind, days in days_by_kind.items()
-        if days
-    ]
+    return {kind: sorted(days) for kind, days in days_by_kind.items() if days}
+
+
+def coverage_lines(lake: Lake, session: Session | None) -> list[str]:
+    """The lines of `airdata status`, each with a kind of day and the days of that kind."""
+    lines = []
+    for kind, days in days_of_each_kind(lake, session).items():
+        line = f"{kind}: {len(days):,} {'days' if len(days) > 1 else 'day'}: {spans_of(days)}"
+        lines.append(Concern(line) if kind.startswith(_KINDS_TO_LOAD_AGAIN) else line)
+    return lines

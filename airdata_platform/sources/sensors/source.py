@@ -1,19 +1,31 @@
 """Sensor.Community as a source. A partition is a UTC day, and a delivery is a bundle of its files."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from types import MappingProxyType
+from typing import Any
 
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition, raw_partitions
 from airdata_platform.reading.typed import as_date
 from airdata_platform.sources.interface import Rules, Source
 from airdata_platform.sources.partitioning import Days
-from airdata_platform.sources.sensors.completeness import coverage_lines
+from airdata_platform.sources.sensors.completeness import coverage_lines, days_of_each_kind
 from airdata_platform.sources.sensors.names import FIRST_DAY
 from airdata_platform.sources.sensors.parameters import PARAMETERS
 from airdata_platform.sources.sensors.tables import TABLES
 from airdata_platform.warehouse.base import Session
+
+
+def _indoors_lines(session: Session) -> Iterator[str]:
+    [(unknown,)] = session.rows("select count(*) from dim_sensor where is_indoor is null")
+    if unknown:
+        yield (
+            f"sensors not known to be indoors or outdoors, and counted as outdoors: {unknown:,} "
+            "(a day from the archive settles it)"
+        )
 
 
 class Sensors(Source):
@@ -53,12 +65,19 @@ class Sensors(Source):
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         yield from coverage_lines(home.lake, session)
         if session:
-            [(unknown,)] = session.rows("select count(*) from dim_sensor where is_indoor is null")
-            if unknown:
-                yield (
-                    f"sensors not known to be indoors or outdoors, and counted as outdoors: {unknown:,} "
-                    "(a day from the archive settles it)"
-                )
+            yield from _indoors_lines(session)
+
+    def summary(self, home: Home, session: Session) -> Iterable[str]:
+        kinds = days_of_each_kind(home.lake, session)
+        counts = Counter[str]()
+        for kind, days in kinds.items():
+            counts[re.split(r" \(|,", kind)[0]] += len(days)
+        days = sorted(day for days in kinds.values() for day in days)
+        yield f"{days[0]} to {days[-1]}, in days: {', '.join(f'{n:,} {kind}' for kind, n in counts.items())}"
+        yield from _indoors_lines(session)
+
+    def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
+        return [{"kind": kind, "days": days} for kind, days in days_of_each_kind(home.lake, session).items()]
 
 
 SOURCE = Sensors()
