@@ -14,8 +14,8 @@ from airdata_platform.errors import BadInput
 from airdata_platform.reading.batches import Texts
 from airdata_platform.reading.columns import map_distinct
 from airdata_platform.reading.header import CsvFile
+from airdata_platform.reading.licenses import license_number, license_status
 from airdata_platform.reading.rows import RowReader
-from airdata_platform.sources.airbnb.licenses import license_number, license_status
 from airdata_platform.sources.airbnb.names import one_spelling
 from airdata_platform.sources.airbnb.tables import FIRST_DAY, LAST_DAY, LISTINGS, SCORES
 from airdata_platform.tables.account import Account

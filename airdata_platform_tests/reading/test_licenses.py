@@ -1,6 +1,6 @@
 import pytest
 
-from airdata_platform.sources.airbnb.licenses import license_number, license_status
+from airdata_platform.reading.licenses import license_number, license_status
 
 
 def two_parts(municipal, provincial):
