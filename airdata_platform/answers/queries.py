@@ -77,7 +77,7 @@ class NamedQuery:
             # The cities in an operator's bookings are not those of Inside Airbnb.
             theirs = {parameter.name for source in sources for parameter in registry.get(source).parameters}
             names -= set(PLACE_COLUMNS) - theirs
-        return declared_by_sources(names, sources)
+        return [parameter for parameter in declared_by_sources(names, sources) if parameter.is_general]
 
     @cached_property
     def parameters(self) -> list[Parameter]:

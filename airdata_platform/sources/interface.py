@@ -40,6 +40,8 @@ class Parameter:
     """What holds if it is left out, in words such as `the newest`. Empty if it must be given."""
     example: str = ""
     """A value for the example in the help. Without one, the example leaves the parameter out if it has a default."""
+    is_general: bool = True
+    """False if users' queries may mean something else by its name, such as `from`. They then get it as typed."""
 
 
 @dataclass(frozen=True)
