@@ -14,8 +14,8 @@ from airdata_platform.errors import BadInput
 from airdata_platform.reading.streams import Opener, unpacked
 
 MAX_RECORD_BYTES = 1 << 20
-_SEPARATORS = ",;\t|"
-_LINES_SEARCHED = 50
+SEPARATORS = ",;\t|"
+LINES_SEARCHED = 50
 
 csv.field_size_limit(4 * MAX_RECORD_BYTES)
 
@@ -73,7 +73,7 @@ def too_long(name: str, line: int) -> BadInput:
     )
 
 
-def _check_is_text(name: str, start: bytes) -> None:
+def check_is_text(name: str, start: bytes) -> None:
     """Raise `BadInput` if the first bytes show something that often stands in a data file's place."""
     if not start.strip():
         raise BadInput(f"{name} is empty.")
@@ -92,17 +92,17 @@ def _check_is_text(name: str, start: bytes) -> None:
 def _possible_headers(name: str, opener: Opener, start: bytes) -> Iterator[CsvFile]:
     """The file as it would be with each early line as its header, and each separator."""
     offset = 0
-    for number, line in enumerate(start.splitlines(keepends=True)[:_LINES_SEARCHED], 1):
+    for number, line in enumerate(start.splitlines(keepends=True)[:LINES_SEARCHED], 1):
         offset += len(line)
         text = line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             cells = next(csv.reader([text], delimiter=separator), [])
             yield CsvFile(name, opener, separator, tuple(map(normal_name, cells)), number, offset)
 
 
 def _no_header(name: str, start: bytes, known: Collection[str]) -> BadInput:
     first_line = start.splitlines()[0].decode("utf-8-sig", errors="replace")
-    names = set(map(normal_name, re.split(f"[{_SEPARATORS}]", first_line)))
+    names = set(map(normal_name, re.split(f"[{SEPARATORS}]", first_line)))
     if len(names.intersection(known)) > 1:
         return BadInput(f"{name} has each row in one quoted cell. Split it into columns, or get the file again.")
     return UnknownHeader(f"{name} has no header that airdata knows. It starts with {first_line[:80]!r}.")
@@ -116,7 +116,7 @@ def open_csv(name: str, opener: Opener, known: Collection[str]) -> CsvFile:
 
     with unpacked(name, opener) as stream:
         start = stream.read(1 << 16)
-    _check_is_text(name, start)
+    check_is_text(name, start)
     file = max(_possible_headers(name, opener, start), key=known_columns)
     if known_columns(file) < 2:
         raise _no_header(name, start, known)
