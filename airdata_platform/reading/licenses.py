@@ -1,6 +1,6 @@
-"""Read a listing's licence field. Hosts type it, and nothing here checks it against a register.
+"""Read licence numbers as people type them, in a listing's licence field and in a register.
 
-A field may have a part for each level of government. Only the local part counts, since a city's rules ask for that one.
+A field may have a part for each level of government. The local part is the one that a city's rules ask for.
 """
 
 import re
@@ -36,26 +36,50 @@ def license_status(text: str) -> str:
     """`given`, `exempt`, `pending` or `no_number`, for a field that is not blank."""
     if license_number(text) or _APPROVED.search(text):
         return "given"
-    local_text = " ".join(_parts(text)[0])
-    if _EXEMPT.search(local_text):
-        return "exempt"
-    return "pending" if _PENDING.search(local_text) else "no_number"
+    return _status_without_number(_parts(text)[0])
+
+
+def other_license_status(text: str) -> str:
+    """The same for the part of a province or a country."""
+    return "given" if other_numbers(text) else _status_without_number(_parts(text)[1])
 
 
 def license_number(text: str) -> str | None:
-    """The first local number in the field, in capitals, without wording, spaces or punctuation."""
-    # Most fields are a bare number, and a large city has tens of thousands of them.
-    if _ONLY_A_NUMBER.fullmatch(text) and not _EXEMPT.search(text):
-        return text.replace("-", "")
+    """The first local number in the field."""
+    return next(iter(local_numbers(text)), None)
+
+
+def local_numbers(text: str) -> list[str]:
+    """The field's local numbers, in capitals, without wording, spaces or punctuation. What may be a year comes last."""
+    if _is_only_a_number(text):
+        return [text.replace("-", "")]
+    not_local = other_numbers(text)
+    numbers = [number for number in _numbers_of(_parts(text)[0]) if number not in not_local]
+    return sorted(numbers, key=lambda number: bool(_YEAR.fullmatch(number)))
+
+
+def other_numbers(text: str) -> list[str]:
+    """The field's numbers of a province or a country, in the same form."""
+    if _is_only_a_number(text):
+        return []
     local_parts, other_parts = _parts(text)
-    numbers = [number for part in local_parts for number in _numbers(part)]
+    numbers = _numbers_of(other_parts)
     # Hosts also type their provincial number into the municipal part.
-    not_local = {number for part in other_parts for number in _numbers(part)}
     if "municipal" in text.lower():
-        not_local.update(filter(_BRITISH_COLUMBIA_NUMBER.fullmatch, numbers))
-    local_numbers = [number for number in numbers if number not in not_local]
-    years_last = sorted(local_numbers, key=lambda number: bool(_YEAR.fullmatch(number)))
-    return years_last[0] if years_last else None
+        numbers += filter(_BRITISH_COLUMBIA_NUMBER.fullmatch, _numbers_of(local_parts))
+    return list(dict.fromkeys(numbers))
+
+
+def _is_only_a_number(text: str) -> bool:
+    """A quick test for the usual field, of which a large city has tens of thousands."""
+    return bool(_ONLY_A_NUMBER.fullmatch(text)) and not _EXEMPT.search(text)
+
+
+def _status_without_number(parts: list[str]) -> str:
+    text = " ".join(parts)
+    if _EXEMPT.search(text):
+        return "exempt"
+    return "pending" if _PENDING.search(text) else "no_number"
 
 
 def _parts(text: str) -> tuple[list[str], list[str]]:
@@ -74,6 +98,10 @@ def _parts(text: str) -> tuple[list[str], list[str]]:
     return local_parts, other_parts
 
 
+def _numbers_of(parts: list[str]) -> list[str]:
+    return list(dict.fromkeys(number for part in parts for number in _numbers(part)))
+
+
 def _numbers(part: str) -> Iterator[str]:
     """The licence numbers in one part of a field. Digits in a claim of exemption or in an application are none."""
     if _EXEMPT.search(part) or _PENDING.search(part):
@@ -81,8 +109,8 @@ def _numbers(part: str) -> Iterator[str]:
     # In Japan the law and the authority come first, each followed by a bar.
     words = _BETWEEN_NUMBERS.sub(" | ", part.rpartition("|")[2]).split()
     without_wording = " ".join("|" if _is_wording(word) else word for word in words)
-    for phrase in without_wording.split("|"):
-        number = re.sub(r"[\W_]+", "", _first_of_a_list(phrase)).upper()
+    for typed in (item for phrase in without_wording.split("|") for item in _items(phrase)):
+        number = re.sub(r"[\W_]+", "", typed).upper()
         digits = re.sub(r"\D", "", number)
         if digits.strip("0") and (len(digits) >= 3 or _JAPANESE_NUMBER.search(number)):
             yield number
@@ -97,8 +125,8 @@ def _is_wording(word: str) -> bool:
     return len(word) > longest_code or word.upper() == "NUMBER" or bool(_SHORT_WORD.fullmatch(word))
 
 
-def _first_of_a_list(phrase: str) -> str:
-    """The first number of `25-000123 26-000456`, where long numbers of one shape follow each other. Else the phrase."""
+def _items(phrase: str) -> list[str]:
+    """The numbers of `25-000123 26-000456`, where long numbers of one shape follow each other. Else the phrase."""
     pieces = re.split(r"[\s/]+", phrase.strip())
     shapes = {re.sub(r"\d", "0", piece) for piece in pieces}
-    return pieces[0] if len(shapes) == 1 and len(pieces[0]) >= 7 else phrase
+    return pieces if len(shapes) == 1 and len(pieces[0]) >= 7 else [phrase]

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -14,7 +14,13 @@ from airdata_platform.errors import BadInput
 from airdata_platform.reading.batches import Texts
 from airdata_platform.reading.columns import map_distinct
 from airdata_platform.reading.header import CsvFile
-from airdata_platform.reading.licenses import license_number, license_status
+from airdata_platform.reading.licenses import (
+    license_number,
+    license_status,
+    local_numbers,
+    other_license_status,
+    other_numbers,
+)
 from airdata_platform.reading.rows import RowReader
 from airdata_platform.sources.airbnb.names import one_spelling
 from airdata_platform.sources.airbnb.tables import FIRST_DAY, LAST_DAY, LISTINGS, SCORES
@@ -45,12 +51,14 @@ _NOT_FROM_THE_FILE = {
     "quote_nights",
     "license_status",
     "license_number",
+    "license_numbers",
+    "other_license_status",
+    "other_license_numbers",
     *_RENAMED.values(),
     *_RATINGS.values(),
 }
 _QUOTED_STAY = ("price_quote_checkin_date", "price_quote_checkout_date")
 _WORKING = {
-    "listing_url": Column("listing_url", Type.TEXT, ""),
     "bathrooms_text": Column("bathrooms_text", Type.TEXT, ""),
     **{name: Column(name, Type.DATE, "", minimum=FIRST_DAY, maximum=LAST_DAY) for name in _QUOTED_STAY},
 }
@@ -145,11 +153,25 @@ def _tidy_text(columns: Columns) -> None:
         columns["amenities"] = map_distinct(columns["amenities"], _amenities, pa.string())
 
 
+def _license_columns(fields: pa.ChunkedArray) -> Columns:
+    """What the licence fields say."""
+
+    def read(reader: Callable[[str], str | None]) -> pa.ChunkedArray:
+        return map_distinct(fields, reader, pa.string())
+
+    return {
+        "license_status": read(license_status).fill_null("blank"),
+        "license_number": read(license_number),
+        "license_numbers": read(lambda text: " ".join(local_numbers(text)) or None),
+        "other_license_status": read(other_license_status).fill_null("blank"),
+        "other_license_numbers": read(lambda text: " ".join(other_numbers(text)) or None),
+    }
+
+
 def _derive(columns: Columns) -> None:
     """Add the columns that follow from others."""
     if "license" in columns:
-        columns["license_status"] = map_distinct(columns["license"], license_status, pa.string()).fill_null("blank")
-        columns["license_number"] = map_distinct(columns["license"], license_number, pa.string())
+        columns |= _license_columns(columns["license"])
     if "bathrooms_text" in columns:
         from_text = map_distinct(columns["bathrooms_text"], _bathrooms, pa.float64())
         columns["bathrooms"] = pc.coalesce(columns.get("bathrooms", from_text), from_text)

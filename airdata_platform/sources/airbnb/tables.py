@@ -22,6 +22,7 @@ MINIMUM_NIGHTS = Column(
 # No model computes with it, and real files have 2147483647 for no limit.
 MAXIMUM_NIGHTS = Column("maximum_nights", Type.INTEGER, "The longest stay allowed.", "nights", minimum=0)
 SCORES = ("accuracy", "cleanliness", "checkin", "communication", "location", "value")
+_LICENSE_STATUSES = ("blank", "exempt", "pending", "given", "no_number")
 
 
 def _count(name: str, description: str, unit: str | None = None, maximum: int | None = MAX_COUNT) -> Column:
@@ -97,6 +98,7 @@ LISTINGS = Table(
         SNAPSHOT_DATE,
         LISTING_ID,
         Column("name", Type.TEXT, "The listing's title. From 2023-05 to 2024-01 it is a generated summary."),
+        Column("listing_url", Type.TEXT, "The address of the listing's page, if the file gives it."),
         Column("host_id", Type.ID, "Airbnb's id of the host."),
         Column("host_name", Type.TEXT, "The host's public name."),
         _day("host_since", "When the host joined."),
@@ -139,7 +141,7 @@ LISTINGS = Table(
             "What the field says of the local licence: `given` (a number, or `Approved by government`), `exempt`, "
             "`pending`, `blank`, or `no_number` (any other text, such as `n/a` or only a provincial number). "
             "Null if the file has no such field.",
-            allowed=("blank", "exempt", "pending", "given", "no_number"),
+            allowed=_LICENSE_STATUSES,
         ),
         Column(
             "license_number",
@@ -147,6 +149,14 @@ LISTINGS = Table(
             "The first local number in the licence field, in capitals, without wording, spaces or punctuation. "
             "A provincial or national number is not one.",
         ),
+        Column("license_numbers", Type.TEXT, "All the local numbers in that form, with a space between them."),
+        Column(
+            "other_license_status",
+            Type.TEXT,
+            "Like `license_status`, for the field's provincial or national part.",
+            allowed=_LICENSE_STATUSES,
+        ),
+        Column("other_license_numbers", Type.TEXT, "Like `license_numbers`, for the provincial or national part."),
         Column("instant_bookable", Type.BOOLEAN, "Whether it books without the host's approval."),
         _day("last_scraped", "When the listing was read, which may be weeks after the snapshot's date."),
         Column(

@@ -22,6 +22,7 @@ select
     listings.last_seen as snapshot_date,
     listings.listing_id,
     listings.name,
+    listings.listing_url,
     listings.host_id,
     listings.neighbourhood,
     listings.neighbourhood_group,

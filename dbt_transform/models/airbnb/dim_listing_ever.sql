@@ -24,6 +24,7 @@ select
     seen.city,
     seen.listing_id,
     listings.name,
+    coalesce(listings.listing_url, 'https://www.airbnb.com/rooms/' || cast(seen.listing_id as varchar)) as listing_url,
     listings.host_id,
     listings.neighbourhood,
     listings.neighbourhood_group,

@@ -90,6 +90,7 @@ models:
       - *snapshot_date
       - &listing_id {name: listing_id, data_type: bigint, description: '{{ doc("listing_id") }}'}
       - &name {name: name, data_type: varchar, description: '{{ doc("name") }}'}
+      - &listing_url {name: listing_url, data_type: varchar, description: The address of the listing's page.}
       - &host_id {name: host_id, data_type: bigint, description: '{{ doc("host_id") }}'}
       - &neighbourhood {name: neighbourhood, data_type: varchar, description: '{{ doc("neighbourhood") }}'}
       - &neighbourhood_group
@@ -163,6 +164,7 @@ models:
       - *city
       - *listing_id
       - *name
+      - *listing_url
       - *host_id
       - *neighbourhood
       - *neighbourhood_group

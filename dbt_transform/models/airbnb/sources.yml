@@ -26,6 +26,9 @@ sources:
     - name: name
       data_type: varchar
       description: The listing's title. From 2023-05 to 2024-01 it is a generated summary.
+    - name: listing_url
+      data_type: varchar
+      description: The address of the listing's page, if the file gives it.
     - name: host_id
       data_type: bigint
       description: Airbnb's id of the host.
@@ -140,6 +143,15 @@ sources:
       data_type: varchar
       description: The first local number in the licence field, in capitals, without wording, spaces or punctuation. A provincial
         or national number is not one.
+    - name: license_numbers
+      data_type: varchar
+      description: All the local numbers in that form, with a space between them.
+    - name: other_license_status
+      data_type: varchar
+      description: Like `license_status`, for the field's provincial or national part.
+    - name: other_license_numbers
+      data_type: varchar
+      description: Like `license_numbers`, for the provincial or national part.
     - name: instant_bookable
       data_type: boolean
       description: Whether it books without the host's approval.
