@@ -1,5 +1,6 @@
 """The parameters of Inside Airbnb's named queries."""
 
+import re
 from datetime import date
 
 from airdata_platform.errors import AirdataError
@@ -9,6 +10,17 @@ from airdata_platform.warehouse.base import Session
 
 MOST_ESTIMATED_NIGHTS = 255
 """The cap in `fact_listing_snapshot.estimated_nights`."""
+_NEAR_DAYS = 60
+"""Most cities have a snapshot every quarter, so one of them is this near to any date."""
+_NEAREST = "A date or a month stands for each city's nearest."
+_CHANGES = (
+    "left",
+    "arrived",
+    "switched_to_long_stays",
+    "switched_to_short_stays",
+    "changed_room_type",
+    "changed_license",
+)
 
 
 def _city(session: Session, typed: str | None, _: Values) -> str:
@@ -34,12 +46,17 @@ def _neighbourhood(session: Session, typed: str | None, values: Values) -> str |
     return choose(f"neighbourhood in {values.get('city', 'any city')} named", typed, known)
 
 
-def _snapshot(session: Session, typed: str | None, values: Values) -> date:
-    """The snapshot of a date, the last of a month, or else the city's newest."""
+def _snapshot_dates(session: Session, values: Values) -> list[date]:
     sql = f"select distinct snapshot_date from dim_snapshot{_in_city(values)} order by 1"
     days: list[date] = session.column(sql, values)
     if not days:
         raise AirdataError("No snapshot is loaded. Start with `airdata load airbnb CITY`.")
+    return days
+
+
+def _snapshot(session: Session, typed: str | None, values: Values) -> date:
+    """The snapshot of a date, the last of a month, or else the city's newest."""
+    days = _snapshot_dates(session, values)
     if not typed:
         return days[-1]
     in_month = [day for day in days if f"{day:%Y-%m}" == typed]
@@ -50,8 +67,73 @@ def _snapshot(session: Session, typed: str | None, values: Values) -> date:
     return day
 
 
-def _nights(_: Session, typed: str | None, __: Values) -> int:
+def _nearest_snapshot(name: str, session: Session, typed: str, values: Values) -> date:
+    """The city's last snapshot of a month, or else its nearest to a month or a date. Cities are scraped days apart."""
+    days = _snapshot_dates(session, values)
+    is_a_month = re.fullmatch(r"\d{4}[-/.](0?[1-9]|1[0-2])", typed.strip())
+    wanted = as_date(name, f"{typed.strip()}-15" if is_a_month else typed)
+    if is_a_month and (in_month := [day for day in days if day.replace(day=15) == wanted]):
+        return in_month[-1]
+    nearest = min(days, key=lambda day: abs(day - wanted))
+    if abs(nearest - wanted).days > _NEAR_DAYS:
+        raise AirdataError(
+            f"{values['city']} has no snapshot within {_NEAR_DAYS} days of {typed}. Held: {', '.join(map(str, days))}."
+        )
+    return nearest
+
+
+def _to(session: Session, typed: str | None, values: Values) -> date:
+    """The later of two snapshots. By default it is the city's newest."""
+    return _nearest_snapshot("to", session, typed, values) if typed else _snapshot_dates(session, values)[-1]
+
+
+def _from(session: Session, typed: str | None, values: Values) -> date:
+    """The earlier of two snapshots. By default it is the last complete one before the later."""
+    earlier: list[date] = session.column(
+        "select snapshot_date from dim_snapshot where city = :city and snapshot_date < :to "
+        "order by case when looks_partial then 1 else 0 end, snapshot_date desc",
+        values,
+    )
+    day = _nearest_snapshot("from", session, typed, values) if typed else next(iter(earlier), values["to"])
+    if day not in earlier:
+        raise AirdataError(
+            f"A comparison needs two snapshots of {values['city']}, the earlier one first, but from is {day} and to "
+            f"is {values['to']}. Held: {', '.join(map(str, _snapshot_dates(session, values)))}."
+        )
+    return day
+
+
+def _long_stay(session: Session, typed: str | None, values: Values) -> int:
+    """The shortest minimum stay that counts as long. By default it is the city's threshold."""
+    if typed:
+        return int(as_number("long_stay", typed, 2, 9999))
+    return int(session.column("select max(short_let_under_nights) from dim_snapshot where city = :city", values)[0])
+
+
+def _change(_: Session, typed: str | None, __: Values) -> str | None:
+    """The one kind of change to list. None stands for all."""
+    return choose("change", typed, _CHANGES) if typed else None
+
+
+def _metres(_: Session, typed: str | None, __: Values) -> int:
+    """How far apart two listings must be to count as two places. Airbnb moves each point by up to 150 m."""
+    return int(as_number("metres", typed or "500", 300, 1_000_000))
+
+
+def _check_has_estimates(session: Session, values: Values) -> None:
+    """Raise if the snapshot has no estimate of nights, since an empty list would say that no home is busy."""
+    sql = "select estimated_nights from city_market where city = :city and snapshot_date = :snapshot"
+    if session.column(sql, values) == [None]:
+        raise AirdataError(
+            f"The snapshot of {values['city']} of {values['snapshot']} does not give the last year's reviews, from "
+            "which nights are estimated. Load its detailed listings.csv.gz, or choose another with --param snapshot=."
+        )
+
+
+def _nights(session: Session, typed: str | None, values: Values) -> int:
     """The nights a year that a home must exceed to count as busy."""
+    if "city" in values and "snapshot" in values:
+        _check_has_estimates(session, values)
     nights = int(as_number("nights", typed or "90", 0, 366))
     if nights >= MOST_ESTIMATED_NIGHTS:
         raise AirdataError(
@@ -66,4 +148,11 @@ PARAMETERS = (
     Parameter("neighbourhood", _neighbourhood, "A neighbourhood of that city.", default="the whole city"),
     Parameter("snapshot", _snapshot, "A snapshot's date, or its month, such as 2024-06.", default="the newest"),
     Parameter("nights", _nights, "The nights a year that a home must exceed.", default="90"),
+    Parameter("to", _to, f"The later snapshot. {_NEAREST}", default="the newest", is_general=False),
+    Parameter("from", _from, f"The earlier snapshot. {_NEAREST}", default="the one before", is_general=False),
+    Parameter(
+        "long_stay", _long_stay, "The shortest long stay, in nights.", default="the city's, or 28", is_general=False
+    ),
+    Parameter("change", _change, f"One of {', '.join(_CHANGES)}.", default="all of them", is_general=False),
+    Parameter("metres", _metres, "How far apart counts as two places.", default="500", is_general=False),
 )

@@ -1,0 +1,70 @@
+-- What changed between two snapshots, summed. changed-listings has the listings. Repeat city to compare cities.
+with scrapes as (
+    select
+        earlier.looks_partial as from_is_partial,
+        later.looks_partial as to_is_partial,
+        -- A licence column that has lost all its values says nothing of the hosts.
+        later.license_blank = later.listings and earlier.license_given >= 20 as licenses_are_lost
+    from city_market as earlier
+    inner join city_market as later on earlier.city = later.city
+    where earlier.city = :city and earlier.snapshot_date = :from and later.snapshot_date = :to
+),
+
+-- A licence is its number or else what the field says, so that another spelling is no change.
+sightings as (
+    select
+        snapshot_date, listing_id, neighbourhood, room_type,
+        case when minimum_nights < :long_stay then 1 when minimum_nights >= :long_stay then 0 end as is_short,
+        coalesce(license_number, license_status) as license
+    from fact_listing_snapshot
+    where city = :city and snapshot_date in (:from, :to)
+),
+
+totals as (
+    select
+        count(earlier.listing_id) as listings_before,
+        count(later.listing_id) as listings_after,
+        count(*) as listings_in_either,
+        sum(earlier.is_short) as short_lets_before,
+        sum(later.is_short) as short_lets_after,
+        sum(earlier.is_short * (1 - later.is_short)) as switched_to_long_stays,
+        sum((1 - earlier.is_short) * later.is_short) as switched_to_short_stays,
+        sum(case when earlier.room_type != later.room_type then 1 when earlier.room_type = later.room_type then 0 end)
+            as changed_room_type,
+        sum(case when earlier.license != later.license then 1 when earlier.license = later.license then 0 end)
+            as changed_license
+    from (select * from sightings where snapshot_date = :from) as earlier
+    full join (select * from sightings where snapshot_date = :to) as later on earlier.listing_id = later.listing_id
+    where cast(:neighbourhood as varchar) is null
+        or coalesce(later.neighbourhood, earlier.neighbourhood) = :neighbourhood
+)
+
+select
+    cast(:city as varchar) as city,
+    cast(:from as date) as "from",
+    cast(:to as date) as "to",
+    listings_before,
+    listings_after,
+    case when not to_is_partial then listings_in_either - listings_after end as listings_left,
+    case when not from_is_partial then listings_in_either - listings_before end as listings_arrived,
+    cast(:long_stay as bigint) as long_stay,
+    cast(switched_to_long_stays as bigint) as switched_to_long_stays,
+    cast(switched_to_short_stays as bigint) as switched_to_short_stays,
+    cast(changed_room_type as bigint) as changed_room_type,
+    cast(case when not licenses_are_lost then changed_license end as bigint) as changed_license,
+    cast(short_lets_before as bigint) as short_lets_before,
+    cast(short_lets_after as bigint) as short_lets_after,
+    case when not (from_is_partial or to_is_partial) then cast(round(cast(
+        100 * cast(short_lets_after - short_lets_before as double precision) / nullif(short_lets_before, 0)
+        as decimal(18, 6)
+    ), 1) as decimal(18, 1)) end as short_lets_change_pct,
+    from_is_partial or to_is_partial as looks_partial,
+    case
+        when to_is_partial then 'The later scrape looks partial, so a listing that it lacks may not have left.'
+        when from_is_partial then 'The earlier scrape looks partial, so a listing that it lacks may not be new.'
+        when licenses_are_lost then 'Every licence field of the later snapshot is empty.'
+        when switched_to_long_stays + changed_room_type + changed_license is null
+            then 'No listing has that column in both snapshots.'
+    end as why_null
+from totals
+cross join scrapes

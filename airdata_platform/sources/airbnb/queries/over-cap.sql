@@ -1,0 +1,28 @@
+-- Short-let entire homes that are estimated, from their reviews, to be let over a cap of nights a year (by default 90).
+-- An estimate is a reason to ask for the booking records, and no proof.
+select
+    listings.listing_id,
+    known.name,
+    listings.host_id,
+    hosts.host_name,
+    listings.neighbourhood,
+    listings.estimated_nights,
+    cast(:nights as bigint) as cap_nights,
+    listings.number_of_reviews_ltm as reviews_last_12_months,
+    greatest(snapshots.stay_nights, listings.minimum_nights) as assumed_nights_per_stay,
+    listings.minimum_nights,
+    listings.license,
+    listings.snapshot_date,
+    listings.looks_partial,
+    known.listing_url
+from fact_listing_snapshot as listings
+inner join dim_snapshot as snapshots
+    on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
+inner join dim_listing_ever as known on listings.city = known.city and listings.listing_id = known.listing_id
+left join dim_host as hosts on listings.host_id = hosts.host_id
+where listings.city = :city and listings.snapshot_date = :snapshot
+    and (cast(:neighbourhood as varchar) is null or listings.neighbourhood = :neighbourhood)
+    and listings.room_type = 'Entire home/apt'
+    and listings.minimum_nights < snapshots.short_let_under_nights
+    and listings.estimated_nights > :nights
+order by listings.estimated_nights desc, reviews_last_12_months desc, listings.listing_id

@@ -1,0 +1,60 @@
+-- Short lets whose licence number several hosts use, or that is used far apart (by default over 500 metres).
+-- One of them may be the number's rightful holder.
+with short_lets as (
+    select listings.*
+    from fact_listing_snapshot as listings
+    inner join dim_snapshot as snapshots
+        on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
+    where listings.city = :city and listings.snapshot_date = :snapshot
+        and listings.license_number is not null
+        and listings.minimum_nights < snapshots.short_let_under_nights
+),
+
+numbers as (
+    select license_number, count(*) as listings, count(distinct host_id) as hosts
+    from short_lets
+    group by license_number
+    having count(*) > 1
+),
+
+-- A degree of latitude is 111,195 m, and within a city the earth is flat enough.
+distances as (
+    select
+        here.listing_id,
+        cast(round(cast(111195 * sqrt(max(
+            power(here.latitude - there.latitude, 2)
+            + power((here.longitude - there.longitude) * cos(radians(here.latitude)), 2)
+        )) as decimal(18, 4))) as bigint) as metres
+    from short_lets as here
+    inner join short_lets as there on here.license_number = there.license_number
+    group by here.listing_id
+)
+
+select
+    short_lets.license_number,
+    short_lets.listing_id,
+    known.name,
+    short_lets.host_id,
+    hosts.host_name,
+    short_lets.neighbourhood,
+    short_lets.room_type,
+    case
+        when numbers.hosts > 1 and distances.metres > :metres then 'several hosts, far apart'
+        when numbers.hosts > 1 then 'several hosts'
+        else 'far apart'
+    end as reason,
+    numbers.listings as listings_with_number,
+    numbers.hosts as hosts_with_number,
+    distances.metres as metres_to_farthest,
+    short_lets.license,
+    short_lets.snapshot_date,
+    short_lets.looks_partial,
+    known.listing_url
+from short_lets
+inner join numbers on short_lets.license_number = numbers.license_number
+inner join distances on short_lets.listing_id = distances.listing_id
+inner join dim_listing_ever as known on short_lets.city = known.city and short_lets.listing_id = known.listing_id
+left join dim_host as hosts on short_lets.host_id = hosts.host_id
+where (numbers.hosts > 1 or distances.metres > :metres)
+    and (cast(:neighbourhood as varchar) is null or short_lets.neighbourhood = :neighbourhood)
+order by numbers.hosts desc, numbers.listings desc, short_lets.license_number, short_lets.listing_id
