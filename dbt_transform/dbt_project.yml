@@ -28,6 +28,9 @@ models:
         int_listing_steps: {+sort: [city]}
         int_markets: {+sort: [city]}
         int_review_sightings: {+dist: review_id, +sort: [city, review_id]}
+    register:
+      +schema: airbnb
+      +tags: [register]
     sensors:
       +schema: air
       +tags: [sensors]

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from datetime import date
 from decimal import Decimal
 
 from airdata_platform.answers.queries import named_queries
@@ -9,6 +10,7 @@ from airdata_platform.sources import registry
 from airdata_platform.sources.airbnb import sample as airbnb
 from airdata_platform.sources.bookings import sample as bookings
 from airdata_platform.sources.monitors import sample as monitors
+from airdata_platform.sources.register import sample as register
 from airdata_platform.sources.sensors import sample as sensors
 
 _PLACE = {"lat": str(sensors.CENTRE[0]), "lon": str(sensors.CENTRE[1]), "location": "1"}
@@ -40,6 +42,8 @@ def _monitor_rounds(folder):
     for days in (2, 4):
         monitors.generate(folder / str(days), days)
     return [["--from", folder / days, *given, "--hours", "ending"] for days in "24"]
+def _register(folder, day):
+    return [register.CITY, "--from", register.generate(folder, day), "--column", register.COLUMN, "--date", day]
 
 
 def loads(folder):
@@ -50,6 +54,7 @@ def loads(folder):
         "airbnb": [[airbnb.CITY, "--from", half] for half in _alternate(folder / "airbnb")],
         "bookings": [["--from", delivery] for delivery in _deliveries(folder / "bookings")],
         "monitors": _monitor_rounds(folder / "monitors"),
+        "register": [_register(folder / "register", day) for day in (date(2023, 9, 1), register.DATE)],
         "sensors": [["--from", half] for half in _alternate(folder / "sensors")],
     }
     assert set(rounds) == set(registry.NAMES)

@@ -1,0 +1,137 @@
+"""Find a register's column in a CSV file or a workbook, and yield its cells.
+
+The other columns hold addresses. So no message quotes the file, but for a header that plainly names numbers.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from airdata_platform.errors import AirdataError, BadInput
+from airdata_platform.reading.header import LINES_SEARCHED, SEPARATORS, check_is_text
+from airdata_platform.reading.streams import Opener, unpacked
+from airdata_platform.reading.typed import among, choose
+from airdata_platform.sources.register.deliveries import Place
+from airdata_platform.sources.register.workbooks import is_xlsx, open_workbook
+
+MAX_LINES = 5_000_000
+"""Italy's national register, the largest known, has under a million numbers."""
+_NAME_OF_NUMBERS = re.compile(r"(?=\D{1,60}$).*(licen|regist|permi|n[uú]m|(\b|_)(id|no|nr|code)(\b|_)|番号)", re.I)
+
+
+class Cell(NamedTuple):
+    text: str
+    line: int
+    sheet: str | None = None
+
+    @property
+    def position(self) -> str:
+        return f"line {self.line:,}" if self.sheet is None else f"sheet {self.sheet}, row {self.line:,}"
+
+
+class _Header(NamedTuple):
+    width: int
+    row: int
+    """Counted from 1."""
+    column: int
+    """Counted from 0."""
+
+
+def _find_header(name: str, first_rows: Sequence[list[str]], column: str) -> _Header | None:
+    """The widest of the rows that name the column, since a title above the header may be the same words."""
+    headers = []
+    for number, cells in enumerate(first_rows, 1):
+        matches = [cell for cell in cells if cell.strip() == column] or among([column], filter(str.strip, cells))
+        if len(matches) > 1:
+            raise BadInput(f"{name} has the column {column} twice. Remove one.")
+        if matches:
+            headers.append(_Header(len("".join(cell[:1] for cell in cells)), number, cells.index(matches[0])))
+    return max(headers, key=lambda header: header.width, default=None)
+
+
+def _no_such_column(name: str, column: str, first_rows: Iterable[list[str]]) -> BadInput:
+    cells = (cell.strip() for row in first_rows for cell in row if not re.search(f"[{SEPARATORS}]", cell))
+    likely = list(dict.fromkeys(filter(_NAME_OF_NUMBERS.match, cells)))[:5]
+    hint = f"It has {', '.join(map(repr, likely))}." if likely else "Name the column as its header does."
+    return BadInput(f"{name} has no column {column!r} in its first {LINES_SEARCHED} rows. {hint}")
+
+
+def _workbook_cells(name: str, opener: Opener, place: Place) -> Iterator[Cell]:
+    with open_workbook(name, opener) as book:
+        try:
+            named = list(dict.fromkeys(choose(f"sheet in {name} named", title, book.sheets) for title in place.sheets))
+        except AirdataError as error:
+            raise BadInput(str(error)) from None
+        tops = {title: list(islice(book.rows(title), LINES_SEARCHED)) for title in named or book.sheets}
+        headers = {title: header for title in tops if (header := _find_header(name, tops[title], place.column))}
+        if lacking := [title for title in named if title not in headers]:
+            raise _no_such_column(f"{name}, sheet {lacking[0]},", place.column, tops[lacking[0]])
+        if not headers:
+            raise _no_such_column(name, place.column, (row for top in tops.values() for row in top))
+        # Another sheet may go on with the register, but may as well list the licences that were revoked.
+        if len(headers) > 1 and not named:
+            fault = f"{name} has the column {place.column} in several sheets: {', '.join(headers)}."
+            raise BadInput(
+                f"{fault} Give --sheet for each one that lists valid numbers.",
+                in_ui=f"{fault} Under `sheets`, name each one that lists valid numbers, or remove the others.",
+            )
+        for title, header in headers.items():
+            rows = islice(book.rows(title, column=header.column), header.row, None)
+            yield from (Cell("".join(cells), line, title) for line, cells in enumerate(rows, header.row + 1))
+
+
+def _first_rows_by_separator(name: str, opener: Opener) -> dict[str, list[list[str]]]:
+    with unpacked(name, opener) as stream:
+        start = stream.read(1 << 16)
+    check_is_text(name, start)
+    text = start.decode("utf-8-sig", errors="replace")
+    return {
+        separator: list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=separator), LINES_SEARCHED))
+        for separator in SEPARATORS
+    }
+
+
+def _records(name: str, opener: Opener, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the line that it starts on. Quotes are read strictly, so that none swallows other rows."""
+    with unpacked(name, opener) as stream:
+        reader = csv.reader(io.TextIOWrapper(stream, "utf-8-sig", newline=""), delimiter=separator, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                if line > MAX_LINES:
+                    raise BadInput(f"{name} has more than the limit of {MAX_LINES:,} lines. Load one city's part.")
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error:
+            raise BadInput(f"{name}, line {line:,}: a quote is not closed where its cell ends. Correct it.") from None
+
+
+def _csv_cells(name: str, opener: Opener, place: Place) -> Iterator[Cell]:
+    if place.sheets:
+        raise BadInput(f"{name} is not a workbook, so it has no sheet {place.sheets[0]}.")
+    tops = _first_rows_by_separator(name, opener)
+    headers = {separator: header for separator in tops if (header := _find_header(name, tops[separator], place.column))}
+    if not headers:
+        raise _no_such_column(name, place.column, (row for top in tops.values() for row in top))
+    separator = max(headers, key=lambda separator: headers[separator].width)
+    header = headers[separator]
+    columns = len(tops[separator][header.row - 1])
+    for line, cells in islice(_records(name, opener, separator), header.row, None):
+        if columns == 1:
+            yield Cell(separator.join(cells).strip(separator), line)
+        elif header.column and "".join(cells[columns:]).strip():
+            raise BadInput(
+                f"{name}, line {line:,}: {len(cells)} cells, not {columns}, so its number cannot be told from the "
+                f"rest. Put quotes around the cell that has a {separator!r} in it."
+            )
+        else:
+            yield Cell("".join(cells[header.column : header.column + 1]), line)
+
+
+def column_cells(name: str, opener: Opener, place: Place) -> Iterator[Cell]:
+    """The cells below the column's header, without the empty ones and repeats of the header."""
+    cells = _workbook_cells(name, opener, place) if is_xlsx(name, opener) else _csv_cells(name, opener, place)
+    return (cell for cell in cells if cell.text.strip() and not among([place.column], [cell.text]))

@@ -1,0 +1,98 @@
+"""Read the cells of an xlsx workbook as text, within limits."""
+
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import IO, Any
+
+import openpyxl
+
+from airdata_platform.errors import BadInput
+from airdata_platform.reading.streams import DAMAGE, Opener, damaged, is_workbook, unpacked_limit
+
+MAX_UNPACKED_BYTES = 1 << 30
+"""A register of half a million rows of 20 columns unpacks to about half of this."""
+MAX_ROWS = 1 << 20
+"""The most that a sheet can have."""
+_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+_FAULTS: Any = (*DAMAGE, KeyError, IndexError, OSError, SyntaxError, TypeError, ValueError)
+"""What openpyxl and its XML parsers raise for a workbook that they cannot read."""
+
+
+def is_xlsx(name: str, opener: Opener) -> bool:
+    """Whether the file is an xlsx workbook, whatever its name. Raises `BadInput` for a workbook of another kind."""
+    with opener() as stream:
+        magic = stream.read(4)
+        if magic == _OLD_OR_ENCRYPTED:
+            raise BadInput(f"{name} is an xls workbook, or has a password. Save it as xlsx without one, or as CSV.")
+        if magic != b"PK\x03\x04":
+            return False
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                if "content.xml" in archive.namelist():
+                    raise BadInput(f"{name} is an OpenDocument file. Save it as xlsx or as CSV UTF-8.")
+                return is_workbook(archive)
+        except DAMAGE as error:
+            raise damaged(name, error) from None
+
+
+@contextmanager
+def _naming_faults(name: str) -> Iterator[None]:
+    """The library's own text is left out of the message, since it may quote a cell."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except _FAULTS:
+        raise BadInput(f"{name} cannot be read as a workbook. Get it again, or save it as xlsx or CSV UTF-8.") from None
+
+
+def _check_size(name: str, stream: IO[bytes]) -> None:
+    """zipfile reads no more of a member than its stated size, so the stated sizes are a safe bound."""
+    limit = min(MAX_UNPACKED_BYTES, unpacked_limit(stream.seek(0, 2)))
+    with zipfile.ZipFile(stream) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limit:
+            raise BadInput(
+                f"{name} unpacks to more than {limit >> 20:,} MiB, the limit for a workbook of its size. "
+                "Save the sheet with the numbers as CSV UTF-8."
+            )
+
+
+def _as_text(value: object) -> str:
+    """A cell as it was typed. A number from 10^15 on keeps its exponent, since a spreadsheet has rounded it."""
+    if isinstance(value, int | float) and abs(value) >= 10**15:
+        return f"{min(abs(value), 1e300):E}"
+    if isinstance(value, float):
+        return f"{value:.0f}" if value.is_integer() else f"{value:f}"
+    return "" if value is None else str(value)
+
+
+class Workbook:
+    def __init__(self, name: str, book: openpyxl.Workbook) -> None:
+        self._name, self._book = name, book
+        self.sheets = [sheet.title for sheet in book.worksheets]
+
+    def rows(self, title: str, *, column: int | None = None) -> Iterator[list[str]]:
+        """Every row of a sheet from the first, empty ones too. With `column`, from 0, only that cell of each."""
+        sheet: Any = self._book[title]
+        # Programs other than Excel often state a sheet's size wrongly, and rows beyond it would be lost.
+        sheet.reset_dimensions()
+        only = None if column is None else column + 1
+        rows = sheet.iter_rows(min_col=only, max_col=only, values_only=True)
+        for _ in range(MAX_ROWS + 1):
+            with _naming_faults(self._name):
+                row = next(rows, None)
+            if row is None:
+                return
+            yield list(map(_as_text, row))
+        raise BadInput(f"{self._name}, sheet {title}, has more than the {MAX_ROWS:,} rows that a sheet can have.")
+
+
+@contextmanager
+def open_workbook(name: str, opener: Opener) -> Iterator[Workbook]:
+    with opener() as stream:
+        with _naming_faults(name):
+            _check_size(name, stream)
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        with closing(book):
+            yield Workbook(name, book)
