@@ -20,7 +20,7 @@ def test_the_demo_has_a_partial_scrape_and_every_answer_about_it_says_so(demo):
     queries = [query for query in named_queries().values() if query.source == "airbnb"]
     # These are about months, or about the present.
     for query in (query for query in queries if query.name not in ("reviews", "listing-air", "neighbourhood-air")):
-        given = {parameter.name: "2023-03" for parameter in query.parameters if parameter.name == "snapshot"}
+        given = {parameter.name: "2023-03" for parameter in query.parameters if parameter.name in ("snapshot", "to")}
         for row in demo.ask(query.name, **given):
             assert row["looks_partial"] == (row.get("snapshot_date", "2023-03-21") == "2023-03-21"), query.name
 

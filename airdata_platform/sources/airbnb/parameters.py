@@ -123,7 +123,7 @@ def _metres(_: Session, typed: str | None, __: Values) -> int:
 def _check_has_estimates(session: Session, values: Values) -> None:
     """Raise if the snapshot has no estimate of nights, since an empty list would say that no home is busy."""
     sql = "select estimated_nights from city_market where city = :city and snapshot_date = :snapshot"
-    if session.column(sql, values) == [None]:
+    if not session.column(sql, values):
         raise AirdataError(
             f"The snapshot of {values['city']} of {values['snapshot']} does not give the last year's reviews, from "
             "which nights are estimated. Load its detailed listings.csv.gz, or choose another with --param snapshot=."

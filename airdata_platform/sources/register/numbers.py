@@ -26,6 +26,7 @@ _PERSONAL_COLUMN = re.compile(
 _LABEL = re.compile(r"\b(licen[cs]e|permit|registration|number|n[or]|municipal|provincial)\b", re.IGNORECASE)
 _WORD = re.compile(r"(?<![^\s,])[^\W\d_]{2,}(?![^\s,.:])")
 _LONGEST_CODE = 6
+_BESIDE_HOUSE_NUMBER = re.compile(r"[\d/-]{1,9}[a-z]?,?\s+(\d+(st|nd|rd|th)\b|\D{3}).*|\D+\s\d{1,4}[a-z]?", re.I)
 _WHOLE_NUMBER = re.compile(r"(?P<grouped>\d{1,3}([,.' ]\d{3})+)|(?P<plain>\d+)([.,]0+)?")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _COORDINATE_OR_TIME = re.compile(r"-?\d{1,3}[.,]\d{4,}|.*\d:\d\d.*")
@@ -34,10 +35,11 @@ _COORDINATE_OR_TIME = re.compile(r"-?\d{1,3}[.,]\d{4,}|.*\d:\d\d.*")
 def _is_prose(text: str) -> bool:
     """Whether a cell has words, as `12 High St` has. A code such as the `STR` of `STR 000123` is not one."""
     words = _WORD.findall(_LABEL.sub(" ", text))
-    if re.match(r"\d+\w?,?\s", text) and any(len(word) > 2 for word in words):
+    is_a_code = [len(word) <= (_LONGEST_CODE if word.isupper() else 4) for word in words]
+    if not all(is_a_code) or len(set(words)) > 2:
         return True
-    is_a_code = [len(word) <= (_LONGEST_CODE if word.isupper() else 3) for word in words]
-    return not all(is_a_code) or len(set(words)) > 2
+    # A house number is short, and stands before or after the words.
+    return bool(_BESIDE_HOUSE_NUMBER.fullmatch(text)) and len(set(words)) > (0 if text[0].isdigit() else 1)
 
 
 def numbers_in(cell: str) -> list[str]:

@@ -45,13 +45,15 @@ def _describe(comparison: Mapping[str, Any]) -> str:
     return line
 
 
-def _comparison_lines(session: Session) -> Iterator[str]:
-    """A line for each city that has a register."""
+def _comparison_lines(session: Session, *, only_doubts: bool = False) -> Iterator[str]:
+    """A line for each city that has a register, or only for those that need something done."""
     columns = session.columns()
     if ("airbnb", "dim_register") not in columns:
         return
     comparisons = session.records(_COMPARISONS) if ("airbnb", "listing_register") in columns else []
-    yield from map(_describe, comparisons)
+    for comparison in comparisons:
+        if not only_doubts or comparison["too_far"] or not comparison["register_fits"]:
+            yield _describe(comparison)
     compared = {comparison[name].replace("-", "") for comparison in comparisons for name in ("city", "register_city")}
     for city in session.column("select distinct city from dim_register order by city"):
         if compared.isdisjoint({city.replace("-", ""), f"{city}city".replace("-", "")}):
@@ -89,7 +91,9 @@ class Register(Source):
         yield from list(_comparison_lines(session))[:_CITIES_SHOWN]
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
-        return list(_comparison_lines(session))[:_CITIES_SHOWN] if loaded in (self.name, "airbnb") else ()
+        if loaded not in (self.name, "airbnb"):
+            return ()
+        return list(_comparison_lines(session, only_doubts=loaded != self.name))[:_CITIES_SHOWN]
 
 
 SOURCE = Register()
