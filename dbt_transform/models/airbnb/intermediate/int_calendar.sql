@@ -1,13 +1,5 @@
 {{ config(materialized='ephemeral') }}
 
-with nights as (
-    select * from {{ source('airbnb', 'calendar') }}
-),
-
-snapshots as (
-    select * from {{ ref('int_snapshots') }}
-)
-
 select
     snapshots.city,
     nights.snapshot_date,
@@ -25,6 +17,6 @@ select
     nights.minimum_nights,
     nights.maximum_nights,
     snapshots.is_newest
-from nights
-inner join snapshots
+from {{ source('airbnb', 'calendar') }} as nights
+inner join {{ ref('int_dated_snapshots') }} as snapshots
     on nights.partition_id = snapshots.partition_id and nights.snapshot_date = snapshots.snapshot_date

@@ -1,17 +1,5 @@
 {{ config(materialized='ephemeral') }}
 
-with listings as (
-    select * from {{ source('airbnb', 'listings') }}
-),
-
-snapshots as (
-    select * from {{ ref('dim_snapshot') }}
-),
-
-price_checks as (
-    select * from {{ ref('int_price_checks') }}
-)
-
 select
     listings.*,
     snapshots.currency,
@@ -20,10 +8,10 @@ select
     snapshots.is_current,
     snapshots.stay_nights,
     price_checks.price_is_outlier
-from listings
-inner join snapshots
+from {{ source('airbnb', 'listings') }} as listings
+inner join {{ ref('dim_snapshot') }} as snapshots
     on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
-inner join price_checks
+inner join {{ ref('int_price_checks') }} as price_checks
     on
         listings.city = price_checks.city
         and listings.snapshot_date = price_checks.snapshot_date

@@ -1,17 +1,5 @@
 {{ config(materialized='ephemeral') }}
 
-with sightings as (
-    select * from {{ ref('int_review_sightings') }}
-),
-
-snapshots as (
-    select * from {{ source('airbnb', 'snapshots') }}
-),
-
-reviews as (
-    select * from {{ source('airbnb', 'reviews') }}
-)
-
 select
     sightings.city,
     reviews.review_id,
@@ -22,10 +10,10 @@ select
     reviews.comments,
     sightings.first_seen,
     sightings.last_seen
-from sightings
-inner join snapshots
+from {{ ref('int_review_sightings') }} as sightings
+inner join {{ source('airbnb', 'snapshots') }} as snapshots
     on sightings.city = snapshots.city and sightings.last_seen = snapshots.snapshot_date
-inner join reviews
+inner join {{ source('airbnb', 'reviews') }} as reviews
     on
         snapshots.partition_id = reviews.partition_id
         and sightings.last_seen = reviews.snapshot_date

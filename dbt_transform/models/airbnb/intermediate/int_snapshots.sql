@@ -1,7 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 with snapshots as (
-    select * from {{ source('airbnb', 'snapshots') }}
+    select * from {{ ref('int_dated_snapshots') }}
 ),
 
 settings as (
@@ -53,7 +53,7 @@ select
     snapshots.calendar_nights,
     snapshots.calendar_orphans,
     snapshots.reviews,
-    snapshots.snapshot_date = max(snapshots.snapshot_date) over (partition by snapshots.city) as is_newest,
+    snapshots.is_newest,
     {{ rounded('coalesce(cast(settings.stay_nights as double precision), from_the_site.stay_nights, 3)') }}
         as stay_nights,
     coalesce(cast(settings.short_term_nights as bigint), from_the_site.short_term_nights) as short_term_nights,

@@ -26,7 +26,7 @@ select
     booked.bookings_assumed,
     booked.mean_price_at_booking,
     listings.price_per_night as price_now,
-    listings.price_per_night - booked.mean_price_at_booking as price_change
+    cast(listings.price_per_night - booked.mean_price_at_booking as decimal(19, 2)) as price_change
 from booked
 inner join listings on booked.listing_id = listings.listing_id
 left join hosts on listings.host_id = hosts.host_id
