@@ -12,6 +12,7 @@ from airdata_platform.errors import AirdataError, PassingFault, explain
 from airdata_platform.home import Home
 from airdata_platform.lake.staged import partition_id
 from airdata_platform.pipeline import state
+from airdata_platform.pipeline.comments import write_comments
 from airdata_platform.pipeline.dbt.graph import DataTest, Graph, Model
 from airdata_platform.pipeline.dbt.project import SHARED
 from airdata_platform.pipeline.landing import Committer, open_for_writing
@@ -95,15 +96,18 @@ class Build:
 
     def finish(self, plan: Plan, results: Mapping[str, NodeResult]) -> None:
         """Record dbt's results and, unless one is a failure, publish."""
-        with self._warehouse.writer() as session, session.transaction():
-            self._record_results(session, results)
-            if any(result.failed for result in results.values()):
-                return
-            session.execute(f"delete from {session.name(CHANGES)} where source = :owner", {"owner": self._owner})
-            if self._is_all_of_the_owners(plan.models, plan.blocked, self._owner):
-                self._write_settings(session, self._owner)
-            if self._is_all_of_the_owners(plan.models, plan.blocked, SHARED):
-                self._write_settings(session, SHARED)
+        built = [model for model in plan.models if model.node in results and results[model.node].status == "success"]
+        with self._warehouse.writer() as session:
+            write_comments(session, built)
+            with session.transaction():
+                self._record_results(session, results)
+                if any(result.failed for result in results.values()):
+                    return
+                session.execute(f"delete from {session.name(CHANGES)} where source = :owner", {"owner": self._owner})
+                if self._is_all_of_the_owners(plan.models, plan.blocked, self._owner):
+                    self._write_settings(session, self._owner)
+                if self._is_all_of_the_owners(plan.models, plan.blocked, SHARED):
+                    self._write_settings(session, SHARED)
         self._warehouse.publish()
 
     def _discard_other_work(self, partitions: Sequence[str]) -> bool:

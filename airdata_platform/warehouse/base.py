@@ -58,6 +58,13 @@ class Result(NamedTuple):
     rows: Iterator[tuple[Any, ...]]
 
 
+class Comments(NamedTuple):
+    """The comments on a table or view and on its columns. Where there is none, the text is empty."""
+
+    table: str
+    columns: dict[str, str]
+
+
 def bind(sql: str, spell: Callable[[str], str]) -> str:
     """`sql` with each `:name` outside strings and comments spelled as a driver wants it."""
     return _PLACEHOLDER.sub(lambda found: spell(found[1]) if found[1] else found[0], sql)
@@ -81,6 +88,8 @@ class Session(ABC):
 
     dropping_dependents = ""
     """What DROP COLUMN needs after it to take the views that use the column along."""
+    comments_query: ClassVar[str]
+    """Gives the schema, the table, the column and the comment. A table's own comment has no column."""
 
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix
@@ -95,6 +104,13 @@ class Session(ABC):
 
     def name(self, table: Table) -> str:
         return f"{self.prefix}{table.schema}.{table.name}"
+
+    def quoted(self, name: str) -> str:
+        """A name from the warehouse's catalogue, as SQL."""
+        return '"' + name.replace('"', '""') + '"'
+
+    def quoted_relation(self, relation: str) -> str:
+        return ".".join(map(self.quoted, relation.split(".", 1)))
 
     def rows(self, sql: str, params: Mapping[str, Any] | None = None) -> list[tuple[Any, ...]]:
         return list(self.execute(sql, params).rows)
@@ -158,6 +174,31 @@ class Session(ABC):
     @abstractmethod
     def relations(self) -> dict[str, str]:
         """`table` or `view`, by `schema.name` with the prefix."""
+
+    def comments(self) -> dict[str, Comments]:
+        """Those of every table and view, by `schema.name` with the prefix."""
+        rows = [
+            (f"{schema}.{table}", column, text or "") for schema, table, column, text in self.rows(self.comments_query)
+        ]
+        comments = {relation: Comments(text, {}) for relation, column, text in rows if column is None}
+        for relation, column, text in rows:
+            if column is not None and relation in comments:
+                comments[relation].columns[column] = text
+        return comments
+
+    @abstractmethod
+    def set_comments(self, comments: Mapping[str, Comments]) -> None:
+        """Set those that are not empty. Call it outside a transaction."""
+
+    def comment_targets(self, comments: Mapping[str, Comments]) -> Iterator[tuple[str, str]]:
+        """For each comment that is not empty: what follows COMMENT ON, and the text."""
+        kinds = self.relations()
+        for relation, (table_text, column_texts) in comments.items():
+            name = self.quoted_relation(relation)
+            if table_text:
+                yield f"{kinds[relation]} {name}", table_text
+            for column, text in column_texts.items():
+                yield f"column {name}.{self.quoted(column)}", text
 
     def owned_relations(self) -> set[str]:
         """The tables and views that airdata may drop."""

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +22,7 @@ from airdata_platform.tables.declaration import Table
 from airdata_platform.waiting import announced_wait
 from airdata_platform.warehouse.base import (
     PUBLIC_SCHEMAS,
+    Comments,
     NothingLoaded,
     QueryError,
     Result,
@@ -29,7 +31,7 @@ from airdata_platform.warehouse.base import (
     bind,
     used_params,
 )
-from airdata_platform.warehouse.duckdb_engine import THREADS, connect, literal, only
+from airdata_platform.warehouse.duckdb_engine import STORAGE_VERSION, THREADS, connect, literal, only
 from airdata_platform.warehouse.duckdb_reading import refuse_writing
 
 if TYPE_CHECKING:
@@ -50,6 +52,12 @@ def _explained() -> Iterator[None]:
 
 
 class DuckDBSession(Session):
+    comments_query = """
+        select schema_name, table_name, null, comment from duckdb_tables()
+        union all select schema_name, view_name, null, comment from duckdb_views() where not internal
+        union all select schema_name, table_name, column_name, comment from duckdb_columns() where not internal
+    """
+
     def __init__(self, connection: duckdb.DuckDBPyConnection, settings: Settings, *, read_only: bool = False) -> None:
         super().__init__(settings.schema_prefix)
         self.connection, self._read_only = connection, read_only
@@ -107,6 +115,39 @@ class DuckDBSession(Session):
     def relations(self) -> dict[str, str]:
         rows = self.rows("select table_schema, table_name, table_type from information_schema.tables")
         return {f"{schema}.{name}": "view" if kind == "VIEW" else "table" for schema, name, kind in rows}
+
+    def set_comments(self, comments: Mapping[str, Comments]) -> None:
+        statements = [f"comment on {target} is {literal(text)}" for target, text in self.comment_targets(comments)]
+        with self.transaction():
+            self.execute("; ".join(statements))
+
+
+def _remove(database: Path) -> None:
+    database.unlink(missing_ok=True)
+    database.with_name(database.name + ".wal").unlink(missing_ok=True)
+
+
+def _convert_for_older_clients(session: Session, target: Path) -> bool:
+    """Copy the database to `target` in `STORAGE_VERSION`, if it has another. Returns whether it did.
+
+    A file keeps the version that it was created with, so this happens once to a home of an earlier release.
+    """
+    [(name, version)] = session.rows(
+        "select database_name, tags['storage_version'] from duckdb_databases() where database_name = current_database()"
+    )
+    if version.startswith(STORAGE_VERSION):
+        return False
+    _remove(target)
+    try:
+        session.execute(f"attach {literal(target)} as converted (storage_version {literal(STORAGE_VERSION)})")
+        session.execute(f"copy from database {session.quoted(name)} to converted")
+        session.execute("checkpoint converted; detach converted")
+    except QueryError as error:
+        # The load itself has succeeded, so it is published all the same. The next one tries again.
+        print(f"The warehouse stays in a format that only DuckDB 2 reads: {error}", file=sys.stderr)
+        _remove(target)
+        return False
+    return True
 
 
 class DuckDBWarehouse(Warehouse):
@@ -180,15 +221,23 @@ class DuckDBWarehouse(Warehouse):
             schemas = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
             path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in schemas]
             connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
-            connection.execute("set lock_configuration = true")
+            # Or a misspelt table would be looked for among the variables of the function that runs the query.
+            connection.execute("set python_enable_replacements = false; set lock_configuration = true")
             yield DuckDBSession(connection, self._settings, read_only=True)
 
     def publish(self) -> None:
-        with self.writer() as session:
-            session.execute("checkpoint")
-            self._swap_in(self.build, self.published, 0o444)
+        converted = self.build.with_name("converted.duckdb")
+        try:
+            with self.writer() as session:
+                session.execute("checkpoint")
+                was_converted = _convert_for_older_clients(session, converted)
+                self._swap_in(converted if was_converted else self.build, self.published, 0o444)
+        finally:
+            _remove(converted)
         if self._build_root != self._home:
             self.discard_unpublished()
+        elif was_converted:
+            self._swap_in(self.published, self.build, 0o644)
 
     def discard_unpublished(self) -> None:
         """The next writer starts again from the published file."""

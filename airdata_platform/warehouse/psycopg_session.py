@@ -11,7 +11,7 @@ import pyarrow as pa
 from psycopg2.extensions import Column
 
 from airdata_platform.warehouse.address import Address
-from airdata_platform.warehouse.base import Conflict, QueryError, Result
+from airdata_platform.warehouse.base import Comments, Conflict, QueryError, Result
 from airdata_platform.warehouse.postgres_arrow import table_of_rows
 from airdata_platform.warehouse.server import SELECTING, ServerSession, connection_lost, login_refused, reading_verb
 
@@ -41,6 +41,23 @@ def logging_in(address: Address) -> Iterator[None]:
 
 class PsycopgSession(ServerSession):
     dropping_dependents = " cascade"
+    comments_query = """
+        with relations as (
+            select pg_class.oid as id, nspname, relname
+            from pg_class inner join pg_namespace on pg_namespace.oid = relnamespace
+            where relkind in ('r', 'v', 'm', 'p', 'f') and nspname not in ('pg_catalog', 'information_schema')
+        ),
+        notes as (
+            select objoid, objsubid, description from pg_description where classoid = cast('pg_class' as regclass)
+        )
+        select nspname, relname, cast(null as name), description
+        from relations left join notes on objoid = id and objsubid = 0
+        union all
+        select nspname, relname, attname, description
+        from relations
+        inner join pg_attribute on attrelid = id and attnum > 0 and not attisdropped
+        left join notes on objoid = id and objsubid = attnum
+    """
     _streaming = False
     _description: Sequence[Column] = ()
     """The columns of the last answer."""
@@ -115,6 +132,14 @@ class PsycopgSession(ServerSession):
             "where relkind in ('r', 'v', 'm', 'p', 'f') and nspname not in ('pg_catalog', 'information_schema')"
         )
         return {f"{schema}.{name}": "view" if kind == "v" else "table" for schema, name, kind in rows}
+
+    def set_comments(self, comments: Mapping[str, Comments]) -> None:
+        """All in one request, which the server runs as one transaction."""
+        statements, texts = [], {}
+        for position, (target, text) in enumerate(self.comment_targets(comments)):
+            statements.append(f"comment on {target} is :text_{position}")
+            texts[f"text_{position}"] = text
+        self.execute("; ".join(statements), texts)
 
     def search(self, schemas: list[str]) -> None:
         self.execute(f"set search_path to {', '.join(schemas)}")

@@ -15,7 +15,7 @@ from snowflake.connector.cursor import ResultMetadata
 from airdata_platform.errors import AirdataError
 from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import Column, Table, Type
-from airdata_platform.warehouse.base import QueryError, Result
+from airdata_platform.warehouse.base import Comments, QueryError, Result
 from airdata_platform.warehouse.server import ServerSession, ServerWarehouse, connection_lost, login_refused
 
 _ARROW_TYPES = {
@@ -44,6 +44,12 @@ def _arrow_type(column: ResultMetadata) -> pa.DataType:
 
 
 class SnowflakeSession(ServerSession):
+    comments_query = """
+        select lower(table_schema), lower(table_name), null, comment from information_schema.tables
+        union all
+        select lower(table_schema), lower(table_name), lower(column_name), comment from information_schema.columns
+    """
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
@@ -98,6 +104,22 @@ class SnowflakeSession(ServerSession):
     def relations(self) -> dict[str, str]:
         rows = self.rows("select table_schema, table_name, table_type from information_schema.tables")
         return {f"{schema}.{name}".lower(): "view" if kind == "VIEW" else "table" for schema, name, kind in rows}
+
+    def quoted(self, name: str) -> str:
+        """Names are read from the catalogue in lower case, and Snowflake keeps them in upper case."""
+        return super().quoted(name.upper())
+
+    def set_comments(self, comments: Mapping[str, Comments]) -> None:
+        """One statement for all of a table's columns, since each statement takes a moment."""
+        kinds = self.relations()
+        for relation, (table_text, column_texts) in comments.items():
+            target = f"{kinds[relation]} {self.quoted_relation(relation)}"
+            if table_text:
+                self.execute(f"comment on {target} is :text", {"text": table_text})
+            if column_texts:
+                texts = {f"text_{position}": text for position, text in enumerate(column_texts.values())}
+                changes = [f"{self.quoted(name)} comment :{key}" for name, key in zip(column_texts, texts, strict=True)]
+                self.execute(f"alter {target} alter {', '.join(changes)}", texts)
 
     def search(self, schemas: list[str]) -> None:
         path = ", ".join(f"{self.warehouse.address.database}.{schema}" for schema in schemas)

@@ -21,11 +21,14 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
+from airdata_platform.warehouse.duckdb import DuckDBSession
+from airdata_platform.warehouse.snowflake import SnowflakeSession
 from airdata_platform_tests.warehouses.servers import PASSWORD, until
 from airdata_platform_tests.warehouses.stand_ins.faults import Faults
 
 # The package has a function of the same name.
 fake = import_module("fakesnow.server")
+_STRING = r"'(?:[^'\\]|\\.)*'"
 _TEMPORARY = re.compile(r"create or replace\s+temporary\s+(table|view)\s+(\S+)")
 
 
@@ -45,6 +48,18 @@ def _merge_from_source(sql):
         for column in insert.expression.find_all(exp.Column):
             column.set("table", column.args.get("table") or exp.to_identifier(merge.args["using"].alias))
     return merge.sql("duckdb")
+
+
+def _comment_statements(sql):
+    """DuckDB's statements for one of Snowflake's that sets comments."""
+    if table := re.fullmatch(rf"comment on ((?:table|view) \S+) is ({_STRING})", sql):
+        comments = [table.groups()]
+    elif columns := re.fullmatch(rf'alter (?:table|view) (\S+) alter (?:"\w+" comment {_STRING}(?:, |$))+', sql):
+        pairs = re.findall(rf'("\w+") comment ({_STRING})', sql)
+        comments = [(f"column {columns[1]}.{name}", text) for name, text in pairs]
+    else:
+        return []
+    return [f"comment on {on} is {sqlglot.transpile(text, 'snowflake', 'duckdb')[0]}" for on, text in comments]
 
 
 def _keeping_nulls(timestamps, convert=arrow.timestamp_to_sf_struct):
@@ -110,6 +125,17 @@ class Snowflake:
         if re.match(r"\s*(create|drop|alter table)\b", sql, re.IGNORECASE):
             # On Snowflake, DDL commits the open transaction.
             session.commit()
+        if statements := _comment_statements(sql):
+            # As DuckDB's own comments, since fakesnow forgets those on columns and fails on an apostrophe.
+            session._duck_conn.execute("; ".join(statements))
+            return "select 1"
+        if sql == SnowflakeSession.comments_query.strip():
+            own = DuckDBSession.comments_query
+            session._duck_conn.execute(
+                "create or replace view _fs_global.main.comments as "
+                f"select lower(a) as a, lower(b) as b, lower(c) as c, d from ({own}) as comments (a, b, c, d)"
+            )
+            return "select * from _fs_global.main.comments"
         if sql.startswith("grant "):
             return "select 1"
         if re.match(r"\s*merge\b", sql, re.IGNORECASE):
