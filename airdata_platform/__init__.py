@@ -1,7 +1,11 @@
-"""airdata: public housing and air-quality data, from source to warehouse."""
+"""airdata: public housing and air-quality data, from source to warehouse. In Python, start with `connect()`."""
 
 import os
 
+from airdata_platform.api.connection import Connection, connect
+from airdata_platform.errors import AirdataError
+
+__all__ = ["AirdataError", "Connection", "__version__", "connect"]
 __version__ = "0.1.0"
 
 # Set before Dagster or dbt is imported, and inherited by every process that the product starts.

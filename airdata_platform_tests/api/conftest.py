@@ -1,0 +1,8 @@
+import pytest
+
+import airdata_platform
+
+
+@pytest.fixture
+def warehouse(demo):
+    return airdata_platform.connect(demo.path)
