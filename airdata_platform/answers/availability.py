@@ -41,8 +41,8 @@ def _model_files(folder: Path) -> dict[str, Path]:
 
 @cache
 def _models_of(source: str) -> dict[str, Path]:
-    """The files in the source's folder of models, by the model's name."""
-    return _model_files(PROJECT / "models" / source)
+    """The files of the source's models, by the model's name. An installed source has them in its package."""
+    return _model_files(PROJECT / "models" / source) | _model_files(registry.folder(source) / "models")
 
 
 @cache
