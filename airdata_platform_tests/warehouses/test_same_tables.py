@@ -1,5 +1,6 @@
 """Two successive loads of every source leave the same public tables on all four warehouses."""
 
+import json
 import shutil
 
 import pyarrow.parquet as pq
@@ -50,6 +51,15 @@ def test_status_reports_the_same_data_and_checks(loaded, laptop):
         return sorted(line for line in lines if not line.startswith(("Home", "Warehouse", "Disk")))
 
     assert report(loaded) == report(laptop)
+
+
+def test_the_citation_is_the_same(loaded, laptop):
+    def record(airdata):
+        cited = json.loads(airdata("cite", "--format", "json").out)
+        sources = [(source["inputs"], source["settings"], source["kept_in_raw"]) for source in cited["sources"]]
+        return sources, sorted(cited["files"], key=repr), cited["models"], cited["caveats"]
+
+    assert record(loaded) == record(laptop)
 
 
 def test_the_export_and_the_report_work_as_on_duckdb(loaded, laptop, tmp_path):

@@ -51,6 +51,13 @@ def test_what_belongs_to_others_survives_builds(target, load):
     assert analyst.tables().keys() == target.tables().keys() - {"airbnb.mine", "airbnb.salaries"}
     for table in ("salaries", f"{target.prefix}landing.airbnb_listings"):
         assert "permission denied" in analyst.fails("query", f"select * from {table}")
+    (target.path / "held.sql").write_text(
+        "select :city as city {% if loaded('airbnb') %}, 1 as a {% endif %}"
+        "{% if loaded('sensors') %}, 2 as b {% endif %}; -- The end."
+    )
+    assert analyst.ask(target.path / "held.sql") == [{"city": "boston", "a": 1}]
+    assert "not loaded yet: Sensor.Community" in analyst.fails("query", "neighbourhood-air")
+    assert "boston: 2024-03-01, 2024-06-01" in analyst("cite").out
 
 
 def test_a_build_that_fails_halfway_leaves_every_table_whole(target, load):
