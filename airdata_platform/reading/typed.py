@@ -97,3 +97,16 @@ def as_number(what: str, text: str, low: float, high: float) -> float:
         if low <= float(text) <= high:
             return float(text)
     raise AirdataError(f"{what} must be a number from {low:g} to {high:g}, not {text!r}.")
+
+
+def as_circle(text: str, name_in_ui: str) -> list[float]:
+    """The latitude, longitude and radius in km of `--near`."""
+    parts = text.split(",")
+    if len(parts) != 3:
+        advice = f"takes LAT,LON,KM, such as 57.15,-2.11,10, not {text!r}."
+        raise AirdataError(f"--near {advice}", in_ui=f"{name_in_ui} {advice}")
+    return [
+        as_number("The latitude", parts[0], -90, 90),
+        as_number("The longitude", parts[1], -180, 180),
+        as_number("The distance in km", parts[2], 0, 20_000),
+    ]

@@ -4,23 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from airdata_platform.errors import AirdataError
 from airdata_platform.reading.gazetteer import city_names, country_code, place_at
 from airdata_platform.reading.geography import km_between
-from airdata_platform.reading.typed import as_number
+from airdata_platform.reading.typed import as_circle
 from airdata_platform.sources.sensors.names import FileName, Position
-
-
-def _circle(typed: str) -> list[float]:
-    parts = typed.split(",")
-    if len(parts) != 3:
-        advice = f"takes LAT,LON,KM, such as 57.15,-2.11,10, not {typed!r}."
-        raise AirdataError(f"--near {advice}", in_ui=f"The setting sensors.near {advice}")
-    return [
-        as_number("The latitude", parts[0], -90, 90),
-        as_number("The longitude", parts[1], -180, 180),
-        as_number("The distance in km", parts[2], 0, 20_000),
-    ]
 
 
 @dataclass(frozen=True)
@@ -43,7 +30,7 @@ class Selection:
             types=sorted({name.strip().lower() for name in types}),
             country=country_code(country) if country else None,
             cities=city_names(city) if city else [],
-            near=_circle(near) if near else [],
+            near=as_circle(near, "The setting sensors.near") if near else [],
         )
 
     @property
