@@ -22,7 +22,7 @@ class Verbatim:
 
 class Server(ThreadingHTTPServer):
     """`faults[path]` lists what its next requests meet: a status, "stall", "cut", "drop", ("redirect", path), or a
-    `Verbatim` answer.
+    `Verbatim` answer. `answers[path]` takes a POST's headers and body, and returns a status and a body.
     """
 
     request_queue_size = 128
@@ -31,6 +31,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.faults, self.requests, self.posts = {}, defaultdict(list), [], []
+        self.answers = {}
         self.missing, self.delay, self.busiest = 404, 0, 0
         self._busy, self._lock = 0, threading.Lock()
 
@@ -63,8 +64,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def do_POST(self):
-        self.server.posts.append(self.rfile.read(int(self.headers["Content-Length"])))
-        self._head(200)
+        server, question = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        server.posts.append(question)
+        status, body = server.answers[self.path](self.headers, question) if self.path in server.answers else (200, b"")
+        self._head(server.faults[self.path].pop(0) if server.faults[self.path] else status, len(body))
+        self.wfile.write(body)
 
     def do_GET(self):
         server, path = self.server, unquote(self.path)
@@ -77,7 +81,9 @@ class _Handler(BaseHTTPRequestHandler):
         with server._lock:
             server._busy -= 1
         body = server.files.get(path, server.files.get(path.partition("?")[0]))
-        if fault == "drop":
+        if path in server.answers:
+            self._head(405)
+        elif fault == "drop":
             self.close_connection = True
         elif isinstance(fault, Verbatim):
             self._send_verbatim(fault)

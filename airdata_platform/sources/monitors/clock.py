@@ -32,10 +32,10 @@ def _in_utc(written: pd.Series, zone: tzinfo, readings: pd.Series) -> pd.Series:
     first, second = _localized(written, zone, summer=True), _localized(written, zone, summer=False)
     repeated = first.notna() & (first != second)
     if repeated.any():
-        is_newest_first = (written.diff() < pd.Timedelta(0)).mean() > 0.5
+        is_newest_first = np.sign(written.diff() / HOUR).sum() < 0
         in_order = readings[repeated].iloc[:: -1 if is_newest_first else 1]
         later = _second_passes(written[in_order.index], in_order)
-        first[later] = second[later]
+        return first.mask(first.index.isin(later), second)
     return first
 
 

@@ -12,15 +12,17 @@ from airdata_platform.sources.monitors import stamps
 from airdata_platform.sources.monitors.amounts import TITLES, are_daily, factor_of, in_micrograms, names_other_unit
 from airdata_platform.sources.monitors.clock import HOUR, hour_beginnings
 from airdata_platform.sources.monitors.facts import BEGINNING, ENDING, Facts, as_position
-from airdata_platform.sources.monitors.headings import Layout, NotForMonitors, ValueColumn, read_layout
-from airdata_platform.sources.monitors.readings import MAX_ROWS, UNDATED
+from airdata_platform.sources.monitors.headings import Layout, ValueColumn, read_layout
+from airdata_platform.sources.monitors.readings import MAX_ROWS, UNDATED, NotForMonitors
 from airdata_platform.sources.monitors.tables import UK_AIR
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Type
 
 _NO_VALUE = NULL_MARKERS | {"no data", "nodata", "--"}
 _VERIFIED = r"(?:r|v|ratified|verified)\b"
-_INVALID = r"(?:s|i|suspect|invalid|not valid|rejected|false|-1|-99)\b"
+_INVALID = r"(?:s|i|suspect|invalid|not valid|rejected)\b"
+_NOT_VALID = rf"{_INVALID}|(?:0|-\d+|n|no|f|false)\b"
+"""In a column such as `valid` or `validity`. Under `status` or `flag`, 0 usually means that all is well."""
 _TOLERATED = 0.01
 
 
@@ -30,7 +32,9 @@ def _read_cells(layout: Layout) -> tuple[pd.DataFrame, dict[int, int]]:
     companions = [index for column in layout.values for index in (column.value, column.status, column.unit)]
     wanted = (*layout.moment, *layout.sites, *(layout.position or ()), *companions)
     used = sorted({index for index in wanted if index is not None})
-    rows, ragged, line, count = {}, {}, 0, 0
+    rows: dict[int, list[str]] = {}
+    ragged: dict[int, int] = {}
+    line = count = 0
     for line, cells in file.records():
         if not "".join(cells).strip(" \t\x1a"):
             continue
@@ -55,7 +59,7 @@ class CsvMonitorFile:
         self._layout = read_layout(name, opener)
         self._cells, self._ragged = _read_cells(self._layout)
         moments = self._cells[list(self._layout.moment)].itertuples(index=False)
-        self._times = pd.Series([stamps.joined(*cells) for cells in moments], self._cells.index)
+        self._times = pd.Series([stamps.joined(cells) for cells in moments], self._cells.index)
         self._is_data = self._times.str.contains(r"\d")
         """False for the lines of words among the rows, such as units, a repeated header or a total."""
         self.stated = self._with_site(self._layout.stated)
@@ -142,7 +146,8 @@ class CsvMonitorFile:
         texts = self._cells[column.value][lines]
         texts = texts[~texts.str.lower().isin(_NO_VALUE)]
         values = in_micrograms(self._numbers(texts), self._factors(column, texts.index, account))
-        values = values.mask(self._status_is(column, _INVALID)[texts.index])
+        asks_if_valid = column.status is not None and "valid" in self._layout.file.header[column.status]
+        values = values.mask(self._status_is(column, _NOT_VALID if asks_if_valid else _INVALID)[texts.index])
         if lost := texts[values.isna()].tolist():
             account.nulled += len(lost)
             account.notes.append(f"{TITLES[column.pollutant]}: {len(lost):,} invalid values, such as {lost[0][:20]!r}")
@@ -214,7 +219,7 @@ class CsvMonitorFile:
                 "Give the means of whole UTC hours."
             )
         steps = hours.drop_duplicates().sort_values().diff().dropna()
-        if len(steps) > 3 and steps.min() > HOUR:
+        if len(steps) > 3 and steps.min() > HOUR and (steps == steps.min()).mean() >= 0.5:
             raise NotForMonitors(
                 f"{self._name} has rows that are at least {steps.min() / HOUR:.0f} hours apart. "
                 "Only hourly values are loaded."

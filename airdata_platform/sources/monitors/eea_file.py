@@ -12,8 +12,7 @@ from airdata_platform.reading.streams import Opener
 from airdata_platform.sources.monitors.amounts import PM2_5, PM10, factor_of, in_micrograms
 from airdata_platform.sources.monitors.clock import HOUR, hour_beginnings
 from airdata_platform.sources.monitors.facts import BEGINNING, Facts, as_position
-from airdata_platform.sources.monitors.headings import NotForMonitors
-from airdata_platform.sources.monitors.readings import MAX_ROWS, UNDATED
+from airdata_platform.sources.monitors.readings import MAX_ROWS, UNDATED, NotForMonitors
 from airdata_platform.sources.monitors.tables import EEA
 from airdata_platform.tables.account import Account
 
@@ -114,7 +113,7 @@ class EeaFile:
         account.read += len(self._rows)
         account.skipped += self._all_rows - len(self._rows)
         rows = self._rows[self._is_hourly]
-        hours = self._hours(rows, facts.timezone).dropna()
+        hours = self._hours(rows, facts.timezone, account).dropna()
         for row in self._rows.drop(hours.index).itertuples():
             reason = "the clock skips this hour" if row.Index in rows.index else "it is not the mean of one full hour"
             account.reject(row.Index, reason, f"{row.samplingpoint},{row.start},{row.end},{row.value},{row.aggtype}")
@@ -136,11 +135,14 @@ class EeaFile:
         }
         return pd.DataFrame(readings).reset_index(drop=True)
 
-    def _hours(self, rows: pd.DataFrame, timezone: str | None) -> pd.Series:
+    def _hours(self, rows: pd.DataFrame, timezone: str | None, account: Account) -> pd.Series:
         """The beginning of each row's hour in UTC, by the zone that was given or else by the EEA's rule."""
         parts = []
         for (point, is_verified), part in rows.groupby([rows["samplingpoint"], rows["verification"] == _VERIFIED]):
             zone = timezone or _OTHER_ZONES.get((point[:2], is_verified), _USUAL_ZONE)
+            note = f"its times are read as {zone}, by the EEA's convention"
+            if not timezone and note not in account.notes:
+                account.notes.append(note)
             parts.append(hour_beginnings(part["start"], zone, part["value"].astype(str), ending=False))
         hours = pd.concat(parts).sort_index()
         return hours.where(hours == hours.dt.floor("h"))

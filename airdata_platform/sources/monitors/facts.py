@@ -32,6 +32,7 @@ class Facts:
     timezone: str | None = None
     hours: str | None = None
     """Whether a row's time is that of its hour `ending` or `beginning`."""
+    clock_was_stated: bool = False
 
     @property
     def clock(self) -> tuple[str | None, str | None]:

@@ -10,7 +10,8 @@ from airdata_platform.reading.archives import Entry, as_folder, open_entry
 from airdata_platform.reading.streams import is_litter
 from airdata_platform.sources.monitors.eea_stations import Stations, read_stations
 from airdata_platform.sources.monitors.facts import Given
-from airdata_platform.sources.monitors.plan import Offer, Plan, Planner
+from airdata_platform.sources.monitors.plan import Offer, Plan
+from airdata_platform.sources.monitors.planner import Planner
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".gz", ".zip", ".xlsx", ".xls")
 _DEEPEST = 6
@@ -18,17 +19,15 @@ _DEEPEST = 6
 
 def _files_in(folder: Entry, depth: int = 0) -> Iterator[Entry]:
     """The files below a folder that may hold data."""
-    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if is_litter(entry.name):
-            continue
-        entry = as_folder(entry)
+    entries: list[Entry] = list(folder.iterdir())
+    for entry in map(as_folder, sorted((each for each in entries if not is_litter(each.name)), key=str)):
         if entry.is_dir() and depth < _DEEPEST:
             yield from _files_in(entry, depth + 1)
         elif entry.is_file() and entry.name.lower().endswith(_DATA_SUFFIXES):
             yield entry
 
 
-def plan_path(home: Home, path: Path, given: Given, *, usual_clock: bool = False) -> Plan:
+def plan_path(home: Home, path: Path, given: Given, into: str | None = None) -> Plan:
     """The EEA's list of stations, if a folder holds it, gives the names and positions for that folder's files."""
     if not (path.is_file() or path.is_dir()):
         raise AirdataError(f"{path} does not exist.")
@@ -45,4 +44,4 @@ def plan_path(home: Home, path: Path, given: Given, *, usual_clock: bool = False
         raise AirdataError(f"{path} has only the EEA's list of stations. Load it in one folder with the Parquet files.")
     if not offers:
         raise AirdataError(f"{path} holds no CSV or Parquet file.")
-    return Planner(home, given, stations, usual_clock=usual_clock).plan(offers)
+    return Planner(home, given, stations, into).plan(offers)

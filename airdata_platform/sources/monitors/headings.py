@@ -11,6 +11,7 @@ from airdata_platform.reading.header import CsvFile, UnknownHeader, normal_name,
 from airdata_platform.reading.streams import Opener, unpacked
 from airdata_platform.sources.monitors.amounts import PM2_5, PM10, TITLES, factor_of, names_other_unit, plain
 from airdata_platform.sources.monitors.facts import BEGINNING, ENDING, Facts, Position, as_position
+from airdata_platform.sources.monitors.readings import NotForMonitors
 from airdata_platform.sources.monitors.tables import OTHER, UK_AIR
 from airdata_platform.sources.monitors.zones import zone_name
 
@@ -20,17 +21,15 @@ _NOT_THE_HOURS_MASS = re.compile(
 )
 _STATUS = re.compile(r"\b(status|flags?|qc|validity|valid|verification)\b")
 _UNIT = re.compile(r"\bunits?\b")
+_GAS = re.compile(r"\b(co|no[2x]?|o3|so2|carbon|ozone|nitr\w+|sul\w+|gas\w*)\b")
 _DATE = re.compile(r"\b(date|datetime|timestamp|datum|fecha|day|zeitpunkt|zeitstempel)\b")
 _TIME = re.compile(r"\b(time|hour|uhrzeit|zeit|stunde|heure|hora)\b(?! ?zone)")
+_PARTS = ("year", "month", "day", "hour")
 _BEGINS = re.compile(r"\b(start|starting|begin|beginning|from)\b")
 _ENDS = re.compile(r"\b(end|ending|to)\b")
 _UTC = re.compile(r"\b(?:utc|gmt)(?![a-z])( ?[+-]\d\d?(?::?\d\d)?)?", re.IGNORECASE)
 _SITE = re.compile(r"(site|station|monitor|location)( ?(name|id|code))?")
 _LATITUDE, _LONGITUDE = re.compile("lat(itude)?"), re.compile("lon(gitude)?|lng|long")
-
-
-class NotForMonitors(BadInput):
-    """The file is sound, but holds no hourly particles. In a folder it is left out."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class ValueColumn:
 class Layout:
     file: CsvFile
     moment: tuple[int, ...]
-    """The column of a row's date and time, or one for each."""
+    """The column of a row's date and time, one for each, or one for each of its parts."""
     values: tuple[ValueColumn, ...]
     sites: tuple[int, ...]
     """Columns that name the station."""
@@ -101,6 +100,8 @@ def _open(name: str, opener: Opener) -> tuple[CsvFile, list[str]]:
 
 def _moment_columns(file: CsvFile) -> tuple[int, ...]:
     """The date's and the time's columns. Of several, those in UTC are taken, or else those of the hour's beginning."""
+    if set(_PARTS) <= set(file.header):
+        return tuple(map(file.header.index, _PARTS))
     found = {index: _words(heading) for index, heading in enumerate(file.header) if _is_moment(heading)}
 
     def preference(index: int) -> tuple[bool, bool, bool]:
@@ -147,9 +148,17 @@ def _value_columns(file: CsvFile) -> tuple[ValueColumn, ...]:
     return tuple(columns)
 
 
-def _unit_above(preamble: str) -> float | None:
-    """The factor of the unit that the lines above the header give for all values."""
-    factors = {factor_of(part) for part in re.split("[\n,;]", preamble)} - {None}
+def _unit_above(name: str, lines: list[str]) -> float | None:
+    """The factor of the unit that the lines above the header give for particles."""
+    factors = set()
+    for number, line in enumerate(lines, 1):
+        for phrase in re.split(r"[,;]\s|\. ", line):
+            if _GAS.search(_words(phrase)):
+                continue
+            if _UNIT.search(_words(phrase)) and names_other_unit(phrase):
+                raise BadInput(f"{name}, line {number}: {phrase[:60]!r} is no mass per volume. Give values in µg/m³.")
+            factors.add(factor_of(phrase))
+    factors.discard(None)
     return factors.pop() if len(factors) == 1 else None
 
 
@@ -203,5 +212,5 @@ def read_layout(name: str, opener: Opener) -> Layout:
         return [index for index, heading in enumerate(file.header) if pattern.fullmatch(_words(heading))]
 
     coordinates = next(zip(columns(_LATITUDE), columns(_LONGITUDE), strict=False), None)
-    values, sites = _value_columns(file), tuple(columns(_SITE))
-    return Layout(file, moment, values, sites, coordinates, stated, _issue_day(preamble), _unit_above(preamble))
+    values, sites, factor = _value_columns(file), tuple(columns(_SITE)), _unit_above(name, lines_above)
+    return Layout(file, moment, values, sites, coordinates, stated, _issue_day(preamble), factor)

@@ -1,6 +1,7 @@
 """A monitor's files in raw. Each delivery is one file, with its facts in a second one."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from airdata_platform.errors import AirdataError
 from airdata_platform.lake.base import Lake, read_json
 from airdata_platform.lake.raw import Delivery, RawFile, RawPartition, raw_partitions
-from airdata_platform.sources.monitors.facts import Facts
+from airdata_platform.sources.monitors.facts import Facts, Identity, identity, monitor_id
 
 SOURCE_NAME = "monitors"
 
@@ -20,6 +21,10 @@ class HeldFile(NamedTuple):
     @property
     def file(self) -> RawFile:
         return self.delivery.files[0]
+
+
+def identity_of(held: Sequence[HeldFile]) -> Identity:
+    return identity([file.facts for file in held])
 
 
 def facts_as_json(facts: Facts) -> str:
@@ -42,6 +47,17 @@ def held_files(lake: Lake) -> dict[str, list[HeldFile]]:
         if deliveries := raw.active():
             held[monitor] = [held_file(raw, delivery) for delivery in deliveries]
     return held
+
+
+def monitor_called(word: str, held: Mapping[str, Sequence[HeldFile]]) -> str | None:
+    """The monitor with this id or name."""
+    wanted = monitor_id(word)
+    if wanted in held:
+        return wanted
+    namesakes = [key for key, files in held.items() if monitor_id(identity_of(files).name) == wanted]
+    if namesakes[1:]:
+        raise AirdataError(f"Several monitors are called {word}. Name one by its id: {', '.join(namesakes)}.")
+    return namesakes[0] if namesakes else None
 
 
 def deliver(raw: RawPartition, file: RawFile, facts_json: str, scratch: Path) -> None:

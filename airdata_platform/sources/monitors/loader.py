@@ -1,34 +1,21 @@
 """Fetch and stage official monitors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
 from airdata_platform.pipeline.gate import Stage
 from airdata_platform.pipeline.state import pending
 from airdata_platform.sources.automation import Inbox
-from airdata_platform.sources.interface import Loader, RunOptions
-from airdata_platform.sources.monitors.facts import Given, identity, monitor_id
+from airdata_platform.sources.interface import Loader
+from airdata_platform.sources.monitors.facts import Given
 from airdata_platform.sources.monitors.from_disk import plan_path
-from airdata_platform.sources.monitors.held import deliver, held_files
-from airdata_platform.sources.monitors.load import report
+from airdata_platform.sources.monitors.held import deliver, held_files, monitor_called
+from airdata_platform.sources.monitors.load import MonitorOptions, plan_options, report
 from airdata_platform.sources.monitors.plan import MonitorRequest, Plan
 from airdata_platform.sources.monitors.source import SOURCE, Monitors
 from airdata_platform.sources.monitors.stage import stage_monitor
-
-
-@dataclass(frozen=True)
-class MonitorOptions(RunOptions):
-    """The options of `airdata load monitors`. `path` is its `--from`, and may be relative to the home."""
-
-    path: str | None = None
-    name: str | None = None
-    at: str | None = None
-    timezone: str | None = None
-    hours: str | None = None
 
 
 def _requests(home: Home, plan: Plan) -> list[MonitorRequest]:
@@ -41,9 +28,8 @@ def _requests(home: Home, plan: Plan) -> list[MonitorRequest]:
 
 def _requests_for_dropped(home: Home, inbox: Path, unit: str) -> list[MonitorRequest]:
     """A folder that is named after a monitor adds to it, with its position and clock."""
-    held = held_files(home.lake).get(monitor_id(unit)) if (inbox / unit).is_dir() else None
-    given = Given(identity([file.facts for file in held]).name) if held else Given()
-    return _requests(home, plan_path(home, inbox / unit, given, usual_clock=bool(held)))
+    into = monitor_called(unit, held_files(home.lake)) if (inbox / unit).is_dir() else None
+    return _requests(home, plan_path(home, inbox / unit, Given(), into))
 
 
 class MonitorsLoader(Monitors, Loader):
@@ -66,12 +52,10 @@ class MonitorsLoader(Monitors, Loader):
         return None
 
     def arrivals(self, home: Home, options: MonitorOptions) -> Sequence[MonitorRequest]:
-        given = Given.typed(options.name, options.at, options.timezone, options.hours)
-        if options.path:
-            return _requests(home, plan_path(home, home.path / Path(options.path).expanduser(), given))
-        if not held_files(home.lake):
-            raise AirdataError("There is nothing to load. Give `path` in the launchpad.")
-        return ()
+        """With no options, the run checks and builds the monitors that are there."""
+        if options == MonitorOptions() and held_files(home.lake):
+            return ()
+        return _requests(home, plan_options(home, options, home.path))
 
     def delivered_files(self, raw: RawPartition) -> Sequence[RawFile]:
         return list({delivery.files[0].sha256: delivery.files[0] for delivery in raw.active()}.values())

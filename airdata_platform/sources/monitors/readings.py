@@ -4,12 +4,17 @@ from typing import Protocol
 
 import pandas as pd
 
+from airdata_platform.errors import BadInput
 from airdata_platform.sources.monitors.facts import Facts
 from airdata_platform.tables.account import Account
 
 MAX_ROWS = 1_000_000
 """Over a century of hours."""
 UNDATED = pd.Timestamp("1970-01-01")
+
+
+class NotForMonitors(BadInput):
+    """The file is sound, but holds no hourly particles. In a folder it is left out."""
 
 
 class MonitorFile(Protocol):

@@ -3,27 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
-from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery
 from airdata_platform.sources.interface import Source
-from airdata_platform.sources.monitors.facts import identity, monitor_id
-from airdata_platform.sources.monitors.held import SOURCE_NAME, HeldFile, held_files
+from airdata_platform.sources.monitors.held import SOURCE_NAME, held_files, monitor_called
 from airdata_platform.sources.monitors.tables import TABLES
 from airdata_platform.warehouse.base import Session
 
 _MONITORS_SHOWN = 8
-
-
-def _monitor_called(word: str, held: Mapping[str, Sequence[HeldFile]]) -> str | None:
-    """The monitor with this id or name."""
-    wanted = monitor_id(word)
-    if wanted in held:
-        return wanted
-    namesakes = [key for key, files in held.items() if monitor_id(identity([f.facts for f in files]).name) == wanted]
-    if namesakes[1:]:
-        raise AirdataError(f"Several monitors are called {word}. Name one by its id: {', '.join(namesakes)}.")
-    return namesakes[0] if namesakes else None
 
 
 class Monitors(Source):
@@ -37,7 +24,7 @@ class Monitors(Source):
     licenses = MappingProxyType(
         {
             "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
-            "OGL-UK-2.0": "https://www.nationalarchives.gov.uk/doc/open-government-licence/version/2/",
+            "OGL-UK-3.0": "https://www.nationalarchives.gov.uk/doc/open-government-licence/version/3/",
         }
     )
     version = 1
@@ -46,10 +33,10 @@ class Monitors(Source):
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         """The words are monitors, or one monitor and some of its files."""
         held = held_files(home.lake)
-        first = _monitor_called(what[0], held)
+        first = monitor_called(what[0], held)
         if first and what[1:] and set(what[1:]) <= {file.delivery.subject for file in held[first]}:
             return {first: [file.delivery for file in held[first] if file.delivery.subject in what[1:]]}
-        monitors = [_monitor_called(word, held) for word in what]
+        monitors = [monitor_called(word, held) for word in what]
         # One unknown word may be a mistyped file, which must not take its whole monitor with it.
         if not all(monitors):
             return {}

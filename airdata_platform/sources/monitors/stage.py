@@ -1,6 +1,6 @@
 """Stage a monitor: merge its files into one row for each hour."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import pandas as pd
@@ -10,9 +10,9 @@ from airdata_platform.lake.raw import Delivery, RawPartition, blaming
 from airdata_platform.pipeline.gate import Stage
 from airdata_platform.reading.gazetteer import place_at
 from airdata_platform.sources.monitors.amounts import TITLES
-from airdata_platform.sources.monitors.facts import Identity, identity
+from airdata_platform.sources.monitors.facts import Identity
 from airdata_platform.sources.monitors.formats import open_monitor_file
-from airdata_platform.sources.monitors.held import HeldFile, held_file
+from airdata_platform.sources.monitors.held import HeldFile, held_file, identity_of
 from airdata_platform.sources.monitors.tables import HOURS, SITES
 from airdata_platform.tables.account import Account
 
@@ -61,6 +61,15 @@ def _settle(account: Account, own: pd.DataFrame, winners: pd.DataFrame) -> None:
         )
 
 
+def _note_other_clocks(files: Sequence[HeldFile], accounts: Mapping[int, Account]) -> None:
+    """Say so if a monitor's files were given different clocks, since a correction may have reached only some."""
+    given = {file.file.name: file for file in files if not file.facts.clock_was_stated}.values()
+    if len({file.facts.clock for file in given}) > 1:
+        for file in given:
+            note = f"read as {file.facts.timezone} with the hour {file.facts.hours}, unlike another file of its monitor"
+            accounts[file.delivery.number].notes.append(note)
+
+
 def _hour_rows(winners: pd.DataFrame, timezone: str | None) -> pa.Table:
     hours = pd.DatetimeIndex(winners["hour_utc"].unique()).sort_values()
     columns = {"hour_utc": pa.array(hours), "local_date": pa.array(hours.tz_localize("UTC").tz_convert(timezone).date)}
@@ -79,14 +88,15 @@ def _site_row(monitor: str, known: Identity) -> dict[str, object]:
 
 def stage_monitor(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
     held = [held_file(raw, delivery) for delivery in deliveries]
-    known = identity([file.facts for file in held])
+    known = identity_of(held)
     stage[SITES].add_records([_site_row(raw.partition, known)])
 
     # The same bytes with other facts are a correction, and only the last counts.
-    current = {file.file.sha256: file for file in held}.values()
+    current = list({file.file.sha256: file for file in held}.values())
     accounts = {
         file.delivery.number: stage.account(raw.partition, file.file.name, file.file.sha256, HOURS) for file in current
     }
+    _note_other_clocks(current, accounts)
     readings = pd.concat([_read(raw, file, accounts[file.delivery.number]) for file in current], ignore_index=True)
     winners = _winners(readings)
     for number, own in readings.groupby("delivery"):

@@ -1,7 +1,7 @@
 """The date and time of each row of a CSV file, as it is written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 import pandas as pd
@@ -18,8 +18,11 @@ _MIDNIGHT = r"[ T](?:0?0|24):00|12:00(?::00)? ?AM"
 _YEARS = range(1970, 2100)
 
 
-def joined(date: str, time: str = "") -> str:
-    """One text from a row's date and its time, which may be the number of an hour."""
+def joined(cells: Sequence[str]) -> str:
+    """One text from the cells of a row's date and time. The time comes last, and may be the number of an hour."""
+    if len(cells) == 1:
+        return cells[0]
+    date, time = "-".join(cells[:-1]), cells[-1]
     if _HOUR_NUMBER.fullmatch(time):
         time = f"{time}:00"
     if not time or ":" in date.removesuffix(" 00:00:00"):

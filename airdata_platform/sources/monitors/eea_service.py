@@ -1,0 +1,127 @@
+"""Find the EEA's files for some stations. Its list says where they stand, and its API where their files are."""
+
+import re
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError
+from airdata_platform.lake.raw import hash_of
+from airdata_platform.reading.gazetteer import city_names, place_at
+from airdata_platform.reading.geography import km_between
+from airdata_platform.reading.http import Client
+from airdata_platform.reading.streams import on_disk
+from airdata_platform.reading.typed import among, choose
+from airdata_platform.sources.monitors.eea_stations import Station, Stations, read_stations
+from airdata_platform.sources.monitors.settings import EEA_API
+from airdata_platform.sources.monitors.wanted import Remote, Wanted
+
+STATIONS_PATH = "/App/AQViewer/download?fqn=Airquality_Dissem.b2g.measurements&f=csv"
+_UNVERIFIED, _VERIFIED, _HISTORICAL = 1, 2, 3
+_FIRST_VERIFIED_YEAR = 2013
+_FILE_HOST = re.compile(r"eea[a-z0-9]*\.blob\.core\.windows\.net|[a-z0-9.-]+\.eea\.europa\.eu")
+_DAY_SECONDS = 24 * 60 * 60
+_FROM_DISK = "The files can also be downloaded by hand, and loaded from their folder."
+
+
+def station_list(client: Client, site: str, folder: Path) -> Stations:
+    """All stations. The list is large, so a copy in `folder` is used for a day."""
+    path = folder / f"eea-stations-{hash_of(site):x}"
+    if not (path.exists() and 0 <= time.time() - path.stat().st_mtime < _DAY_SECONDS):
+        progress.say("Downloading the EEA's list of stations.")
+        client.download(site + STATIONS_PATH, path)
+    stations = None
+    try:
+        stations = read_stations("The EEA's list of stations", on_disk(path))
+    finally:
+        if not stations:
+            path.unlink()
+    if not stations:
+        raise AirdataError(f"The list of stations at {site} is damaged or has changed shape. {_FROM_DISK}")
+    return stations
+
+
+def _called(site: str, stations: set[Station]) -> set[Station]:
+    """The stations with this code or name."""
+    names = {station.code for station in stations} | {station.name for station in stations}
+    meant = among([choose("station", site, names)], names)
+    return {station for station in stations if station.code in meant or station.name in meant}
+
+
+def chosen_stations(stations: Stations, wanted: Wanted) -> Stations:
+    chosen = set(stations.values())
+    if wanted.sites:
+        chosen = set().union(*(_called(site, chosen) for site in wanted.sites))
+    if wanted.country:
+        chosen = {station for station in chosen if station.country == wanted.country}
+    if wanted.near:
+        latitude, longitude, km = wanted.near
+        chosen = {station for station in chosen if km_between(*station.position, latitude, longitude) <= km}
+    if wanted.city:
+        spellings = city_names(wanted.city)
+        chosen = {station for station in chosen if place_at(*station.position).city in spellings}
+    if not chosen:
+        raise AirdataError("The EEA lists no station of PM2.5 or PM10 there. Try a distance around a point.")
+    return {point: station for point, station in stations.items() if station in chosen}
+
+
+def datasets(wanted: Wanted) -> list[int]:
+    """Those that may cover the period. A year is verified late in the next one, and some countries take longer."""
+    covers = {
+        _HISTORICAL: wanted.first_day.year < _FIRST_VERIFIED_YEAR,
+        _VERIFIED: wanted.last_day.year >= _FIRST_VERIFIED_YEAR,
+        _UNVERIFIED: wanted.last_day.year >= datetime.now(UTC).year - 2,
+    }
+    return [dataset for dataset, is_needed in covers.items() if is_needed]
+
+
+def file_address(listed: str, api: str) -> str:
+    """Where to get a file that the API lists: from the EEA's own hosts, or else from the mirror that listed it."""
+    try:
+        parts = urlsplit(listed)
+    except ValueError:
+        raise AirdataError(f"{api} lists a malformed address, {listed[:200]!r}. {_FROM_DISK}") from None
+    path = quote(unquote(parts.path))
+    if api != EEA_API:
+        return f"{urlsplit(api).scheme}://{parts.netloc}{path}" if parts.netloc == urlsplit(api).netloc else api + path
+    if parts.scheme != "https" or not _FILE_HOST.fullmatch(parts.netloc):
+        raise AirdataError(f"{api} lists a file on {parts.netloc[:200]!r}, which is not the EEA's. {_FROM_DISK}")
+    return f"https://{parts.netloc}{path}"
+
+
+def _listed_files(client: Client, api: str, country: str, dataset: int) -> list[str]:
+    question = {
+        "countries": [country],
+        "cities": [],
+        "pollutants": ["PM10", "PM2.5"],
+        "dataset": dataset,
+        "source": "API",
+    }
+    answer = client.read(f"{api}/ParquetFile/urls", question=question, limit=16 << 20)
+    lines = [line.strip() for line in answer.decode("utf-8-sig", errors="replace").splitlines()]
+    addresses = [line for line in lines if line not in ("", "ParquetFileUrl")]
+    if not all(address.startswith(("http://", "https://")) for address in addresses):
+        raise AirdataError(f"{api} did not answer with a list of files, but with {answer[:80]!r}. {_FROM_DISK}")
+    return addresses
+
+
+def _letters(point: str) -> str:
+    """A sampling point's id without its punctuation, some of which a file's name cannot hold."""
+    return re.sub(r"[\W_]", "", point.lower())
+
+
+def eea_files(client: Client, api: str, stations: Stations, wanted: Wanted) -> list[Remote]:
+    """The files of these sampling points. The API ignores a period, and each file has a point's whole history."""
+    points = set(map(_letters, stations))
+    files = []
+    for country in sorted({station.country for station in stations.values()}):
+        for dataset in datasets(wanted):
+            for listed in sorted(set(_listed_files(client, api, country, dataset))):
+                name = re.sub(r"[^\w.-]", "_", unquote(listed.partition("?")[0].rpartition("/")[2]))
+                if name.endswith(".parquet") and _letters(country + name.removesuffix(".parquet")) in points:
+                    files.append(Remote(file_address(listed, api), name))
+    if not files:
+        raise AirdataError(f"The EEA has no file of those stations from {wanted.first_day} to {wanted.last_day}.")
+    return files

@@ -1,0 +1,77 @@
+"""Plan a load from a network. Files are downloaded one at a time, by one run at a time."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from airdata_platform import progress
+from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.home import Home
+from airdata_platform.lake.raw import hash_of
+from airdata_platform.reading.http import Absent, Client
+from airdata_platform.sources.monitors.eea_service import chosen_stations, eea_files, station_list
+from airdata_platform.sources.monitors.eea_stations import Stations
+from airdata_platform.sources.monitors.facts import Given
+from airdata_platform.sources.monitors.plan import Offer, Plan
+from airdata_platform.sources.monitors.planner import Planner
+from airdata_platform.sources.monitors.settings import monitor_settings
+from airdata_platform.sources.monitors.tables import EEA
+from airdata_platform.sources.monitors.uk_air_service import uk_air_files
+from airdata_platform.sources.monitors.wanted import Remote, Wanted
+
+MAX_FILES = 5000
+_FAILURES_IN_A_ROW = 3
+
+
+def _download(client: Client, files: Sequence[Remote], wanted: Wanted, folder: Path) -> tuple[list[Offer], Plan]:
+    """The files that arrived, and what there is to say of the others. It gives up once the server seems to be down."""
+    offers, outcome, failures = [], Plan(), 0
+    with progress.task("Downloading", len(files), "files") as advance:
+        for file in files:
+            target = folder / f"{hash_of(file.url):x}" / file.name
+            target.parent.mkdir(exist_ok=True)
+            try:
+                client.download(file.url, target)
+                offers.append(Offer(target, file.url, file.position, (wanted.first_day, wanted.last_day)))
+                failures = 0
+            except AirdataError as error:
+                if isinstance(error, Absent) and file.may_be_absent:
+                    outcome.left_out.append(f"There is no {file.name}: {error}")
+                else:
+                    outcome.faults.append(error)
+                if isinstance(error, PassingFault):
+                    failures += 1
+                else:
+                    shutil.rmtree(target.parent)
+                if failures == _FAILURES_IN_A_ROW:
+                    break
+            advance(1)
+    return offers, outcome
+
+
+def plan_download(home: Home, wanted: Wanted, given: Given) -> Plan:
+    """Publishers rewrite their files in place, so each is fetched again, and loaded only if it has changed."""
+    settings, client = monitor_settings(home), Client(home.settings)
+    home.create()
+    folder = home.path / "downloads" / "_monitors"
+    folder.mkdir(parents=True, exist_ok=True)
+    with home.lake.lock("monitors-downloads"):
+        stations: Stations = {}
+        if wanted.network == EEA:
+            stations = chosen_stations(station_list(client, settings.eea_stations, folder), wanted)
+            files = eea_files(client, settings.eea_api, stations, wanted)
+        else:
+            files = uk_air_files(client, settings.uk_air, wanted, with_positions=not given.position)
+        if len(files) > MAX_FILES:
+            raise AirdataError(
+                f"That is {len(files):,} files, over the limit of {MAX_FILES:,}. Ask for a smaller area."
+            )
+        offers, outcome = _download(client, files, wanted, folder)
+        try:
+            plan = Planner(home, given, stations).plan(offers)
+        finally:
+            for offer in offers:
+                shutil.rmtree(str(offer.entry.parent))
+    plan.left_out += outcome.left_out
+    plan.faults += outcome.faults
+    return plan

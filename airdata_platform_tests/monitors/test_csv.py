@@ -1,0 +1,145 @@
+"""Plain and UK-AIR files: spellings, clocks, units, and what is no hour."""
+
+import gzip
+
+import pytest
+
+from airdata_platform.errors import AirdataError
+from airdata_platform_tests.monitors.files import AT, PLAIN, load, plain, staged, uk_air, values, write
+
+
+@pytest.fixture
+def read(airdata, tmp_path):
+    def loaded(content, **options):
+        load(airdata, write(tmp_path / "road.csv", content), **PLAIN | options)
+        return values(airdata)
+
+    return loaded
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        plain("2018-01-13 23:00:00,4.5", "2018-01-14 00:00:00,-1"),
+        gzip.compress(plain("2018-01-14T00:00,-1", "2018-01-13T23:00,4.5").encode()),
+        "\ufeffExport\r\n\r\nDATUM;UHRZEIT;NO2;pm2,5 [µg/m³]\r\n13.01.2018;23:00;9;4,5\r\n;;;\r\n13.01.2018;24:00;9;-1",
+        "Date\tHour\tPM25\n1/13/2018\t23\t4.5\n1/14/2018\t0\t-1\nAverage\t\t1.75\n",
+        "year,month,day,hour,PM2.5\n2018,1,13,23,4.5\n2018,1,14,0,-1\n",
+        plain("13/01/2018 11:00 PM,4.5", "14/01/2018,-1"),
+        plain("43113.958333,4.5", "43114,-1"),
+        plain("2018-01-14T00:00+01:00,4.5", "2018-01-13T19:00:00-05:00,-1"),
+        "Date,Time,PM2.5\n2018-01-13,23:00-24:00,4.5\n2018-01-14,00:00-01:00,-1\n",
+        "time,PM2.5 (mg/m3)\n2018-01-13 23:00,0.0045\n2018-01-14 00:00,-0.001\n",
+        "time,PM2.5\n,mg/m³\n2018-01-13 23:00,0.0045\n2018-01-14 00:00,-0.001\n",
+        "Units: ng/m3\ntime,PM2.5\n2018-01-13 23:00,4500\n2018-01-14 00:00,-1000\n",
+        "CO in mg/m3\ntime,PM2.5\n2018-01-13 23:00,4.5\n2018-01-14 00:00,-1\n",
+        "time,PM2.5,unit\n2018-01-13 23:00,0.0045,mg/m3\n2018-01-14 00:00,-1,?g/m3\n",
+        "time,PM2.5 AQI,PM2.5 24h mean,PM2.5\n2018-01-13 23:00,50,3,4.5\n2018-01-14 00:00,50,3,-1\n",
+    ],
+    ids=range(15),
+)
+def test_spellings_and_units_give_the_same_hours(read, content):
+    assert read(content) == {"2018-01-13 23": 4.5, "2018-01-14 00": -1}
+
+
+@pytest.mark.parametrize(
+    ("timezone", "hours", "hour"),
+    [
+        ("gmt", "ending", "11"),
+        ("UTC+1", "beginning", "11"),
+        ("-05:00", "ending", "16"),
+        ("europe/berlin", "ending", "09"),
+    ],
+)
+def test_the_given_clock_places_the_hour(read, timezone, hours, hour):
+    assert read(plain("2018-07-01 12:00,5"), timezone=timezone, hours=hours) == {f"2018-07-01 {hour}": 5}
+
+
+@pytest.mark.parametrize(
+    ("day", "hours", "clock"),
+    [
+        ("2018-03-25", "beginning", "01 03 04 05"),
+        ("2018-03-25", "ending", "03 04 05 06"),
+        ("2018-03-25", "ending", "02 04 05 06"),
+        ("2018-10-28", "beginning", "02 02 03 04"),
+        ("2018-10-28", "ending", "02 03 04 05"),
+        ("2018-10-28", "ending", "03 03 04 05"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_clock_change_neither_doubles_nor_drops_an_hour(read, day, hours, clock, order):
+    """An hour ending is written as the clock then shows, or as its beginning plus one."""
+    rows = [f"{day} {hour}:00,{number}" for number, hour in enumerate(clock.split())]
+    wanted = {f"{day} 0{number}": number for number in range(4)}
+    if clock == "02 03 04 05":
+        rows.insert(0, f"{day} 02:00,9")
+        wanted["2018-10-27 23"] = 9
+    assert read(plain(*rows[::order]), timezone="Europe/Berlin", hours=hours) == wanted
+
+
+def test_equal_values_and_doubled_rows_keep_both_autumn_hours(read):
+    hours = ["2018-10-28 00", "2018-10-28 01"]
+    for numbers in ("55", "5566"):
+        rows = [f"2018-10-28 01:00,{number}" for number in numbers]
+        assert read(plain(*rows), timezone="Europe/London") == {hours[0]: 5, hours[1]: int(numbers[-1])}
+
+
+def test_sentinels_and_invalid_values_are_no_hours(read, airdata):
+    cells = ["-999,", "-9900,", "-99,", "9999,", "999.9,", "Calib,", "12,S", "No data,", "-4.2,R"]
+    rows = [f"2018-01-01 0{hour}:00,{cell}" for hour, cell in enumerate(cells)]
+    assert read("\n".join(["time,PM2.5,status", *rows, ""])) == {"2018-01-01 08": -4.2}
+    [account] = staged(airdata)["loads"]
+    assert (account["rows_read"], account["rows_kept"], account["values_nulled"]) == (9, 9, 7)
+
+
+def test_days_among_hours_are_left_out(read):
+    days = ["2018-01-01 00:00,20", "2018-01-02 00:00,21", "2018-01-04 00:00,22"]
+    hours = ["2018-02-01 00:00,1", "2018-02-01 01:00,2", "2018-02-01,30"]
+    assert read(plain(*days, *hours)) == {"2018-02-01 00": 1, "2018-02-01 01": 2}
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (plain("2018-01-01 01:00,1"), dict.fromkeys(PLAIN), "--at LAT,LON --timezone ZONE --hours ending|beginning"),
+        (plain("2018-01-01 01:00,1"), {"timezone": "CET"}, "whether the clock changes in summer"),
+        (plain("2018-01-01 01:00,1"), {"at": "57,13,-2,09"}, "LAT,LON with decimal points"),
+        (plain("2018-01-01,1", "2018-01-02,2"), {}, "no row with a date and a time of day"),
+        (plain("2018-01-01 00:00,1", "2018-01-02 00:00,2"), {}, "2 values stand for a day"),
+        (plain(*(f"2018-01-0{1 + n // 24} {n % 24}:00,{n // 24}" for n in range(72))), {}, "stand for a day"),
+        (plain(*(f"2018-01-01 {hour}:00,{hour}" for hour in range(0, 24, 3))), {}, "3 hours apart"),
+        (plain("2018-01-01 01:00,1", "2018-01-01 01:15,2"), {}, "line 3: 2018-01-01 01:15 is not a full hour"),
+        (plain("2018-10-28 01:00,1", "2018-10-28 01:00,2"), {}, "lines 2 and 3: two values"),
+        (plain("2018-03-25 01:00,1"), {"timezone": "Europe/London"}, "line 2: clocks in Europe/London skip"),
+        (plain("01/02/2018 01:00,1"), {}, "line 2: the file does not settle whether 01/02/2018 01:00 has the day"),
+        ("time,PM2.5 (AQI)\n2018-01-01 01:00,1\n", {}, "no mass per volume"),
+        ("time,PM2.5,unit\n2018-01-01 01:00,1,ppm\n", {}, "line 2: the unit 'ppm' cannot be converted"),
+        ("time,PM2.5 A,PM2.5 B\n2018-01-01 01:00,1,2\n", {}, "Keep one of these columns"),
+        ("site,time,PM10\nA,2018-01-01 01:00,1\nB,2018-01-01 02:00,1\n", {}, "line 3: site changes from 'A' to 'B'"),
+        ("time,PM2.5,NO2\n2018-01-01 01:00,12,3\n2018-01-01 02:00,1", {}, "cut short in line 3"),
+        ("time,NO2\n2018-01-01 01:00,1\n", {}, "no header with a time and an hourly PM2.5 or PM10"),
+        ("<html>Not found</html>", {}, "is a web page"),
+    ],
+    ids=range(18),
+)
+def test_what_cannot_be_read_for_certain_is_refused_and_nothing_is_kept(read, airdata, content, options, message):
+    with pytest.raises(AirdataError) as refusal:
+        read(content, **options)
+    assert message in str(refusal.value)
+    assert not airdata.home.lake.sizes("raw")
+
+
+def test_a_file_that_states_everything_needs_no_option(airdata, tmp_path):
+    content = "station,lat,lon,end_time_utc,pm2_5\nHigh Street,57.1,-2.1,2018-01-01 01:00,3\n"
+    load(airdata, write(tmp_path / "x.csv", content))
+    assert values(airdata, "high-street") == {"2018-01-01 00": 3}
+    assert staged(airdata, "high-street")["sites"][0]["city"] == "Aberdeen"
+
+
+def test_a_uk_air_file_states_its_name_and_clock_but_not_its_position(airdata, tmp_path):
+    path = write(tmp_path / "download", uk_air("01-02-2016,01:00,-1.500,R", "01-02-2016,24:00,7.300,P"))
+    with pytest.raises(AirdataError, match=r"where the monitor stands\. Give --at LAT,LON\.$"):
+        load(airdata, path)
+    assert "states its own clock" in load(airdata, path, at=AT, timezone="UTC+3").remarks[0]
+    assert values(airdata, "sample-site") == {"2016-02-01 00": -1.5, "2016-02-01 23": 7.3}
+    assert [row["pm2_5_verified"] for row in staged(airdata, "sample-site")["hours"]] == [True, False]

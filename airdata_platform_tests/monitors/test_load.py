@@ -1,0 +1,51 @@
+"""A monitor's way through the commands, the job and the inbox."""
+
+import shutil
+
+from airdata_platform.defs.keys import raw_step
+from airdata_platform.sources.monitors.source import SOURCE
+from airdata_platform_tests.defs.deployment import deployment
+from airdata_platform_tests.monitors.files import AT, plain, write
+
+HOURS = "select monitor_id, hour(hour_utc), pm2_5 from fact_monitor_hour order by hour_utc"
+
+
+def test_load_correct_drop_withdraw_and_rebuild(airdata, tmp_path, monkeypatch):
+    path = write(tmp_path / "2018.csv", plain("2018-01-01 05:00,1", "2018-01-01 06:00,-999"))
+    command = ["load", "monitors", "--from", path, "--name", "Well's Road", "--at", AT, "--hours", "ending"]
+    assert "--timezone ZONE" in airdata.fails(*command)
+    airdata(*command, "--timezone", "UTC+2")
+    assert airdata.rows(HOURS) == [("well-s-road", 2, 1)]
+    assert "Nothing new" in airdata(*command, "--timezone", "UTC+2").err
+
+    monkeypatch.setenv("AIRDATA_INBOX_SETTLE_SECONDS", "0")
+    write(airdata.path / "inbox" / "monitors" / "Well's Road" / "2019.csv", plain("2019-01-01 09:00,3"))
+    write(airdata.path / "inbox" / "monitors" / "stray.csv", plain("2019-01-01 09:00,4"))
+    with deployment(airdata) as deployed:
+        correction = {"ops": {raw_step(SOURCE): {"config": {"path": str(path), "timezone": "UTC"}}}}
+        assert deployed.run("monitors", None, correction).success
+        [request] = deployed.tick("monitors_inbox").run_requests
+        assert deployed.run("monitors", None, request.run_config).success
+    assert airdata.rows(HOURS) == [("well-s-road", 4, 1), ("well-s-road", 8, 3)]
+    status = airdata("status").out
+    assert "well-s-road: 2018-01-01 to 2019-01-01, 2 hours of PM2.5" in status
+    assert "inbox/monitors/stray.csv: stray.csv does not say where" in status
+
+    airdata("withdraw", "monitors", "Well's Road", "2019.csv")
+    before = airdata.tables()
+    path.unlink()
+    shutil.rmtree(airdata.path / "lake" / "staged")
+    airdata("rebuild")
+    assert airdata.tables() == before
+    assert airdata.rows(HOURS) == [("well-s-road", 4, 1)]
+
+
+def test_the_demo_has_a_monitor_among_its_sensors(demo):
+    [monitor] = demo.ask("monitors")
+    assert monitor["pm2_5_hours"] > 200
+    fit = """
+        select corr(monitor.pm2_5, sensor.pm2_5)
+        from fact_monitor_hour as monitor join fact_concentration as sensor using (hour_utc)
+        where sensor.sensor_id = 900002
+    """
+    assert demo.value(fit) > 0.9

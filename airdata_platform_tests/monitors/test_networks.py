@@ -1,0 +1,113 @@
+"""Downloads from stand-ins for the EEA and UK-AIR."""
+
+import pytest
+
+from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.sources.monitors.eea_service import STATIONS_PATH, file_address
+from airdata_platform.sources.monitors.held import held_files
+from airdata_platform.sources.monitors.load import MonitorOptions, carry_out, plan_options
+from airdata_platform.sources.monitors.settings import EEA_API
+from airdata_platform_tests.monitors.files import AT, deliver_only, staged, uk_air, values
+from airdata_platform_tests.monitors.networks import FILE_HOST, THIS_YEAR, addresses, serve_eea, serve_uk_air
+
+ABD_2016 = "/datastore/data_files/site_data/ABD_2016.csv"
+
+
+@pytest.fixture
+def download(airdata, server, monkeypatch):
+    for name, address in addresses(server).items():
+        monkeypatch.setenv(name, address)
+    serve_eea(server)
+    serve_uk_air(server)
+
+    def downloaded(network, start, **options):
+        plan = plan_options(airdata.home, MonitorOptions(network=network, start=start, **options), airdata.path)
+        carry_out(airdata.home, plan, deliver_only)
+        return plan
+
+    return downloaded
+
+
+@pytest.mark.parametrize(
+    "place", [{"city": "stuttgart"}, {"near": "48.8,9.2,10"}, {"sites": ["debw013"], "country": "Germany"}]
+)
+def test_the_eea_by_place_or_site(download, airdata, server, place):
+    assert download("eea", "2023", end=str(THIS_YEAR), **place).monitors == {"debw013"}
+    for size in ("pm2_5", "pm10"):
+        assert values(airdata, "debw013", size) == {"2023-06-01 12": 5, f"{THIS_YEAR}-01-01 00": 9}
+    assert len(server.asked(".parquet")) == 4
+
+
+def test_the_list_joins_a_stations_points_and_a_second_download_brings_nothing(download, airdata, server):
+    server.faults["/ParquetFile/urls"] = [503]
+    server.faults["/airquality-p-e1a/ES/SP_28079008_9_47.parquet"] = [429, "cut"]
+    assert len(download("eea", "2023-06", country="ES").requests) == 2
+    assert staged(airdata, "es0118a")["sites"][0]["name"] == "Escuelas Aguirre"
+    assert download("eea", "2023-06", country="ES").requests == []
+    assert len(server.asked(STATIONS_PATH)) == 1
+    assert not list(airdata.path.glob("downloads/**/*.parquet*"))
+
+
+def test_a_listed_file_is_only_ever_asked_of_the_eea_or_of_the_mirror():
+    assert file_address(f"{FILE_HOST}/p/IT/a b.parquet?key=1", EEA_API) == f"{FILE_HOST}/p/IT/a%20b.parquet"
+    assert file_address(f"{FILE_HOST}/p/a.parquet", "http://127.0.0.1:9/eea") == "http://127.0.0.1:9/eea/p/a.parquet"
+    with pytest.raises(AirdataError, match="which is not the EEA's"):
+        file_address("https://files.invalid/a.parquet", EEA_API)
+
+
+def test_a_service_that_has_changed_shape_is_named_and_its_answer_is_not_kept(download, server):
+    server.files[STATIONS_PATH] = b"<html>Maintenance</html>"
+    with pytest.raises(AirdataError, match="has changed shape"):
+        download("eea", "2023", country="ES")
+    serve_eea(server)
+    server.answers["/ParquetFile/urls"] = lambda headers, body: (200, b'{"error": 1}')
+    with pytest.raises(AirdataError, match="did not answer with a list of files"):
+        download("eea", "2023", country="ES")
+
+
+def test_uk_air_by_city_takes_positions_from_the_sites_pages_and_names_an_absent_year(download, airdata):
+    plan = download("uk-air", "2016", end="2018", city="Aberdeen")
+    assert plan.monitors == {"aberdeen", "aberdeen-wellington-road"}
+    assert values(airdata, "aberdeen") == {"2016-01-01 00": 7.3, "2017-01-01 00": 7.3}
+    assert staged(airdata, "aberdeen")["sites"][0]["latitude"] == 57.15736
+    assert "There is no ABD_2018.csv" in plan.left_out[0]
+
+
+def test_a_file_that_was_rewritten_in_place_is_loaded_again(download, airdata, server):
+    del server.files["/networks/site-info?site_id=ABD"]
+    with pytest.raises(AirdataError, match="Give --at"):
+        download("uk-air", "2016", sites=["abd"])
+    download("uk-air", "2016", sites=["abd"], at=AT)
+    server.files[ABD_2016] = uk_air("01-01-2016,01:00,6.100,R", site="Aberdeen", supplied="1/7/2017").encode()
+    download("uk-air", "2016", sites=["abd"])
+    assert values(airdata, "aberdeen") == {"2016-01-01 00": 6.1}
+
+
+def test_a_failed_file_holds_up_no_other(download, airdata, server):
+    server.faults[f"{ABD_2016}?v=1"] = [500] * 5
+    server.files["/datastore/data_files/site_data/MY1_2016.csv"] = b"<html>Sorry</html>"
+    with pytest.raises(PassingFault, match=r"(?s)MY1_2016\.csv is a web page.*ABD_2016.*Run the same command later"):
+        download("uk-air", "2016", sites=["ABD", "ABD8", "MY1"])
+    assert list(held_files(airdata.home.lake)) == ["aberdeen-wellington-road"]
+
+
+@pytest.mark.parametrize(
+    ("network", "start", "options", "message"),
+    [
+        ("eea", "2023", {}, "Say which monitors"),
+        ("eea", None, {"country": "DE"}, "Give --start"),
+        ("eea", "2023", {"country": "DE", "end": "2022"}, "is before the start"),
+        ("eea", "2023", {"sites": ["DEBW031"]}, "Nearest: DEBW013"),
+        ("eea", "2023", {"near": "10,10,5"}, "lists no station"),
+        ("eea", "2015", {"country": "ES"}, "has no value from 2015-01-01 to 2015-12-31"),
+        ("eea", "2023", {"country": "DE", "path": "x"}, "Give either --from"),
+        ("uk-air", "2016", {"sites": ["../x"]}, "not the code of a UK-AIR site"),
+        ("uk-air", "2016", {"sites": ["XYZ"]}, "There is no XYZ_2016.csv"),
+        ("uk-air", "2016", {"city": "Aber"}, "No open site"),
+        ("uk-air", "2016", {"city": "Aberdeen", "name": "One"}, "different monitors"),
+    ],
+)
+def test_a_download_that_finds_nothing_says_why(download, airdata, network, start, options, message):
+    with pytest.raises(AirdataError, match=message):
+        download(network, start, **options)
+    assert not airdata.home.lake.sizes("raw")
