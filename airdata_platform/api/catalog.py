@@ -10,10 +10,9 @@ from airdata_platform.cli.query_help import listing
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.reading.typed import choose
-from airdata_platform.warehouse.base import PUBLIC_SCHEMAS, Session
+from airdata_platform.warehouse.base import SEARCHED_SCHEMAS, Session
 from airdata_platform.warehouse.frames import to_frame
 
-SEARCHED_SCHEMAS = (*PUBLIC_SCHEMAS, "mine")
 
 
 def _published(session: Session, relations: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""`airdata demo`: the real pipeline on a generated sample of every source."""
+"""`airdata demo`: the real pipeline on a generated sample of every built-in source."""
 
 import shlex
 
@@ -20,8 +20,8 @@ def run_demo(parent: Home) -> None:
     home.create(demo=True)
     mark_generated(home)
     progress.say(f"All data in this demo is generated. It stays in {home.path}.")
-    samples = [registry.module(name, "sample") for name in registry.NAMES]
-    for name, sample in zip(registry.NAMES, samples, strict=True):
+    samples = [registry.module(name, "sample") for name in registry.BUILT_IN]
+    for name, sample in zip(registry.BUILT_IN, samples, strict=True):
         sample.generate_and_load(home, home.path / "generated" / name, run_load)
     queries = named_queries()
     with home.warehouse.reader() as session:

@@ -1,12 +1,13 @@
 """What the platform asks of a source.
 
-A source is a package in `sources/` with these modules:
+A source is a package with these modules. It lies in `sources/`, or is named by the entry point `airdata.sources`.
 
     source.py    SOURCE, a `Source`. Quick commands import it, so it imports no data library.
     loader.py    LOADER, a `Loader`: the same source, with the code that fetches and stages.
     commands.py  `register`, which adds its commands.
-    sample.py    `generate_and_load` and `QUESTIONS`, for the demo.
+    sample.py    `generate_and_load` and `QUESTIONS`, for the demo. An installed source has none.
     queries/     its named queries.
+    models/      an installed source's dbt models. It may also have `macros/`, `snapshots/` and `tests/`.
 """
 
 from abc import ABC, abstractmethod

@@ -1,10 +1,11 @@
-"""Find the sources, and import a source's modules when they are asked for."""
+"""Find the built-in and the installed sources, and import a source's modules when they are asked for."""
 
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from airdata_platform import plugins
 from airdata_platform.errors import AirdataError
 
 if TYPE_CHECKING:
@@ -12,17 +13,25 @@ if TYPE_CHECKING:
     from airdata_platform.sources.interface import Loader, Source
 
 FOLDER = Path(__file__).parent
-NAMES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/source.py")))
+BUILT_IN = tuple(sorted(path.parent.name for path in FOLDER.glob("*/source.py")))
+NAMES = (*BUILT_IN, *plugins.packages())
+_RESERVED = (*BUILT_IN, "air", "bronze", "gold", "landing", "mine", "ops", "shared", "silver", "staging")
+"""An installed source's name is also its schema and the owner of its models, so it cannot be one of these."""
 
 
 def module(name: str, part: str) -> ModuleType:
     """One of the modules that `interface.py` lists."""
-    return import_module(f"{__package__}.{name}.{part}")
+    if name not in plugins.packages():
+        return import_module(f"{__package__}.{name}.{part}")
+    if name in _RESERVED:
+        package = plugins.packages()[name]
+        raise AirdataError(f"{package} calls its source {name}, which is a name of airdata's. Rename or uninstall it.")
+    return plugins.module(name, part)
 
 
 def folder(name: str) -> Path:
     """The folder of a source's package."""
-    return FOLDER / name
+    return plugins.folder(name) if name in plugins.packages() else FOLDER / name
 
 
 def get(name: str) -> "Source":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from airdata_platform import plugins
 from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.tables.declaration import Column, Table, Type
 from airdata_platform.warehouse.migration import Columns, TableChange, type_name
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
 
     from airdata_platform.lake.staged import Staged
 
-PUBLIC_SCHEMAS = ("airbnb", "air", "areas", "gold", "ops")
-"""Searched, in this order, for a table named without its schema."""
+PUBLIC_SCHEMAS = ("airbnb", "air", "areas", "gold", "ops", *plugins.packages())
+"""The schemas of the sources' public tables. An installed source has one of its own name."""
+SEARCHED_SCHEMAS = (*PUBLIC_SCHEMAS, "mine")
+"""Those and the user's own. They are searched in this order for a table that is named without its schema."""
 
 SQL_TYPES = {
     Type.ID: "bigint",

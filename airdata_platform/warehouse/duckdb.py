@@ -21,7 +21,7 @@ from airdata_platform.settings import Settings
 from airdata_platform.tables.declaration import Table
 from airdata_platform.waiting import announced_wait
 from airdata_platform.warehouse.base import (
-    PUBLIC_SCHEMAS,
+    SEARCHED_SCHEMAS,
     Comments,
     NothingLoaded,
     QueryError,
@@ -219,7 +219,7 @@ class DuckDBWarehouse(Warehouse):
             except duckdb.Error as error:
                 raise AirdataError(f"{self.published} cannot be read. Run `airdata rebuild`. ({error})") from None
             schemas = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
-            path = [f"warehouse.{prefix}{schema}" for schema in PUBLIC_SCHEMAS if prefix + schema in schemas]
+            path = [f"warehouse.{prefix}{schema}" for schema in SEARCHED_SCHEMAS if prefix + schema in schemas]
             connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
             # Or a misspelt table would be looked for among the variables of the function that runs the query.
             connection.execute("set python_enable_replacements = false; set lock_configuration = true")

@@ -15,7 +15,7 @@ from airdata_platform.tables.declaration import Column, Table, Type
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.address import Address
 from airdata_platform.warehouse.base import (
-    PUBLIC_SCHEMAS,
+    SEARCHED_SCHEMAS,
     NothingLoaded,
     QueryError,
     Result,
@@ -182,7 +182,7 @@ class ServerWarehouse(Warehouse):
             if session.name(LOADS) not in existing:
                 raise NothingLoaded(f"Nothing is loaded in {self.location}.")
             schemas = {name.partition(".")[0] for name in existing}
-            session.search([name for schema in PUBLIC_SCHEMAS if (name := session.prefix + schema) in schemas])
+            session.search([name for schema in SEARCHED_SCHEMAS if (name := session.prefix + schema) in schemas])
             session.read_only = True
             yield session
 
@@ -201,7 +201,7 @@ class ServerWarehouse(Warehouse):
 
     def _grant_public(self, session: ServerSession, role: str, relations: Mapping[str, str]) -> None:
         """Let the role read those in the public schemas. ALL TABLES would also open up what others keep there."""
-        schemas = {session.prefix + schema for schema in PUBLIC_SCHEMAS}
+        schemas = {session.prefix + schema for schema in SEARCHED_SCHEMAS}
         public = {name: kind for name, kind in relations.items() if name.partition(".")[0] in schemas}
         try:
             session.grant(role, sorted({name.partition(".")[0] for name in public}), public)

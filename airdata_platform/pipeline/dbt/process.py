@@ -28,15 +28,15 @@ def relay_executable() -> str:
 
 
 @contextmanager
-def _running_worker(warehouse: Warehouse) -> Iterator[Path]:
-    manifest = parsed_project(warehouse) / PACKED_MANIFEST
+def _running_worker(warehouse: Warehouse, parsed: Path) -> Iterator[Path]:
+    manifest = parsed / PACKED_MANIFEST
     with tempfile.TemporaryDirectory(prefix="airdata-dbt-") as name:
         folder = Path(name)
         (folder / RUNNING).touch()
         with (folder / OUTPUT).open("wb") as output:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-u", "-c", _START, str(manifest), name],
-                env=dbt_environment(warehouse),
+                env=dbt_environment(warehouse, parsed),
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
@@ -55,15 +55,17 @@ def _running_worker(warehouse: Warehouse) -> Iterator[Path]:
 class DbtWorker:
     """One dbt process at a time, which serves one command."""
 
-    def __init__(self, warehouse: Warehouse) -> None:
-        self._warehouse = warehouse
+    def __init__(self, warehouse: Warehouse, parsed: Path | None = None) -> None:
+        """`parsed` is the folder of a parsed project other than the platform's."""
+        self._warehouse, self._parsed = warehouse, parsed
         self._stack = ExitStack()
         self._folder: Path | None = None
 
     def start(self) -> Path:
         """Start the process unless it is waiting already. Returns the folder to give dbt as its target path."""
         if self._folder is None:
-            self._folder = self._stack.enter_context(_running_worker(self._warehouse))
+            parsed = self._parsed or parsed_project(self._warehouse)
+            self._folder = self._stack.enter_context(_running_worker(self._warehouse, parsed))
         return self._folder
 
     def close(self) -> None:

@@ -1,39 +1,50 @@
 """The dbt project's files, and their version."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from airdata_platform import plugins
+
 PROJECT = Path(__file__).parents[3] / "dbt_transform"
+FOLDERS = ("models", "macros", "snapshots", "tests")
 SHARED = "shared"
 """The owner of the models that need several sources, or name none. Every other model is owned by its source."""
+MINE = "mine"
+"""The owner and the schema of the user's own models and frames."""
+
+Files = dict[str, bytes]
+"""The content of each file, by its path within a dbt project."""
+
+
+def read_files(root: Path, folders: Iterable[str]) -> Files:
+    paths = [path for folder in folders for path in (root / folder).rglob("[!.]*.*")]
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in sorted(paths) if path.is_file()}
+
+
+def files_version(files: Files) -> str:
+    digests = [(path, hashlib.sha256(content).digest()) for path, content in sorted(files.items())]
+    return hashlib.sha256(repr(digests).encode()).hexdigest()[:16]
 
 
 @cache
-def _file_hashes(project: Path) -> dict[tuple[str, ...], bytes]:
-    """By path within the project."""
-    paths = list(project.glob("[!.]*.yml"))
-    for folder in ("models", "macros", "snapshots", "tests"):
-        paths += (project / folder).rglob("[!.]*.*")
-    return {path.relative_to(project).parts: hashlib.sha256(path.read_bytes()).digest() for path in sorted(paths)}
+def _project_files(project: Path) -> Files:
+    return read_files(project, FOLDERS) | {path.name: path.read_bytes() for path in project.glob("[!.]*.yml")}
 
 
-def _hash(files: dict[tuple[str, ...], bytes]) -> str:
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
-
-
-def project_version() -> str:
-    """Changes with any file of the project."""
-    return _hash(_file_hashes(PROJECT))
+def project_files() -> Files:
+    """The files of airdata's own project."""
+    return dict(_project_files(PROJECT))
 
 
 def models_version(owner: str, source_names: tuple[str, ...]) -> str:
     """Changes with the owner's own models, and with what all models use, such as macros."""
     files = {}
-    for path, digest in _file_hashes(PROJECT).items():
-        if path[0] == "models":
-            folder_owner = path[1] if path[1] in source_names else SHARED
-            if folder_owner != owner:
-                continue
-        files[path] = digest
-    return _hash(files)
+    for path, content in project_files().items():
+        parts = path.split("/")
+        if parts[0] != "models" or (parts[1] if parts[1] in source_names else SHARED) == owner:
+            files[path] = content
+    if owner in plugins.packages():
+        files |= {f"{owner}:{path}": content for path, content in read_files(plugins.folder(owner), FOLDERS).items()}
+    return files_version(files)
