@@ -1,6 +1,6 @@
 """The warehouse's IO managers. They commit a staged partition in one transaction, and load a table as a frame."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +18,7 @@ from airdata_platform.sources.partitioning import partition_condition
 from airdata_platform.tables.declaration import PARTITION_ID, Table
 from airdata_platform.tables.ledger import ACCOUNTS
 from airdata_platform.warehouse.base import Session
+from airdata_platform.warehouse.frames import to_frame
 
 RELATION = "dagster/table_name"
 PARTITION_COLUMNS = "partition_expr"
@@ -65,8 +66,7 @@ class WarehouseIOManager(PartitionIOManager[Landing]):
             yield store
 
     def read_frame(self, session: Session, sql: str) -> pd.DataFrame:
-        result = session.execute(sql)
-        return frame_of(result.columns, list(result.rows))
+        return to_frame(session.arrow(sql))
 
     def load_input(self, context: dg.InputContext) -> pd.DataFrame:
         """Models are read as they are published. Landed tables are read as they were last committed."""
@@ -91,8 +91,3 @@ class WarehouseIOManager(PartitionIOManager[Landing]):
         partitioning = registry.get(source).partitioning
         assert partitioning and columns
         return partition_condition(partitioning, columns, partitions)
-
-
-def frame_of(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> pd.DataFrame:
-    """Through objects, so that ids beside nulls never become floats."""
-    return pd.DataFrame(rows, columns=list(columns), dtype=object).convert_dtypes()
