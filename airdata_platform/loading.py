@@ -18,6 +18,11 @@ from airdata_platform.lake.raw import RawPartition, raw_partitions
 from airdata_platform.lake.staged import lock_staged, partition_id
 from airdata_platform.pipeline import state
 from airdata_platform.pipeline.dbt.process import DbtWorker
+from airdata_platform.pipeline.dbt.project import MINE
+from airdata_platform.pipeline.mine.faults import faults_of, record_faults, waiting_lines
+from airdata_platform.pipeline.mine.frame_index import stored_frames, unaccounted_tables
+from airdata_platform.pipeline.mine.plan import note_withdrawal, published_plan
+from airdata_platform.pipeline.mine.project import has_models, user_project
 from airdata_platform.pipeline.move import adopt_home_lake
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Load, Request, Source
@@ -39,19 +44,24 @@ def _naming_a_full_disk(home: Home) -> Iterator[None]:
         raise
 
 
+def _import_launch() -> ModuleType:
+    """The module that launches runs, which imports Dagster."""
+    # A third of the time to import it would go on collecting garbage among objects that all stay.
+    gc.disable()
+    from airdata_platform.defs import launch
+
+    gc.freeze()
+    gc.enable()
+    return launch
+
+
 @contextmanager
 def _dagster(home: Home) -> Iterator[tuple[ModuleType, DbtWorker]]:
     """The module that launches runs, and a dbt process that has been starting while it was imported."""
     with _naming_a_full_disk(home), closing(DbtWorker(home.warehouse)) as worker:
         home.create()
         worker.start()
-        # A third of the time to import it would go on collecting garbage among objects that all stay.
-        gc.disable()
-        from airdata_platform.defs import launch
-
-        gc.freeze()
-        gc.enable()
-        yield launch, worker
+        yield _import_launch(), worker
 
 
 def _run(
@@ -102,6 +112,56 @@ def update_models(home: Home, own: str | None = None) -> bool:
     return bool(tried)
 
 
+def _build_mine(home: Home, *, afresh: bool) -> bool:
+    project = user_project(home, registry.NAMES)
+    plan = published_plan(home, registry.every(), project)
+    for line in waiting_lines(project, plan, project.graph.models if project.graph else ()):
+        progress.say(line)
+    if plan.has_work or (afresh and plan.stamps):
+        with _naming_a_full_disk(home):
+            _import_launch().launch_mine(home, afresh=afresh)
+        return True
+    faults = faults_of(project, plan, {})
+    record_faults(home.lake, "", faults)
+    if faults:
+        raise AirdataError("\n".join(faults))
+    return False
+
+
+def update_mine(home: Home, *, afresh: bool = False) -> bool:
+    """Build those of the user's models that are out of date. Returns whether there was any."""
+    if not has_models(home):
+        return False
+    try:
+        return _build_mine(home, afresh=afresh)
+    except AirdataError as error:
+        summary = "airdata's own tables are published, but not all of your models."
+        raise AirdataError(f"{summary} Repair this, then run `airdata build`:\n{error}") from None
+
+
+def upgrade(home: Home) -> None:
+    """Bring all tables up to date for a command that only reads, and so goes on if the user's models fail."""
+    update_models(home)
+    try:
+        update_mine(home)
+    except AirdataError as error:
+        progress.say(str(error))
+
+
+def build(home: Home, *, afresh: bool) -> None:
+    """Bring the user's models up to date, after whatever of the platform's they read."""
+    if not has_models(home):
+        raise AirdataError(f"There are no models of your own. Put them in {home.path / 'models'}.")
+    try:
+        with home.warehouse.reader():
+            pass
+    except NothingLoaded as error:
+        raise AirdataError(f"{error} Load what your models read, and they are built after it.") from None
+    update_models(home)
+    if not _build_mine(home, afresh=afresh):
+        progress.say("Nothing to build: no model's SQL or inputs have changed.")
+
+
 def _summarise(home: Home, source: Source, partitions: Sequence[str]) -> None:
     ids = ", ".join(str(partition_id(source.name, partition)) for partition in partitions)
     try:
@@ -141,23 +201,31 @@ def run_load(home: Home, source: Source, load: Load) -> None:
     requested = {request.partition for request in load.requests}
     todo = sorted(requested.union(state.pending(home.lake, home.warehouse, source, load.partitions)))
     if not todo:
-        if not update_models(home, source.name):
+        was_outdated = update_models(home, source.name)
+        if not (update_mine(home) or was_outdated):
             progress.say("Nothing new: the warehouse is up to date.")
         return
     problems = _run(home, source, todo, load.requests)
     failed = {problem.partition for problem in problems}
+    errors = [_describe(problems)] if problems else []
     if published := [partition for partition in todo if partition not in failed]:
         _summarise(home, source, published)
         update_models(home, source.name)
         _advise(home, source)
+        try:
+            update_mine(home)
+        except AirdataError as error:
+            errors.append(str(error))
         progress.say(f"Next: {load.next_command}")
-    if problems:
-        raise AirdataError(_describe(problems))
+    if errors:
+        raise AirdataError("\n".join(errors))
 
 
 def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
     named = source.named(home, what)
     saved = registry.loader(source.name).before_withdrawal(home, list(named))
+    if named and has_models(home):
+        note_withdrawal(home.lake, source.name)
     for partition in named:
         home.create()
         raw = RawPartition(home.lake, source.name, partition)
@@ -180,6 +248,7 @@ def withdraw(home: Home, source: Source, what: Sequence[str]) -> None:
     if problems := _run(home, source, todo):
         raise AirdataError(_describe(problems))
     progress.say(f"Withdrew {' '.join(what)}. Its raw files are kept; load it again to bring it back.")
+    update_mine(home)
 
 
 def _landed_partitions(home: Home) -> tuple[dict[str, list[str]], list[str]]:
@@ -197,7 +266,18 @@ def _landed_partitions(home: Home) -> tuple[dict[str, list[str]], list[str]]:
                 lost += [
                     f"{name} {key}" for key in landed[name] if state.only_in_warehouse(home.lake, session, name, key)
                 ]
+            lost += unaccounted_tables(home.lake, session)
     return landed, lost
+
+
+def _restore_frames(home: Home) -> None:
+    """Make the tables of the user's Dagster assets again from the lake."""
+    from airdata_platform.pipeline.mine.frames import restore_frames
+
+    with home.warehouse.reader() as session:
+        has_tables = any(name.startswith(f"{session.prefix}{MINE}.") for name in session.relations())
+    if has_tables or stored_frames(home.lake):
+        restore_frames(home, registry.every())
 
 
 def rebuild(home: Home, confirm: Callable[[str], bool]) -> None:
@@ -226,3 +306,5 @@ def rebuild(home: Home, confirm: Callable[[str], bool]) -> None:
         raise AirdataError("\n".join(errors))
     update_models(home)
     progress.say(f"Rebuilt {count:,} partitions in {home.warehouse.location}.")
+    _restore_frames(home)
+    update_mine(home, afresh=True)

@@ -55,6 +55,7 @@ class Settings(Section):
     schema_prefix: str = Field("", pattern=r"^([a-z][a-z0-9_]{0,30})?$")
     memory_limit: str = Field("1GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
     dagster_home: Path | None = None
+    definitions: str | None = Field(None, pattern=r"^[A-Za-z_][\w.]*$")
     max_runs: int = Field(4, ge=1, le=32)
     retry_wait_seconds: float = Field(300, ge=0)
     inbox_settle_seconds: float = Field(30, ge=0)

@@ -137,6 +137,20 @@ def rebuild(
 
 
 @app.command()
+def build(
+    context: typer.Context,
+    full_refresh: Annotated[
+        bool, typer.Option("--full-refresh", help="Build them all, and incremental ones from nothing.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """Build your own models in HOME/models whose SQL or inputs have changed."""
+    from airdata_platform import loading
+
+    loading.build(context.obj.open_home(home), afresh=full_refresh)
+
+
+@app.command()
 def ui(context: typer.Context, port: int = 3000, home: HomeOption = None) -> None:
     """Start Dagster's UI, schedules and sensors, on loopback."""
     from airdata_platform.cli.ui import serve
@@ -144,9 +158,21 @@ def ui(context: typer.Context, port: int = 3000, home: HomeOption = None) -> Non
     serve(context.obj.home_to_read(home), port)
 
 
+def _register_source(name: str) -> None:
+    """Add a source's commands. If its package is broken, its load command says why."""
+    try:
+        registry.module(name, "commands").register(app, load)
+    except AirdataError as error:
+        message = str(error)
+
+        @load.command(name, help=message, context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+        def broken() -> None:
+            raise AirdataError(message)
+
+
 app.add_typer(load, name="load")
 for _name in registry.NAMES:
-    registry.module(_name, "commands").register(app, load)
+    _register_source(_name)
 
 
 def main() -> None:

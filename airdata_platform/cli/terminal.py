@@ -35,9 +35,9 @@ class CommandLine:
 
         home = self.open_home(path)
         if is_of_an_earlier_format(home.warehouse):
-            from airdata_platform.loading import update_models
+            from airdata_platform.loading import upgrade
 
-            update_models(home)
+            upgrade(home)
         return home
 
     def run_load(self, home: "Home", source: "Source", load: "Load") -> None:

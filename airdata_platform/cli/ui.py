@@ -11,6 +11,7 @@ from airdata_platform.defs.instance import dagster_home, open_instance
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.pipeline.dbt.manifest import parsed_project
+from airdata_platform.pipeline.mine.project import has_models, user_project
 from airdata_platform.sources import registry
 
 HOST = "127.0.0.1"
@@ -25,6 +26,8 @@ def serve(home: Home, port: int) -> None:
     for name in registry.NAMES:
         (home.path / "inbox" / name).mkdir(parents=True, exist_ok=True)
     parsed_project(home.warehouse)
+    if has_models(home):
+        user_project(home, registry.NAMES)
     open_instance(home).dispose()
     folder = dagster_home(home)
     workspace = home.path / "dagster" / "workspace" / "workspace.yaml"

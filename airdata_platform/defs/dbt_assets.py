@@ -11,7 +11,7 @@ import dagster as dg
 from dagster_dbt import DbtCliResource, dbt_assets
 
 from airdata_platform import progress
-from airdata_platform.defs.dbt_run import DbtRun, run_dbt
+from airdata_platform.defs.dbt_run import DbtRun, check_events, run_dbt
 from airdata_platform.defs.dbt_translator import Translator
 from airdata_platform.defs.resources import Alive
 from airdata_platform.defs.run_config import Batch
@@ -85,20 +85,6 @@ def _model_events(
         yield dg.MaterializeResult(asset_key=key, metadata=metadata)
 
 
-def _check_events(context: dg.AssetExecutionContext, checks: Sequence[dg.AssetCheckEvaluation]) -> Iterator[Any]:
-    for check in checks:
-        if check.asset_check_key in context.selected_asset_check_keys:
-            yield dg.AssetCheckResult(
-                passed=check.passed,
-                asset_key=check.asset_key,
-                check_name=check.check_name,
-                metadata=check.metadata,
-                severity=check.severity,
-            )
-        else:
-            context.log_event(check)
-
-
 def _partitions_to_build(step: Step) -> list[str]:
     for partition in step.partitions:
         with step.attempt(partition):
@@ -136,7 +122,7 @@ def model_assets(graph: Graph, translator: Translator, source: Loader | None) ->
             with failing_plainly(home, batch), home.warehouse.lock():
                 build.prepare_tests()
                 run = run_dbt(context, dbt, dbt_worker, ["test", "--exclude", "resource_type:unit_test"], logs)
-            yield from _check_events(context, run.checks)
+            yield from check_events(context, run.checks)
             return
 
         step = Step(context, home, batch, source) if source else None
@@ -152,10 +138,10 @@ def model_assets(graph: Graph, translator: Translator, source: Loader | None) ->
             _update_problems(home.lake, owner, context.run.run_id, plan, failure)
             counts = {} if failure else _count_rows(home, graph, run)
         if failure:
-            yield from _check_events(context, [check for check in run.checks if not check.passed])
+            yield from check_events(context, [check for check in run.checks if not check.passed])
             raise dg.Failure(failure, allow_retries=False)
         yield from _model_events(context, step, graph, run, counts)
-        yield from _check_events(context, run.checks)
+        yield from check_events(context, run.checks)
         unbuilt = [model for model in selected if model in plan.blocked]
         if unbuilt and not batch.attended:
             needs = " and ".join(sorted({name for model in unbuilt for name in model.needs}))

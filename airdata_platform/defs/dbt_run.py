@@ -1,15 +1,17 @@
 """Run one dbt command through dagster-dbt, with its progress in the run's log."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 from dagster_dbt import DbtCliEventMessage, DbtCliResource
 
 from airdata_platform import progress
+from airdata_platform.defs.dbt_translator import Translator
 from airdata_platform.errors import AirdataError
 from airdata_platform.pipeline.build import NodeResult
 from airdata_platform.pipeline.dbt.process import DbtWorker
@@ -39,16 +41,27 @@ def _note_result(run: DbtRun, event: DbtCliEventMessage) -> None:
 
 
 def run_dbt(
-    context: dg.AssetExecutionContext, dbt: DbtCliResource, worker: DbtWorker, arguments: Sequence[str], logs: Path
+    context: dg.AssetExecutionContext | dg.OpExecutionContext,
+    dbt: DbtCliResource,
+    worker: DbtWorker,
+    arguments: Sequence[str],
+    logs: Path,
+    translator: Translator | None = None,
 ) -> DbtRun:
-    """dagster-dbt adds the run's selection to `arguments`. A failed model or test is a result, and raises nothing."""
+    """Run a command. A failed model or test is a result, and raises nothing.
+
+    dagster-dbt adds the run's selection to `arguments`, unless they come with the `translator` of their project.
+    """
+    project: dict[str, Any] = {"context": context}
+    if translator:
+        project = {"manifest": translator.graph.manifest, "dagster_dbt_translator": translator}
     run, last_error = DbtRun(), ""
     options = ["--no-write-json", "--no-use-colors", "--log-path", str(logs)]
     options += ["--log-level-file", "info", "--log-format-file", "text"]
     # dagster-dbt also prints every line, and a command's standard output is for its answers.
     printed = io.StringIO()
     with closing(worker), redirect_stdout(printed), progress.task("dbt"):
-        invocation = dbt.cli([*arguments, *options], context=context, target_path=worker.start(), raise_on_error=False)
+        invocation = dbt.cli([*arguments, *options], target_path=worker.start(), raise_on_error=False, **project)
         for event in invocation.stream_raw_events():
             level, message = event.raw_event["info"]["level"], str(event).strip()
             if message:
@@ -65,3 +78,18 @@ def run_dbt(
         cause = last_error or printed.getvalue().strip().rpartition("\n")[2] or "it was killed"
         raise AirdataError(f"dbt stopped before it had finished ({cause}). Run the same command again.")
     return run
+
+
+def check_events(context: dg.AssetExecutionContext, checks: Sequence[dg.AssetCheckEvaluation]) -> Iterator[Any]:
+    """Yield the results of the checks that the run has selected, and log the others."""
+    for check in checks:
+        if check.asset_check_key in context.selected_asset_check_keys:
+            yield dg.AssetCheckResult(
+                passed=check.passed,
+                asset_key=check.asset_key,
+                check_name=check.check_name,
+                metadata=check.metadata,
+                severity=check.severity,
+            )
+        else:
+            context.log_event(check)

@@ -10,7 +10,7 @@ from airdata_platform.defs.io_managers.base import SOURCE
 from airdata_platform.defs.io_managers.warehouse import PARTITION_COLUMNS, RELATION
 from airdata_platform.defs.partitions import partitions_def
 from airdata_platform.pipeline.dbt.graph import Graph, Model
-from airdata_platform.pipeline.dbt.project import SHARED
+from airdata_platform.pipeline.dbt.project import MINE, SHARED
 from airdata_platform.sources import registry
 from airdata_platform.tables import ledger
 
@@ -22,30 +22,31 @@ class Translator(DagsterDbtTranslator):
     def __init__(self, graph: Graph) -> None:
         # dagster-dbt would describe the landed tables a second time, from dbt's sources.
         super().__init__(DagsterDbtTranslatorSettings(enable_source_tests_as_checks=True, enable_source_metadata=False))
-        self._graph = graph
+        self.graph = graph
         self._specs: dict[str, dg.AssetSpec] = {}
 
     def key_of(self, model: Model) -> dg.AssetKey:
-        return self.get_asset_key(self._graph.manifest["nodes"][model.node])
+        return self.get_asset_key(self.graph.manifest["nodes"][model.node])
 
     def _owner(self, node: Mapping[str, Any]) -> str | None:
         if node["resource_type"] == "source":
             return next((source.name for source in registry.every() if source.dbt_source == node["source_name"]), None)
-        return self._graph.models[node["unique_id"]].owner
+        model = self.graph.models.get(node["unique_id"])
+        return model.owner if model else None
 
     def get_partition_mapping(
         self, dbt_resource_props: Mapping[str, Any], dbt_parent_resource_props: Mapping[str, Any]
     ) -> dg.PartitionMapping | None:
         """Partitions of two sources have nothing in common, so a model waits for none of another owner's."""
         parent_owner = self._owner(dbt_parent_resource_props)
-        if parent_owner is None or parent_owner in (SHARED, self._owner(dbt_resource_props)):
+        if parent_owner is None or parent_owner in (SHARED, MINE, self._owner(dbt_resource_props)):
             return None
         return dg.SpecificPartitionsPartitionMapping([]) if registry.get(parent_owner).partitioning else None
 
     def get_asset_spec(self, manifest: Mapping[str, Any], unique_id: str, project: Any) -> dg.AssetSpec:
         if unique_id not in self._specs:
             spec = super().get_asset_spec(manifest, unique_id, project)
-            model = self._graph.models.get(unique_id)
+            model = self.graph.models.get(unique_id)
             self._specs[unique_id] = self._describe(spec, model) if model else spec
         return self._specs[unique_id]
 
@@ -53,7 +54,7 @@ class Translator(DagsterDbtTranslator):
         deps = [dep for dep in spec.deps if dep.asset_key not in _BOOKKEEPING]
         spec = spec.replace_attributes(deps=deps, group_name=model.owner)
         spec = spec.merge_attributes(metadata={RELATION: model.relation})
-        if model.owner == SHARED:
+        if model.owner in (SHARED, MINE):
             return spec
         source = registry.get(model.owner)
         if source.partitioning:
@@ -73,7 +74,7 @@ class Translator(DagsterDbtTranslator):
         return dg.AssetCheckSpec(
             check.name,
             asset=check.asset_key,
-            description=self._graph.tests[unique_id].description or f"The dbt test {check.name}.",
+            description=self.graph.tests[unique_id].description or f"The dbt test {check.name}.",
             additional_deps=[dep for dep in check.additional_deps if dep.asset_key not in _BOOKKEEPING],
             blocking=check.blocking,
             metadata=check.metadata,

@@ -11,6 +11,7 @@ from airdata_platform.defs.dbt_translator import Translator
 from airdata_platform.defs.inbox import inbox_sensor
 from airdata_platform.defs.io_managers.choice import io_managers
 from airdata_platform.defs.keys import job_name
+from airdata_platform.defs.mine.models import build_job, changed_models_sensor
 from airdata_platform.defs.raw_assets import raw_asset
 from airdata_platform.defs.resources import HomeResource, alive, dbt_worker_resource
 from airdata_platform.defs.run_config import Batch
@@ -48,7 +49,8 @@ def definitions(
     graph = read_graph(home.warehouse, registry.NAMES)
     translator = Translator(graph)
     common = dg.Definitions(
-        sensors=[dead_runs_sensor(home), failure_webhook_sensor(home)],
+        jobs=[build_job],
+        sensors=[dead_runs_sensor(home), failure_webhook_sensor(home), changed_models_sensor(home)],
         resources={
             "home": HomeResource.of(home),
             "batch": Batch(),

@@ -7,6 +7,7 @@ import dagster as dg
 from airdata_platform.defs.graph import definitions
 from airdata_platform.defs.instance import open_instance
 from airdata_platform.defs.keys import job_name
+from airdata_platform.defs.mine.models import JOB
 from airdata_platform.defs.partitions import add_partitions
 from airdata_platform.defs.run_config import Batch, run_config
 from airdata_platform.errors import AirdataError
@@ -102,3 +103,13 @@ def launch_models(home: Home, owner: str, worker: DbtWorker, key: str | None) ->
     if not result.success:
         raise AirdataError(_cause(result))
     return _problems_of(home, owner, result)
+
+
+def launch_mine(home: Home, *, afresh: bool) -> None:
+    """Build those of the user's models that are out of date or, with `afresh`, all of them from nothing."""
+    with open_instance(home) as instance:
+        job = definitions(home, []).resolve_job_def(JOB)
+        config = run_config(Batch(rebuild=afresh, attended=True)) | _SILENT
+        result = job.execute_in_process(run_config=config, instance=instance, raise_on_error=False)
+    if not result.success:
+        raise AirdataError(_cause(result))

@@ -5,6 +5,7 @@ from functools import cache
 
 import dagster as dg
 
+from airdata_platform.sources import registry
 from airdata_platform.sources.partitioning import CityMonths, Days, Partitioning
 
 CITIES = "cities"
@@ -20,6 +21,13 @@ def partitions_def(partitioning: Partitioning | None) -> dg.PartitionsDefinition
             months = dg.MonthlyPartitionsDefinition(first, fmt="%Y-%m", end_offset=1, timezone="Pacific/Kiritimati")
             return dg.MultiPartitionsDefinition({"city": dg.DynamicPartitionsDefinition(name=CITIES), "month": months})
     return None
+
+
+def partitions_of(source: str) -> dg.PartitionsDefinition | None:
+    """The partitions of a source such as `airbnb` or `sensors`, for a user's own assets."""
+    if source not in registry.NAMES:
+        raise ValueError(f"There is no source {source!r}. The sources are {', '.join(registry.NAMES)}.")
+    return partitions_def(registry.get(source).partitioning)
 
 
 def add_partitions(instance: dg.DagsterInstance, partitioning: Partitioning | None, keys: Iterable[str]) -> None:

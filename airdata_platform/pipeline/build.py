@@ -14,7 +14,7 @@ from airdata_platform.lake.staged import partition_id
 from airdata_platform.pipeline import state
 from airdata_platform.pipeline.comments import write_comments
 from airdata_platform.pipeline.dbt.graph import DataTest, Graph, Model
-from airdata_platform.pipeline.dbt.project import SHARED
+from airdata_platform.pipeline.dbt.project import MINE, SHARED
 from airdata_platform.pipeline.landing import Committer, open_for_writing
 from airdata_platform.pipeline.source import Declared, Stager, all_tables
 from airdata_platform.tables import ledger
@@ -213,10 +213,20 @@ class Build:
         """Remove the tables and rows that a new warehouse would not have."""
         tables = [*ledger.TABLES, *(table for source in self._sources for table in source.tables)]
         known = {model.relation for model in self._graph.models.values()} | set(map(session.name, tables))
-        session.drop(sorted(session.owned_relations() - known))
+        known.add(session.name(ledger.MINE_BUILT))
+        # The user's own tables are rebuilt after the sources'.
+        strays = [name for name in session.owned_relations() - known if not name.startswith(f"{session.prefix}{MINE}.")]
+        session.drop(sorted(strays))
+        self._forget_uninstalled_sources(session)
         for table in all_tables(self._source) if self._source else ():
             landed = f"select partition_id from {session.name(PARTITIONS)}"
             session.execute(f"delete from {session.name(table)} where partition_id not in ({landed})")
+
+    def _forget_uninstalled_sources(self, session: Session) -> None:
+        """Their tables are strays. Their raw files stay, so installing one again and rebuilding brings it back."""
+        owners = ", ".join(f"'{name}'" for name in (*(source.name for source in self._sources), SHARED, MINE))
+        for table in (*ledger.ACCOUNTS, PARTITIONS, CHANGES, SETTINGS):
+            session.execute(f"delete from {session.name(table)} where source not in ({owners})")
 
     def _record_results(self, session: Session, results: Mapping[str, NodeResult]) -> None:
         """Replace these nodes' results, and forget those of nodes that the project no longer has."""

@@ -85,5 +85,17 @@ RESULTS = Table(
     ),
     partitioned=False,
 )
+MINE_BUILT = Table(
+    "landing",
+    "mine_built",
+    "What each of the user's own models and tests was last built from. It exists once there is one.",
+    (
+        Column("node", Type.TEXT, "dbt's unique id.", required=True),
+        Column("relation", Type.TEXT, "A model's schema.name, with the prefix."),
+        Column("code", Type.ID, "Hash of its SQL and config, and of those of the models that it reads.", required=True),
+        Column("inputs", Type.ID, "Hash of the state of the sources that it reads.", required=True),
+    ),
+    partitioned=False,
+)
 ACCOUNTS = (LOADS, REJECTS)
 TABLES = (*ACCOUNTS, PARTITIONS, CHANGES, SETTINGS, RESULTS)

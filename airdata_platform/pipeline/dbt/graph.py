@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from airdata_platform.pipeline.dbt.manifest import MANIFEST, parsed_project
-from airdata_platform.pipeline.dbt.project import SHARED
+from airdata_platform.pipeline.dbt.project import MINE, SHARED
 from airdata_platform.warehouse.base import Warehouse
 
 
@@ -47,7 +47,9 @@ class Graph:
         self.models: dict[str, Model] = {}
         """By unique id, each after those that it reads."""
         self.tests: dict[str, DataTest] = {}
-        upstream: dict[str, frozenset[str]] = {}
+        self.upstream: dict[str, frozenset[str]] = {}
+        """For each node of any kind, all that it reads, directly or through others."""
+        upstream = self.upstream
         for unique_id in TopologicalSorter(manifest["parent_map"]).static_order():
             parents = manifest["parent_map"].get(unique_id, ())
             upstream[unique_id] = frozenset(parents).union(*(upstream[parent] for parent in parents))
@@ -63,6 +65,7 @@ class Graph:
     def _model(self, node: Mapping[str, Any], upstream: frozenset[str], source_names: Collection[str]) -> Model:
         tagged = set(node["tags"]).intersection(source_names)
         needs = tagged.union(*(self.models[parent].needs for parent in upstream if parent in self.models))
+        owner = min(needs) if tagged and len(needs) == 1 else SHARED
         return Model(
             node=node["unique_id"],
             selector=".".join(node["fqn"]),
@@ -70,7 +73,7 @@ class Graph:
             materialized=node["config"]["materialized"],
             description=node["description"],
             columns={name: column["description"] for name, column in node["columns"].items()},
-            owner=min(needs) if tagged and len(needs) == 1 else SHARED,
+            owner=MINE if node["package_name"] == MINE else owner,
             needs=frozenset(needs),
             upstream=upstream,
             partition_columns=node["config"]["meta"].get("partition_expr", {}),
