@@ -1,0 +1,60 @@
+"""The example source, installed as a package of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from airdata_platform_tests.driver import ROOT, Airdata
+from airdata_platform_tests.mine.homes import load, write
+
+pytestmark = pytest.mark.operations
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The folder that it is installed in."""
+    uv, site = Path(sys.executable).with_name("uv"), tmp_path / "site"
+    command = [uv, "pip", "install", "--quiet", "--python", sys.executable, "--no-deps", "--target", site]
+    subprocess.run([*command, ROOT / "examples" / "airdata-rents"], check=True)
+    return site
+
+
+def run(airdata, site, *words):
+    path = os.pathsep.join([str(site), os.environ.get("PYTHONPATH", "")])
+    process = Airdata(airdata.path, PYTHONPATH=path).start(*words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    said = process.communicate()[0]
+    assert "Traceback" not in said, said
+    return process.returncode, said
+
+
+def test_it_brings_its_command_tables_models_and_query_and_can_be_uninstalled(installed, airdata, tmp_path):
+    airdata(*load(tmp_path, "2021-04-10", 1, 2))
+    rents = "Rents of 2021\nCity;Year;Median Rent\nboston;2021;2500\n"
+    write(tmp_path, {"rents.csv": rents})
+    write(airdata.path / "models", {"yearly.sql": "select 12 * median_rent as rent from {{ ref('city_rent') }}"})
+
+    status, said = run(airdata, installed, "load", "rents", "--from", tmp_path / "rents.csv")
+    assert status == 0 and "airbnb tables" not in said, said
+    assert airdata.value("select nights from rents.nights_to_match_rent") == 25
+    assert airdata.value("select rent from mine.yearly") == 30_000
+    assert run(airdata, installed, "query", "rents", "--format", "csv")[1].split() == [
+        "year,median_rent",
+        "2021,2500.00",
+    ]
+    assert "cities: 1, from 2021 to 2021" in run(airdata, installed, "status")[1]
+
+    (airdata.path / "models" / "yearly.sql").unlink()
+    airdata("rebuild")
+    assert airdata.tables(["rents", "mine"]) == {}
+    assert airdata.rows("select distinct source from ops.loads") == [("airbnb",)]
+    assert list((airdata.path / "lake" / "raw" / "rents").rglob("*rents.csv"))
+
+
+def test_a_broken_one_is_named_without_a_traceback(installed, airdata):
+    (installed / "airdata_rents" / "commands.py").write_text("import no_such_module")
+    assert run(airdata, installed, "status")[0] == 0
+    status, said = run(airdata, installed, "load", "rents", "--from", "rents.csv")
+    assert status == 1 and "airdata_rents.commands cannot be imported" in said

@@ -1,0 +1,5 @@
+select
+    city,
+    year,
+    median_rent
+from {{ source('rents', 'years') }}
