@@ -14,7 +14,6 @@ from airdata_platform.warehouse.base import SEARCHED_SCHEMAS, Session
 from airdata_platform.warehouse.frames import to_frame
 
 
-
 def _published(session: Session, relations: Iterable[str]) -> dict[str, str]:
     """Those in the schemas that queries search, in that order, by `schema.name` without the prefix."""
     in_order = sorted(relations)
