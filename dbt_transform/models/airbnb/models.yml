@@ -732,6 +732,7 @@ models:
     columns:
       - *city
       - *snapshot_date
+      - *listing_id
       - {name: neighbourhood, data_type: varchar, description: The listing's neighbourhood; empty if it has none.}
       - name: step
         data_type: varchar
@@ -771,7 +772,7 @@ models:
       - name: is_whole_city
         data_type: boolean
         description: Whether the row is the city's, and not a neighbourhood's.
-      - *neighbourhood
+      - {name: area, data_type: varchar, description: The neighbourhood; empty for the whole city or for none.}
       - *snapshot_date
       - *looks_partial
       - *currency
@@ -814,3 +815,4 @@ models:
       - *listings_left
       - *arrived_from_other_neighbourhoods
       - *left_for_other_neighbourhoods
+      - *neighbourhood

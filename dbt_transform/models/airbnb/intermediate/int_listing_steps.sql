@@ -36,6 +36,7 @@ listings as (
 select
     listings.city,
     listings.snapshot_date,
+    listings.listing_id,
     listings.neighbourhood,
     case
         when earlier.neighbourhood = listings.neighbourhood then 'stayed'
@@ -90,6 +91,7 @@ union all
 select
     snapshots.city,
     snapshots.snapshot_date,
+    earlier.listing_id,
     earlier.neighbourhood,
     case when later.listing_id is null then 'left' else 'moved_out' end as step,
     null as room_type,
