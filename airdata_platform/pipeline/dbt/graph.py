@@ -65,6 +65,8 @@ class Graph:
     def _model(self, node: Mapping[str, Any], upstream: frozenset[str], source_names: Collection[str]) -> Model:
         tagged = set(node["tags"]).intersection(source_names)
         needs = tagged.union(*(self.models[parent].needs for parent in upstream if parent in self.models))
+        # Such a model reads that source's models only once they exist, and `ref` has it built after them.
+        needs -= set(node["config"]["meta"].get("optional_sources", ()))
         owner = min(needs) if tagged and len(needs) == 1 else SHARED
         return Model(
             node=node["unique_id"],
