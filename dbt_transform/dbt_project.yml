@@ -44,6 +44,11 @@ models:
     monitors:
       +schema: air
       +tags: [monitors]
+    areas:
+      +schema: areas
+      +tags: [areas]
+      intermediate:
+        +schema: landing
     nearby:
       +schema: air
       +tags: [airbnb, sensors]

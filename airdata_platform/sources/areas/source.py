@@ -1,0 +1,83 @@
+"""A city's own areas as a source. Dagster sees no partitions; the lake and the warehouse have one a layer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.pipeline.state import pending
+from airdata_platform.reading.typed import choose
+from airdata_platform.sources.areas.fit import fit_by_layer
+from airdata_platform.sources.areas.options import layer_name
+from airdata_platform.sources.areas.tables import TABLES
+from airdata_platform.sources.interface import Parameter, Source, Values
+from airdata_platform.warehouse.base import Session
+
+_LAYERS_SHOWN = 10
+
+
+def _layer(session: Session, typed: str | None, values: Values) -> str:
+    """The layer that was named, or else the only one. If the query has a city, the layer must cover it."""
+    layers: list[str] = session.column("select distinct layer from dim_area order by layer")
+    fitting, where = layers, ""
+    if "city" in values and f"{session.prefix}areas.area_market" in session.relations():
+        fitting = session.column("select distinct layer from area_market where city = :city order by layer", values)
+        where = f" in {values['city']}"
+    if typed is not None:
+        layer = choose("layer", typed, layers)
+        if layer not in fitting:
+            raise AirdataError(f"The layer {layer} has no area{where}. `airdata status` says where it lies.")
+        return layer
+    if not fitting:
+        raise AirdataError(f"No layer has an area{where}. Load one with `airdata load areas`.")
+    if len(fitting) > 1:
+        raise AirdataError(f"Give --param layer=NAME. Layers{where}: {', '.join(fitting)}.")
+    return fitting[0]
+
+
+class AreasSource(Source):
+    name = "areas"
+    dbt_source = "areas"
+    title = "Areas"
+    credit = "Your own boundaries and counts. Their publisher's terms apply."
+    schema = "areas"
+    version = 1
+    tables = TABLES
+    parameters = (Parameter("layer", _layer, "The name under which the areas were loaded.", "the only one", "wards"),)
+
+    def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
+        """The present version of each named layer."""
+        named = {}
+        for layer in map(layer_name, what):
+            raw = RawPartition(home.lake, self.name, layer)
+            versions = [delivery for delivery in raw.deliveries() if delivery.state != "refused"]
+            # A withdrawal that was cut off is only finished, so that repeating it does not take a second version.
+            was_cut_off = (
+                versions and versions[-1].state == "withdrawn" and pending(home.lake, home.warehouse, self, [layer])
+            )
+            if raw.active() and not was_cut_off:
+                named[layer] = raw.active()[-1:]
+        return named
+
+    def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
+        if session is None:
+            return
+        fits = {layer: f"; {sentence}" for layer, sentence, _ in fit_by_layer(session)}
+        layers = session.rows(
+            "select layer, count(*), count(dwellings), sum(dwellings) from dim_area group by layer order by layer"
+        )
+        for layer, areas, counted, dwellings in layers[:_LAYERS_SHOWN]:
+            counts = f"{int(dwellings):,} dwellings" if counted else "no count of dwellings"
+            lacking = f" (unknown for {areas - counted:,} areas)" if 0 < counted < areas else ""
+            yield f"{layer}: {areas:,} areas, {counts}{lacking}{fits.get(layer, '')}"
+        if layers[_LAYERS_SHOWN:]:
+            yield f"and {len(layers) - _LAYERS_SHOWN:,} more layers, which dim_area lists"
+
+    def advice(self, session: Session, loaded: str) -> Iterable[str]:
+        if loaded in (self.name, "airbnb"):
+            for layer, sentence, is_amiss in fit_by_layer(session):
+                if is_amiss or loaded == self.name:
+                    yield f"The layer {layer} {sentence}."
+
+
+SOURCE = AreasSource()

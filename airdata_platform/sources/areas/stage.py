@@ -1,0 +1,74 @@
+"""Stage a layer: its areas with their counts, and the index that places points in them."""
+
+import json
+from functools import partial
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import shapely
+
+from airdata_platform.lake.raw import Delivery, RawPartition, blaming
+from airdata_platform.pipeline.gate import Stage
+from airdata_platform.reading.streams import Opener
+from airdata_platform.sources.areas.coordinates import square_metres
+from airdata_platform.sources.areas.counts import Counts, counts_in_features, total
+from airdata_platform.sources.areas.counts_file import counts_in_file
+from airdata_platform.sources.areas.formats import read_features
+from airdata_platform.sources.areas.options import OPTIONS_FILE, LayerOptions
+from airdata_platform.sources.areas.shapes import Areas, areas_of
+from airdata_platform.sources.areas.tables import AREAS, EDGES, LAYERS, ZONES
+from airdata_platform.sources.areas.zones import SIDES, index_rows, zones_of
+
+
+def _centres(shapes: npt.NDArray) -> npt.NDArray:
+    """Each shape's centre of gravity or, where that lies outside the shape, a point inside."""
+    centres = shapely.centroid(shapes)
+    return np.where(shapely.contains(shapes, centres), centres, shapely.point_on_surface(shapes))
+
+
+def _area_rows(areas: Areas, counts: Counts, options: LayerOptions) -> pa.Table:
+    centres = _centres(areas.shapes)
+    dwellings = [total([counts[column][area] for column in options.dwellings]) for area in range(len(areas.ids))]
+    columns = dict(zip(SIDES, shapely.bounds(areas.shapes).T, strict=True)) | {
+        "area_id": areas.ids,
+        "name": areas.names,
+        "dwellings": dwellings,
+        "square_km": np.round(square_metres(areas.shapes) / 1e6, 4),
+        "latitude": shapely.get_y(centres),
+        "longitude": shapely.get_x(centres),
+        "boundary": shapely.to_geojson(areas.shapes),
+    }
+    if options.population:
+        columns["population"] = counts[options.population]
+    return pa.table(columns)
+
+
+def _write_index(layer: str, areas: Areas, stage: Stage) -> None:
+    zones = zones_of(areas)
+    box = dict(zip(SIDES, shapely.total_bounds(zones.shapes), strict=True))
+    stage[LAYERS].add_records([{"layer": layer, "cell_degrees": zones.cell_degrees, **box}])
+    for zone_rows, edge_rows in index_rows(zones):
+        stage[ZONES].add(zone_rows)
+        stage[EDGES].add(edge_rows)
+
+
+def stage_layer(raw: RawPartition, delivery: Delivery, stage: Stage) -> None:
+    """Write the tables of one version of a layer."""
+    openers: dict[str, Opener] = {file.name: partial(raw.open, file) for file in delivery.files}
+    hashes = {file.name: file.sha256 for file in delivery.files}
+    with openers.pop(OPTIONS_FILE)() as stream:
+        options = LayerOptions(**json.load(stream))
+    counts_opener = openers.pop(options.counts) if options.counts else None
+
+    with blaming(delivery, AREAS):
+        file, features = read_features(openers, options.from_layer)
+        account = stage.account(delivery.subject, file, hashes[file], AREAS)
+        areas = areas_of(features, options, account)
+        if options.counts and counts_opener:
+            counts_account = stage.account(delivery.subject, options.counts, hashes[options.counts])
+            counts = counts_in_file(options.counts, counts_opener, areas, options, counts_account)
+        else:
+            counts = counts_in_features(features, areas, options, account)
+        stage[AREAS].add(_area_rows(areas, counts, options), account, layer=raw.partition)
+        _write_index(raw.partition, areas, stage)

@@ -1,0 +1,56 @@
+{#
+    CTEs that place `points` in areas, with the index that sources/areas/zones.py makes.
+
+    That relation has its `keys`, `latitude`, `longitude`, and the `partition_id` and `cell_degrees` of a layer. The last
+    CTE is `in_zones`, with the keys, `zone_number`, `area_id` and `zone_kind` of every zone that holds the point.
+#}
+{% macro zones_around(points, keys) %}
+boxes as (
+    select
+        {% for key in keys %}points.{{ key }}, {% endfor %}
+        points.latitude,
+        points.longitude,
+        zones.partition_id,
+        zones.zone_number,
+        zones.area_id,
+        zones.zone_kind,
+        cast(floor(points.latitude / zones.band_degrees) as bigint) as band
+    from {{ points }} as points
+    inner join {{ source('areas', 'zones') }} as zones
+        on
+            points.partition_id = zones.partition_id
+            and cast(floor(points.longitude / points.cell_degrees) as bigint) = zones.cell_x
+            and cast(floor(points.latitude / points.cell_degrees) as bigint) = zones.cell_y
+    where points.latitude between zones.south and zones.north and points.longitude between zones.west and zones.east
+),
+
+in_zones as (
+    select
+        {% for key in keys %}boxes.{{ key }}, {% endfor %}
+        boxes.zone_number,
+        boxes.area_id,
+        boxes.zone_kind
+    from boxes
+    inner join {{ source('areas', 'edges') }} as edges
+        on boxes.partition_id = edges.partition_id and boxes.zone_number = edges.zone_number and boxes.band = edges.band
+    where {{ ray_crosses('boxes', 'edges') }}
+    group by {% for key in keys %}boxes.{{ key }}, {% endfor %}boxes.zone_number, boxes.area_id, boxes.zone_kind
+    having mod(count(*), 2) = 1
+)
+{% endmacro %}
+
+{# A number for a row of `landing.partitions`, which no other partition has and which changes with its files. #}
+{% macro partition_version(partitions) -%}
+    {{ partitions }}.partition_id - {{ partitions }}.load_hash
+{%- endmacro %}
+
+{#
+    The scope of rows that were made from a layer or a snapshot which has since been replaced or withdrawn. It does not
+    use `landing.changes`, because on a server a shared model may have been skipped while that listed them.
+#}
+{% macro scope_replaced_layers_and_snapshots() -%}
+    {% set versions %}
+        select {{ partition_version('held') }} from {{ source('bookkeeping', 'partitions') }} as held
+    {% endset %}
+    layer_version not in ({{ versions }}) or snapshot_version not in ({{ versions }})
+{%- endmacro %}

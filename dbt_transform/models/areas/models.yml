@@ -1,0 +1,182 @@
+# A column that several models have is described once, at its `&anchor`, and reused as `*anchor`.
+models:
+  - name: dim_area
+    description: One row per layer and area.
+    data_tests:
+      - grain:
+          name: dim_area_grain
+          description: An id names one area of its layer.
+          arguments: {columns: [layer, area_id]}
+    columns:
+      - &layer {name: layer, data_type: varchar, description: '{{ doc("layer") }}'}
+      - &area_id {name: area_id, data_type: varchar, description: '{{ doc("area_id") }}'}
+      - &name {name: name, data_type: varchar, description: "The area's name, or its id if it has none."}
+      - &dwellings {name: dwellings, data_type: bigint, description: '{{ doc("dwellings") }}'}
+      - &population {name: population, data_type: bigint, description: '{{ doc("population") }}'}
+      - {name: square_km, data_type: double precision, description: '{{ doc("square_km") }}'}
+      - name: latitude
+        data_type: double precision
+        description: Of its centre of gravity or, where that lies outside the area, of a point inside.
+      - {name: longitude, data_type: double precision, description: Of the same point.}
+      - {name: boundary, data_type: varchar, description: A GeoJSON MultiPolygon in longitude and latitude.}
+
+  - name: area_market
+    description: >-
+      One row per area of a city and snapshot, and one with a null `area_id` for any listings outside every area, so
+      that a layer adds up to the city. An area is the city's if one of its listings was ever there, or if the area's
+      centre is in one of its neighbourhoods. If nine in ten areas of a layer are, all are. A city with no boundaries
+      has the areas within about 2 km of the box around its listings.
+    data_tests:
+      - grain:
+          name: area_market_grain
+          description: Each area has one row in a snapshot of a city.
+          arguments: {columns: [layer, area_id, city, snapshot_date]}
+    columns:
+      - *layer
+      - {name: area_id, data_type: varchar, description: "The area, as in `dim_area`; null outside every area."}
+      - *name
+      - &city {name: city, data_type: varchar, description: '{{ doc("city") }}'}
+      - &snapshot_date {name: snapshot_date, data_type: date, description: '{{ doc("snapshot_date") }}'}
+      - {name: looks_partial, data_type: boolean, description: &as_there As in `neighbourhood_market`.}
+      - *dwellings
+      - *population
+      - name: listings
+        data_type: bigint
+        description: Listings whose published position is in the area. One with no position is outside every area.
+      - name: listings_low
+        data_type: bigint
+        description: >-
+          The fewest there can be, since Airbnb moves a position by up to 150 m: those that lie more than 150 m inside
+          the boundary. The distance is good to about 3 m in an area of a city's size.
+      - name: listings_high
+        data_type: bigint
+        description: "The most there can be: those in the area or within 150 m of it. It does not add up over areas."
+      - {name: entire_homes, data_type: bigint, description: Listings that are an entire home.}
+      - {name: entire_homes_low, data_type: bigint, description: &as_low "The fewest, as for `listings_low`."}
+      - {name: entire_homes_high, data_type: bigint, description: &as_high "The most, as for `listings_high`."}
+      - {name: commercial_homes, data_type: bigint, description: '{{ doc("commercial_homes") }}'}
+      - {name: commercial_homes_low, data_type: bigint, description: *as_low}
+      - {name: commercial_homes_high, data_type: bigint, description: *as_high}
+      - {name: private_rooms, data_type: bigint, description: *as_there}
+      - {name: shared_rooms, data_type: bigint, description: *as_there}
+      - {name: hotel_rooms, data_type: bigint, description: *as_there}
+      - {name: currency, data_type: varchar, description: *as_there}
+      - {name: price_basis, data_type: varchar, description: *as_there}
+      - {name: priced_listings, data_type: bigint, description: *as_there}
+      - {name: price_outliers, data_type: bigint, description: *as_there}
+      - {name: median_price, data_type: "decimal(18, 2)", description: *as_there}
+      - {name: price_index, data_type: "decimal(18, 1)", description: *as_there}
+      - {name: price_index_since, data_type: date, description: *as_there}
+      - {name: short_let_under_nights, data_type: bigint, description: *as_there}
+      - {name: matched_listings, data_type: bigint, description: *as_there}
+      - {name: estimated_nights, data_type: bigint, description: *as_there}
+      - {name: estimated_revenue, data_type: "decimal(28, 2)", description: *as_there}
+      - {name: short_let_homes_over_90_nights, data_type: bigint, description: *as_there}
+      - {name: entire_homes_over_90_nights, data_type: bigint, description: *as_there}
+      - {name: minimum_1_to_6_nights, data_type: bigint, description: *as_there}
+      - {name: minimum_7_to_27_nights, data_type: bigint, description: *as_there}
+      - {name: minimum_28_to_29_nights, data_type: bigint, description: *as_there}
+      - {name: minimum_30_nights_or_more, data_type: bigint, description: *as_there}
+      - {name: short_term, data_type: bigint, description: *as_there}
+      - {name: license_blank, data_type: bigint, description: *as_there}
+      - {name: license_no_number, data_type: bigint, description: *as_there}
+      - {name: license_exempt, data_type: bigint, description: *as_there}
+      - {name: license_pending, data_type: bigint, description: *as_there}
+      - {name: license_given, data_type: bigint, description: *as_there}
+      - {name: license_shared, data_type: bigint, description: *as_there}
+      - {name: unlicensed_short_term, data_type: bigint, description: *as_there}
+      - {name: multi_host_listings, data_type: bigint, description: *as_there}
+      - {name: multi_host_revenue_share, data_type: "decimal(18, 4)", description: *as_there}
+      - {name: compared_with, data_type: date, description: *as_there}
+      - {name: listings_before, data_type: bigint, description: *as_there}
+      - {name: listings_arrived, data_type: bigint, description: *as_there}
+      - {name: listings_returned, data_type: bigint, description: *as_there}
+      - {name: listings_left, data_type: bigint, description: *as_there}
+      - name: arrived_from_other_areas
+        data_type: bigint
+        description: The part of `listings_arrived` that was elsewhere in the city, as when a position is corrected.
+      - name: left_for_other_areas
+        data_type: bigint
+        description: The part of `listings_left` that is still elsewhere in the city.
+      - name: why_null
+        data_type: varchar
+        description: >-
+          Why the row has no rates: `under 50 dwellings`, `no count of dwellings` or `outside every area`.
+      - name: listings_per_1000
+        data_type: decimal(18, 1)
+        description: "`listings` per 1,000 dwellings."
+      - name: listings_per_1000_low
+        data_type: decimal(18, 1)
+        description: "`listings_low` per 1,000 dwellings."
+      - name: listings_per_1000_high
+        data_type: decimal(18, 1)
+        description: "`listings_high` per 1,000 dwellings."
+      - name: entire_homes_per_1000
+        data_type: decimal(18, 1)
+        description: "`entire_homes` per 1,000 dwellings."
+      - name: entire_homes_per_1000_low
+        data_type: decimal(18, 1)
+        description: "`entire_homes_low` per 1,000 dwellings."
+      - name: entire_homes_per_1000_high
+        data_type: decimal(18, 1)
+        description: "`entire_homes_high` per 1,000 dwellings."
+      - name: commercial_homes_per_1000
+        data_type: decimal(18, 1)
+        description: "`commercial_homes` per 1,000 dwellings."
+      - name: commercial_homes_per_1000_low
+        data_type: decimal(18, 1)
+        description: "`commercial_homes_low` per 1,000 dwellings."
+      - name: commercial_homes_per_1000_high
+        data_type: decimal(18, 1)
+        description: "`commercial_homes_high` per 1,000 dwellings."
+
+  - name: area_air
+    description: >-
+      One row per area and month for which any sensor is held. It uses the outdoor locations inside the area or, with
+      none, those within 2 km of its centre. The columns from `city` on are null until listings of the area are loaded.
+    data_tests:
+      - grain:
+          name: area_air_grain
+          description: Each area has one row for a month.
+          arguments: {columns: [layer, area_id, month]}
+    columns:
+      - *layer
+      - *area_id
+      - *name
+      - {name: month, data_type: date, description: Its first day.}
+      - {name: pm2_5, data_type: double precision, description: &as_air As in `neighbourhood_air`.}
+      - {name: pm10, data_type: double precision, description: *as_air}
+      - {name: sensors, data_type: bigint, description: *as_air}
+      - {name: sensors_are_inside, data_type: boolean, description: *as_air}
+      - {name: mean_km, data_type: "decimal(18, 2)", description: The locations' mean distance from the area's centre.}
+      - {name: coverage, data_type: "decimal(18, 2)", description: *as_air}
+      - {name: city, data_type: varchar, description: The Inside Airbnb city with the most listings in the area.}
+      - {name: snapshot_date, data_type: date, description: *as_air}
+      - {name: listings, data_type: bigint, description: *as_air}
+      - {name: median_price, data_type: "decimal(18, 2)", description: *as_air}
+      - {name: currency, data_type: varchar, description: '{{ doc("currency") }}'}
+
+  - name: int_listing_areas
+    description: >-
+      One row per listing, snapshot and area that is within 150 m of it, and one with no listing for each layer and
+      snapshot that have been compared.
+    columns:
+      - *layer
+      - *city
+      - *snapshot_date
+      - {name: listing_id, data_type: bigint, description: '{{ doc("listing_id") }}'}
+      - *area_id
+      - {name: is_inside, data_type: boolean, description: Whether it counts in this area. It does in at most one.}
+      - {name: is_certain, data_type: boolean, description: Whether it is also more than 150 m from the boundary.}
+      - {name: layer_version, data_type: bigint, description: Stands for the layer's files.}
+      - {name: snapshot_version, data_type: bigint, description: Stands for the files of the snapshot's month.}
+
+  - name: int_city_areas
+    description: One row per city and area of it, by the rule that `area_market` states.
+    columns:
+      - *layer
+      - *city
+      - *area_id
+
+  - name: int_area_steps
+    description: As `int_listing_steps`, but between the areas of each layer, and with no measures.
