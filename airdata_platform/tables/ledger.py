@@ -28,7 +28,7 @@ LOADS = Table(
         _count("rows_kept", "Records that reached the warehouse."),
         _count("rows_duplicate", "Records whose key stands earlier in the file, or in a file that wins over it."),
         _count("rows_rejected", "Records listed in `ops.rejects`."),
-        _count("rows_skipped", "Records of a sensor file that measures neither particles nor climate. Not read."),
+        _count("rows_skipped", "Records that are not read: those of other kinds of sensor, or of other places."),
         _count("values_nulled", "Values that could not be read, or were impossible, and became null."),
         Column("note", Type.TEXT, "What else there is to know: new columns, orphans, why the file was not read."),
     ),

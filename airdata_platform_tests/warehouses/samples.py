@@ -8,6 +8,7 @@ from decimal import Decimal
 from airdata_platform.answers.queries import named_queries
 from airdata_platform.sources import registry
 from airdata_platform.sources.airbnb import sample as airbnb
+from airdata_platform.sources.areas import sample as areas
 from airdata_platform.sources.bookings import sample as bookings
 from airdata_platform.sources.monitors import sample as monitors
 from airdata_platform.sources.register import sample as register
@@ -46,12 +47,24 @@ def _register(folder, day):
     return [register.CITY, "--from", register.generate(folder, day), "--column", register.COLUMN, "--date", day]
 
 
+def _layer_versions(folder):
+    """The second replaces the first, and has more wards."""
+    rounds = []
+    for wards in (5, 9):
+        files = folder / str(wards)
+        areas.generate(files, wards)
+        counts = ["--counts", files / "dwellings.csv", "--dwellings", "occupied", "--population", "residents"]
+        rounds.append([areas.LAYER, "--from", files / "wards.geojson", "--id", "ward", "--name", "name", *counts])
+    return rounds
+
+
 def loads(folder):
     """The commands, in order."""
     airbnb.generate(folder / "airbnb", listings=120)
     sensors.generate(folder / "sensors", days=4, stations=8)
     rounds = {
         "airbnb": [[airbnb.CITY, "--from", half] for half in _alternate(folder / "airbnb")],
+        "areas": _layer_versions(folder / "areas"),
         "bookings": [["--from", delivery] for delivery in _deliveries(folder / "bookings")],
         "monitors": _monitor_rounds(folder / "monitors"),
         "register": [_register(folder / "register", day) for day in (date(2023, 9, 1), register.DATE)],

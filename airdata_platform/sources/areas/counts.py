@@ -30,6 +30,8 @@ def _number_reader(cells: Sequence[Any], separator: str) -> Callable[[Any], Deci
         text = as_text(cell)
         if text and type(cell) in (int, float):
             return Decimal(text)
+        if "%" in text:
+            return None
         try:
             return spelling.number(re.sub("[.,]", "", text) if are_whole and _THOUSANDS.fullmatch(text) else text)
         except ValueError:
@@ -78,7 +80,7 @@ def counts_in_features(features: Features, areas: Areas, options: LayerOptions, 
     ids = [area_id for area_id, parts in zip(areas.ids, areas.features, strict=True) for _ in parts]
     counts = {}
     for column in options.count_columns:
-        values = features.column(column, "--dwellings" if column in options.dwellings else "--population")
+        values = features.column(column, options.count_options[column])
         cells = [values[part] for parts in areas.features for part in parts]
         in_order = iter(read_counts(column, cells, ids, account))
         by_area = [[next(in_order) for _ in parts] for parts in areas.features]

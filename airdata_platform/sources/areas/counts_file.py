@@ -137,10 +137,7 @@ def _check_matches(name: str, id_column: str, areas: Areas, rows: dict[str, _Row
 def counts_in_file(name: str, opener: Opener, areas: Areas, options: LayerOptions, account: Account) -> Counts:
     """The counts that the file has for the areas. What became of each row goes on the account."""
     id_column = options.counts_id or options.id
-    wanted = {id_column: "--counts-id"} | dict.fromkeys(options.dwellings, "--dwellings")
-    if options.population:
-        wanted.setdefault(options.population, "--population")
-    file = _open(name, opener, areas, wanted)
+    file = _open(name, opener, areas, {id_column: "--counts-id"} | options.count_options)
     matched = _rows_by_area(file, [id_column, *options.count_columns], areas, account)
     rows = {area_id: _only_row(name, area_id, matched[area_id]) for area_id in areas.ids if area_id in matched}
     account.read, account.kept = sum(map(len, matched.values())), len(rows)

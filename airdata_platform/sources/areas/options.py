@@ -30,6 +30,11 @@ class LayerOptions:
     def count_columns(self) -> list[str]:
         return [*self.dwellings, *filter(None, [self.population])]
 
+    @property
+    def count_options(self) -> dict[str, str]:
+        """The option that names each of the `count_columns`."""
+        return {column: "--dwellings" if column in self.dwellings else "--population" for column in self.count_columns}
+
     def as_json(self) -> bytes:
         """Only the options that were given, so that a release with more options sees the same delivery."""
         return json.dumps({name: value for name, value in asdict(self).items() if value}, sort_keys=True).encode()

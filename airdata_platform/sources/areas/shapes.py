@@ -1,7 +1,9 @@
 """From a file's features to areas: one valid shape per id, none of which overlaps another."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -61,19 +63,22 @@ def _check_size(features: Features) -> None:
         )
 
 
-def _usable_features(ids: list[str], shapes: npt.NDArray, account: Account) -> dict[str, list[int]]:
-    """By id, the positions of the features that have an id and a shape, and that repeat no earlier one."""
+def _usable_features(
+    ids: list[str], shapes: npt.NDArray, columns: Sequence[Sequence[Any]], account: Account
+) -> dict[str, list[int]]:
+    """By id, the positions of the features with an id and a shape. A copy, also in all `columns`, is left out."""
     positions: dict[str, list[int]] = defaultdict(list)
     seen = set()
     for position, (area_id, shape) in enumerate(zip(ids, shapes, strict=True)):
         account.read += 1
+        feature = (area_id, shape, *(as_text(column[position]) for column in columns))
         if not area_id or shape.is_empty:
             lack = "polygon" if area_id else "id"
             account.reject(position + 1, f"feature {position + 1} has no {lack}", area_id)
-        elif (area_id, shape) in seen:
+        elif feature in seen:
             account.duplicate += 1
         else:
-            seen.add((area_id, shape))
+            seen.add(feature)
             positions[area_id].append(position)
     if account.rejects:
         reasons = (reject.reason + (f" ({reject.record})" if reject.record else "") for reject in account.rejects)
@@ -134,14 +139,15 @@ def areas_of(features: Features, options: LayerOptions, account: Account) -> Are
     file, ids = features.file, _texts(features, options.id, "--id")
     names = _texts(features, options.name, "--name") if options.name else ids
     shapes = _valid_shapes(ids, in_degrees(features, options, account.notes), account.notes)
-    positions = dict(sorted(_usable_features(ids, shapes, account).items()))
+    own_counts = [] if options.counts else [features.column(*named) for named in options.count_options.items()]
+    positions = dict(sorted(_usable_features(ids, shapes, [names, *own_counts], account).items()))
     if not positions:
         raise BadInput(f"{file} has no feature with both an id and a polygon that encloses anything.")
 
     repeated = [area_id for area_id, parts in positions.items() if len(parts) > 1]
     if repeated and not options.merge:
         raise needs_option(
-            f"{file}: different shapes have the same {options.id}: {some(repeated)}. "
+            f"{file}: different features have the same {options.id}: {some(repeated)}. "
             "Name a column that tells them apart with --id or, if they are parts of one area, add --merge."
         )
     if repeated:

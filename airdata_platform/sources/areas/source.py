@@ -10,7 +10,7 @@ from airdata_platform.reading.typed import choose
 from airdata_platform.sources.areas.fit import fit_by_layer
 from airdata_platform.sources.areas.options import layer_name
 from airdata_platform.sources.areas.tables import TABLES
-from airdata_platform.sources.interface import Parameter, Source, Values
+from airdata_platform.sources.interface import Parameter, Rules, Source, Values
 from airdata_platform.warehouse.base import Session
 
 _LAYERS_SHOWN = 10
@@ -72,6 +72,9 @@ class AreasSource(Source):
             yield f"{layer}: {areas:,} areas, {counts}{lacking}{fits.get(layer, '')}"
         if layers[_LAYERS_SHOWN:]:
             yield f"and {len(layers) - _LAYERS_SHOWN:,} more layers, which dim_area lists"
+
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        return Rules({}, ["the columns and the coordinate system that each layer was read with"])
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
         if loaded in (self.name, "airbnb"):

@@ -1,0 +1,96 @@
+"""The demo's layer: its figures, and what later loads and withdrawals do to them."""
+
+import json
+
+import geopandas
+import pytest
+import shapely
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.sources.areas.inbox import INBOX
+from airdata_platform.warehouse.duckdb_engine import connect
+from airdata_platform_tests.areas.files import STUTTGART, check_against_shapely, geojson, square, stage
+
+
+def test_listings_are_placed_as_shapely_places_them(demo):
+    ids, boundaries = zip(*demo.rows("select area_id, boundary from dim_area"), strict=True)
+    areas = geopandas.GeoSeries(shapely.from_geojson(boundaries), ids, crs="EPSG:4326").to_crs("EPSG:25832")
+    assert check_against_shapely(demo, areas) > 1000
+
+
+def test_a_layer_adds_up_to_its_city_with_the_listings_outside_it(demo):
+    counts = "listings entire_homes commercial_homes estimated_revenue license_given listings_before listings_returned"
+    sums = ", ".join(f"sum({count})" for count in counts.split())
+    by_snapshot = f"select snapshot_date, {sums} from {{}} where city = 'sample-city' group by 1 order by 1"
+    assert demo.rows(by_snapshot.format("area_market")) == demo.rows(by_snapshot.format("city_market"))
+    turnover = "listings_before + listings_arrived + listings_returned - listings_left - listings"
+    assert demo.rows(f"select distinct {turnover} from area_market where compared_with is not null") == [(0,)]
+
+
+def test_density_ranks_the_areas_that_have_a_rate_first(demo):
+    *rated, park, outside = demo.ask("density", city="sample-city")
+    rates = [float(row["entire_homes_per_1000"]) for row in rated]
+    assert rates == sorted((round(1000 * row["entire_homes"] / row["dwellings"], 1) for row in rated), reverse=True)
+    assert (park["entire_homes_per_1000"], park["why_null"]) == (None, "under 50 dwellings")
+    assert outside["name"] == "Outside every area" and outside["listings"] > 0
+
+
+def test_an_areas_air_is_the_mean_of_the_locations_inside_it(demo):
+    means = demo.rows(
+        "select longitude, latitude, avg(pm2_5) from location_daily join dim_location using (location_key) "
+        "where pm2_5 is not null and local_date between '2024-06-01' and '2024-06-30' group by location_key, 1, 2"
+    )
+    rows = demo.rows(
+        "select boundary, pm2_5, sensors_are_inside, listings from area_air join dim_area using (layer, area_id) "
+        "where month = '2024-06-01'"
+    )
+    assert len(rows) == 9 and any(are_inside for _, _, are_inside, _ in rows)
+    for boundary, pm2_5, are_inside, listings in rows:
+        inside = [mean for *point, mean in means if shapely.contains_xy(shapely.from_geojson(boundary), *point)]
+        assert bool(are_inside) == bool(inside) and listings is not None
+        assert not inside or pm2_5 == pytest.approx(sum(inside) / len(inside), abs=1e-3)
+
+
+def test_a_layer_is_replaced_and_brought_back_and_no_other_is_placed_again(copy, tmp_path):
+    before = copy.tables(("areas",))
+    # A row that only placing its layer again would remove.
+    with connect(copy.path / "build" / "warehouse.duckdb", spill=tmp_path) as build:
+        build.execute(
+            "insert into landing.int_listing_areas select * replace (-1 as listing_id) from landing.int_listing_areas "
+            "where is_inside limit 1"
+        )
+    centre = square(at=STUTTGART)
+    path = geojson(tmp_path / "centre.geojson", [shapely.transform(centre, lambda points: points[:, ::-1])], ward=["c"])
+    assert "they cover sample-city. Add --swap-axes" in copy.fails(
+        "load", "areas", "wards", "--from", path, "--id", "ward"
+    )
+    assert copy.tables(("areas",)) == before
+
+    load = ("--from", path, "--id", "ward", "--swap-axes")
+    copy("load", "areas", "centre", *load)
+    assert copy.rows("select layer from landing.int_listing_areas where listing_id = -1") == [("wards",)]
+    assert "Nothing new" in copy("load", "areas", "Centre", *load).err
+    assert "Layers in sample-city: centre, wards" in copy.fails("query", "density", "--param", "city=sample-city")
+
+    assert "The layer wards holds" in copy("load", "areas", "wards", *load).err
+    assert copy.rows("select distinct area_id from area_market order by 1") == [("c",), (None,)]
+    copy("withdraw", "areas", "wards", "centre")
+    assert copy.tables(("areas",)) == before
+
+
+def test_a_folder_in_the_inbox_is_a_layer_with_its_options_in_a_file(airdata, tmp_path):
+    folder = tmp_path / "Wards"
+    folder.mkdir()
+    geojson(folder / "wards.geojson")
+    (folder / "homes.csv").write_text("ward,homes\n1,5\n2,6\n")
+    for text, cause in [("", "names no id"), ("id =", "not valid TOML"), ("id = 1", "id: "), ("ids = 1", "no option")]:
+        (folder / "layer.toml").write_text(text)
+        with pytest.raises(AirdataError, match=cause):
+            INBOX.requests_for(airdata.home, tmp_path, "Wards")
+    (folder / "layer.toml").write_text('id = "ward"\ncounts = "homes.csv"\ndwellings = "homes"\n')
+    [request] = INBOX.requests_for(airdata.home, tmp_path, "Wards")
+    assert (request.partition, request.origin) == ("wards", str(folder))
+    assert [row["dwellings"] for row in stage(airdata, folder, **json.loads(request.options.as_json()))["areas"]] == [
+        5,
+        6,
+    ]
