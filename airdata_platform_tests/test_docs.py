@@ -36,6 +36,11 @@ def test_commands_queries_and_scripts_run(server, tmp_path, monkeypatch):
     snapshot(tmp_path / "downloads" / "boston" / "2021-07-12", **tables)
     write(tmp_path / "downloads" / "archive", file(3, ["2;1"]))
     operator.delivery(tmp_path / "exports", bookings=[operator.booking("a")])
+    snapshot(
+        tmp_path / "downloads" / "toronto",
+        listings=[listing(1, license="STR-101", number_of_reviews_ltm=1, latitude=43.7, longitude=-79.4)],
+    )
+    (tmp_path / "downloads" / "register.csv").write_text("operator_registration_number\nSTR-101\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     airdata = Airdata(tmp_path / "airdata", AIRDATA_AIRBNB_SITE=server.url, AIRDATA_SENSORS_ARCHIVE=server.url)

@@ -30,6 +30,7 @@ _SHORT_WORD = re.compile(r"and|city|for|gov|id|is|lic|my|no|nr|of|only|or|reg|te
 _YEAR = re.compile(r"20[0-4]\d")
 _JAPANESE_NUMBER = re.compile(r"\d[号號]")
 _ONLY_A_NUMBER = re.compile(r"([A-Z]{1,4}-?){0,2}[\d-]*[1-9]\d\d[\d-]*(-[A-Z]{1,6})?")
+_SHORT_NUMBER = re.compile(r"([A-Z]{1,6}[-/ ]?)?0*[1-9]\d?([-/]?[A-Z]{1,2})?", re.IGNORECASE)
 
 
 def license_status(text: str) -> str:
@@ -56,6 +57,13 @@ def local_numbers(text: str) -> list[str]:
     not_local = other_numbers(text)
     numbers = [number for number in _numbers_of(_parts(text)[0]) if number not in not_local]
     return sorted(numbers, key=lambda number: bool(_YEAR.fullmatch(number)))
+
+
+def numbers_to_look_up(text: str) -> list[str]:
+    """The local numbers, or else a field such as `STR-12`, which is too short to count unless a register has it."""
+    if numbers := local_numbers(text):
+        return numbers
+    return [re.sub(r"\W", "", text).upper()] if _SHORT_NUMBER.fullmatch(text) else []
 
 
 def other_numbers(text: str) -> list[str]:

@@ -1,6 +1,12 @@
 import pytest
 
-from airdata_platform.reading.licenses import license_number, license_status
+from airdata_platform.reading.licenses import (
+    license_number,
+    license_status,
+    numbers_to_look_up,
+    other_license_status,
+    other_numbers,
+)
 
 
 def two_parts(municipal, provincial):
@@ -74,3 +80,18 @@ def test_a_number_keeps_its_letters(text, number):
 )
 def test_neither_wording_nor_a_provincial_number_is_a_local_number(text, status):
     assert read(text) == (status, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "local", "other", "other_status"),
+    [
+        ("25-000123 / 26-000456", ["25000123", "26000456"], [], "no_number"),
+        (two_parts("26-000123 & H000000789", "H000000789"), ["26000123"], ["H000000789"], "given"),
+        (two_parts("26-000123", "Exempt"), ["26000123"], [], "exempt"),
+        ("Municipal registration number: H000000789", [], ["H000000789"], "given"),
+        ("str-12", ["STR12"], [], "no_number"),
+        ("30 days", [], [], "no_number"),
+    ],
+)
+def test_every_number_of_each_part_can_be_looked_up_in_a_register(text, local, other, other_status):
+    assert (numbers_to_look_up(text), other_numbers(text), other_license_status(text)) == (local, other, other_status)

@@ -59,6 +59,7 @@ def test_a_csv_file_as_people_save_it_gives_the_same_numbers(tmp_path, content):
     ("cell", "numbers"),
     [
         ("12", ["12"]),
+        ("STR-7", ["STR7"]),
         ("'000123", ["000123"]),
         ("123456.0", ["123456"]),
         ("123,456", ["123456"]),
@@ -67,6 +68,7 @@ def test_a_csv_file_as_people_save_it_gives_the_same_numbers(tmp_path, content):
         ("25-000123; 26-000456", ["25000123", "26000456"]),
         ("0363 0001 ABCD 0002 0003", ["03630001ABCD00020003"]),
         ("第M130000123号", ["第M130000123号"]),
+        ("31 保健所 第 72号", ["31保健所第72号"]),
         ("123 Main St", []),
         ("123 MAIN ST", []),
         ("123-125 ELM ST", []),
@@ -93,6 +95,7 @@ def test_every_filled_cell_is_accounted_for_and_none_is_quoted(tmp_path):
     [
         (CLEAN, "permit", "has no column 'permit' in its first 50 rows. It has 'Licence No.'."),
         (f"STR-001,1 {STREET}\n", "licence", "has no column 'licence'"),
+        ("site,licence\nPermit Lane,101\n", "permit", "It has 'licence'."),
         (CLEAN, "site", "the column site does not hold licence numbers"),
         ("Postal_Code\nA1B 2C3\n", "Postal_Code", "holds addresses or contact details"),
         ("ward\n" + "1\n2\n" * 30, "ward", "only 2 different values in 60 rows"),
@@ -102,6 +105,7 @@ def test_every_filled_cell_is_accounted_for_and_none_is_quoted(tmp_path):
         (CLEAN + f"Unit 101, 303, {STREET},STR-003\n", "licence no", "line 4: 4 cells, not 2"),
         (CLEAN + f'"3 {STREET},STR-003\n4,STR-004\n', "licence no", "line 4: a quote is not closed"),
         ("licence\n" + "".join(f"{n}01\n{n}02\n{n}03 revoked\n" for n in range(1, 5)), "licence", "line 4: licence"),
+        (CLEAN + f"3 {STREET},STR-003 (renewed)\n", "licence no", "line 4: licence no has words"),
         (b"\xd0\xcf\x11\xe0", "licence", "is an xls workbook"),
     ],
 )

@@ -17,7 +17,7 @@ from airdata_platform.reading.header import CsvFile
 from airdata_platform.reading.licenses import (
     license_number,
     license_status,
-    local_numbers,
+    numbers_to_look_up,
     other_license_status,
     other_numbers,
 )
@@ -162,7 +162,7 @@ def _license_columns(fields: pa.ChunkedArray) -> Columns:
     return {
         "license_status": read(license_status).fill_null("blank"),
         "license_number": read(license_number),
-        "license_numbers": read(lambda text: " ".join(local_numbers(text)) or None),
+        "license_numbers": read(lambda text: " ".join(numbers_to_look_up(text)) or None),
         "other_license_status": read(other_license_status).fill_null("blank"),
         "other_license_numbers": read(lambda text: " ".join(other_numbers(text)) or None),
     }

@@ -149,7 +149,11 @@ LISTINGS = Table(
             "The first local number in the licence field, in capitals, without wording, spaces or punctuation. "
             "A provincial or national number is not one.",
         ),
-        Column("license_numbers", Type.TEXT, "All the local numbers in that form, with a space between them."),
+        Column(
+            "license_numbers",
+            Type.TEXT,
+            "All the local numbers in that form, however short, between spaces.",
+        ),
         Column(
             "other_license_status",
             Type.TEXT,

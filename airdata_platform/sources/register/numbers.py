@@ -7,15 +7,17 @@ import re
 import unicodedata
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.licenses import local_numbers, other_numbers
+from airdata_platform.reading.licenses import numbers_to_look_up, other_numbers
 from airdata_platform.reading.streams import Opener
 from airdata_platform.sources.register.deliveries import Place
 from airdata_platform.sources.register.sheets import Cell, column_cells
 from airdata_platform.tables.account import Account
 
 _LONGEST_CELL = 200
-_UNREADABLE_ALLOWED, _UNREADABLE_SHARE_ALLOWED = 3, 0.01
+_STRAY_CELLS_ALLOWED = 3
 """A few cells such as a total or the date of printing are expected below the numbers."""
+_SHORTEST_TELLING_SHAPE = 6
+"""A shorter number may have the shape of a total, or of a house number, by chance."""
 _MOST_ROWS_PER_NUMBER = 20
 
 _PERSONAL_COLUMN = re.compile(
@@ -24,16 +26,19 @@ _PERSONAL_COLUMN = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"\b(licen[cs]e|permit|registration|number|n[or]|municipal|provincial)\b", re.IGNORECASE)
-_WORD = re.compile(r"(?<![^\s,])[^\W\d_]{2,}(?![^\s,.:])")
+_WORD = re.compile(r"(?<![^\s,;(])[^\W\d_]{2,}(?![^\s,;.:)])")
 _LONGEST_CODE = 6
 _BESIDE_HOUSE_NUMBER = re.compile(r"[\d/-]{1,9}[a-z]?,?\s+(\d+(st|nd|rd|th)\b|\D{3}).*|\D+\s\d{1,4}[a-z]?", re.I)
 _WHOLE_NUMBER = re.compile(r"(?P<grouped>\d{1,3}([,.' ]\d{3})+)|(?P<plain>\d+)([.,]0+)?")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
-_COORDINATE_OR_TIME = re.compile(r"-?\d{1,3}[.,]\d{4,}|.*\d:\d\d.*")
+_JAPANESE_NUMBER = re.compile(r"第\s*\d+\s*[号號]$")
+_PLACE_OR_TIME = re.compile(r"-?\d{1,3}[.,]\d{4,}|.*(\d:\d\d|丁目|番地).*")
 
 
 def _is_prose(text: str) -> bool:
     """Whether a cell has words, as `12 High St` has. A code such as the `STR` of `STR 000123` is not one."""
+    if _JAPANESE_NUMBER.search(text):
+        return False
     words = _WORD.findall(_LABEL.sub(" ", text))
     is_a_code = [len(word) <= (_LONGEST_CODE if word.isupper() else 4) for word in words]
     if not all(is_a_code) or len(set(words)) > 2:
@@ -50,26 +55,38 @@ def numbers_in(cell: str) -> list[str]:
         # However short: a spreadsheet may have dropped its leading zeros.
         digits = re.sub(r"\D", "", whole["grouped"] or whole["plain"])
         return [digits] if digits.strip("0") else []
-    if len(cell) > _LONGEST_CELL or _COORDINATE_OR_TIME.fullmatch(text) or _is_prose(text):
+    if len(cell) > _LONGEST_CELL or _PLACE_OR_TIME.fullmatch(text) or _is_prose(text):
         return []
-    return [*local_numbers(text), *other_numbers(text)]
+    return [*numbers_to_look_up(text), *other_numbers(text)]
 
 
-def _check_numbers(name: str, column: str, account: Account, unreadable: list[Cell]) -> None:
-    """Raise if the column is not one of licence numbers, or too many of them cannot be read."""
+def _check_column(name: str, column: str, account: Account, strays: int) -> None:
+    """Raise if the column is not one of licence numbers."""
     if not account.read:
         raise BadInput(f"{name} has nothing below the header {column}.")
-    if not account.kept or len(unreadable) > account.kept + account.duplicate:
+    if not account.kept or strays > account.kept + account.duplicate:
         raise BadInput(f"{name}: the column {column} does not hold licence numbers. Name the one that does.")
     if account.duplicate > _MOST_ROWS_PER_NUMBER * account.kept:
         raise BadInput(
             f"{name}: the column {column} has only {account.kept:,} different values in {account.read:,} rows, so "
             "they are not licence numbers. Name the column that has those."
         )
-    if len(unreadable) > max(_UNREADABLE_ALLOWED, _UNREADABLE_SHARE_ALLOWED * account.read):
+
+
+def _shape(number: str) -> str:
+    return re.sub(r"\d", "0", re.sub(r"\D", "A", number))
+
+
+def _check_strays(name: str, column: str, numbers: set[str], strays: list[Cell]) -> None:
+    """Raise if the cells with a number among words may be licences: there are many, or one has a licence's shape."""
+    if strays and len(strays) <= _STRAY_CELLS_ALLOWED:
+        shapes = {_shape(number) for number in numbers if len(number) >= _SHORTEST_TELLING_SHAPE}
+        strays = [cell for cell in strays if shapes.intersection(map(_shape, numbers_to_look_up(cell.text)))]
+    if strays:
+        more = f" So it has in {len(strays) - 1:,} more rows." if strays[1:] else ""
         raise BadInput(
-            f"{name}, {unreadable[0].position}: {column} holds something other than a licence number, such as words "
-            f"or a date, as it does in {len(unreadable) - 1:,} more rows. Leave only the number in each."
+            f"{name}, {strays[0].position}: {column} has words or a date where a number alone is expected.{more} "
+            "Leave only the number if the licence is valid, and else remove the row."
         )
 
 
@@ -81,7 +98,7 @@ def read_numbers(name: str, opener: Opener, place: Place, account: Account) -> l
             "does not keep. Name the column of licence numbers. If this is it, give it another header."
         )
     numbers: set[str] = set()
-    unreadable = []
+    strays = []
     for cell in column_cells(name, opener, place):
         if _ROUNDED.fullmatch(cell.text.strip()):
             raise BadInput(
@@ -92,12 +109,13 @@ def read_numbers(name: str, opener: Opener, place: Place, account: Account) -> l
         in_cell = numbers_in(cell.text)
         if not in_cell:
             account.reject(cell.line, f"{cell.position} has no licence number", "")
-            if re.search(r"\d", cell.text):
-                unreadable.append(cell._replace(text=""))
+            if numbers_to_look_up(start := cell.text[:_LONGEST_CELL]):
+                strays.append(cell._replace(text=start))
         elif numbers.issuperset(in_cell):
             account.duplicate += 1
         else:
             account.kept += 1
             numbers.update(in_cell)
-    _check_numbers(name, place.column, account, unreadable)
+    _check_column(name, place.column, account, len(strays))
+    _check_strays(name, place.column, numbers, strays)
     return sorted(numbers)

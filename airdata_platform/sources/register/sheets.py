@@ -19,7 +19,7 @@ from airdata_platform.sources.register.workbooks import is_xlsx, open_workbook
 
 MAX_LINES = 5_000_000
 """Italy's national register, the largest known, has under a million numbers."""
-_NAME_OF_NUMBERS = re.compile(r"(?=\D{1,60}$).*(licen|regist|permi|n[uú]m|(\b|_)(id|no|nr|code)(\b|_)|番号)", re.I)
+_NAME_OF_NUMBERS = re.compile(r"licen|regist|permi[ts]|number|(\b|_)(id|no|nr|num|code|n[uú]mero)(\b|_)|番号", re.I)
 
 
 class Cell(NamedTuple):
@@ -53,8 +53,9 @@ def _find_header(name: str, first_rows: Sequence[list[str]], column: str) -> _He
 
 
 def _no_such_column(name: str, column: str, first_rows: Iterable[list[str]]) -> BadInput:
-    cells = (cell.strip() for row in first_rows for cell in row if not re.search(f"[{SEPARATORS}]", cell))
-    likely = list(dict.fromkeys(filter(_NAME_OF_NUMBERS.match, cells)))[:5]
+    headers = (row for row in first_rows if not re.search(r"\d{3}", " ".join(row)))
+    cells = (cell.strip() for row in headers for cell in row if re.fullmatch(rf"[^\d{SEPARATORS}]{{1,60}}", cell))
+    likely = list(dict.fromkeys(filter(_NAME_OF_NUMBERS.search, cells)))[:5]
     hint = f"It has {', '.join(map(repr, likely))}." if likely else "Name the column as its header does."
     return BadInput(f"{name} has no column {column!r} in its first {LINES_SEARCHED} rows. {hint}")
 

@@ -6,7 +6,7 @@ from typing import Any
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition
-from airdata_platform.sources.interface import Source
+from airdata_platform.sources.interface import Concern, Rules, Source
 from airdata_platform.sources.register.deliveries import SOURCE_NAME, partition_of
 from airdata_platform.sources.register.parameters import PARAMETERS
 from airdata_platform.sources.register.tables import NUMBERS
@@ -36,28 +36,27 @@ def _describe(comparison: Mapping[str, Any]) -> str:
         f"{comparison['unconfirmed']:,} unconfirmed."
     )
     if not comparison["register_fits"]:
-        return (
+        return Concern(
             f"{line} Too few match for any to be called unregistered. If the column or the city is wrong, load it "
             f"again with the right column, or run `airdata withdraw register {comparison['register_city']} {day}`."
         )
     if comparison["too_far"]:
-        return f"{line} The dates are {comparison['days_apart']:,} days apart. Load a nearer register to confirm them."
+        days = comparison["days_apart"]
+        return Concern(f"{line} The dates are {days:,} days apart. Load a nearer register to confirm them.")
     return line
 
 
-def _comparison_lines(session: Session, *, only_doubts: bool = False) -> Iterator[str]:
-    """A line for each city that has a register, or only for those that need something done."""
-    columns = session.columns()
-    if ("airbnb", "dim_register") not in columns:
+def _comparison_lines(session: Session) -> Iterator[str]:
+    """A line for each city that has a register."""
+    tables = session.columns()
+    if ("airbnb", "dim_register") not in tables:
         return
-    comparisons = session.records(_COMPARISONS) if ("airbnb", "listing_register") in columns else []
-    for comparison in comparisons:
-        if not only_doubts or comparison["too_far"] or not comparison["register_fits"]:
-            yield _describe(comparison)
-    compared = {comparison[name].replace("-", "") for comparison in comparisons for name in ("city", "register_city")}
+    comparisons = session.records(_COMPARISONS) if ("airbnb", "listing_register") in tables else []
+    yield from map(_describe, comparisons)
+    compared = {comparison["city"].replace("-", "") for comparison in comparisons}
     for city in session.column("select distinct city from dim_register order by city"):
         if compared.isdisjoint({city.replace("-", ""), f"{city}city".replace("-", "")}):
-            yield f"{city} has a register, but no snapshot of that name. Load one with `airdata load airbnb {city}`."
+            yield Concern(f"{city} has a register, but no snapshot of that name. Run `airdata load airbnb {city}`.")
 
 
 class Register(Source):
@@ -78,22 +77,28 @@ class Register(Source):
         deliveries = raw.active()
         return {raw.partition: deliveries} if deliveries else {}
 
+    def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
+        return session.records("select city, register_date, numbers from dim_register order by city, register_date")
+
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
-        if not session:
-            return
-        registers: dict[str, list[str]] = {}
-        for city, day, numbers in session.rows("select city, register_date, numbers from dim_register order by 1, 2"):
-            registers.setdefault(city, []).append(f"{day} ({numbers:,} numbers)")
-        for city, dates in list(registers.items())[:_CITIES_SHOWN]:
-            yield f"{city}: {', '.join(dates[-3:])}{f', and {len(dates) - 3:,} earlier' if dates[3:] else ''}"
-        if len(registers) > _CITIES_SHOWN:
-            yield f"and {len(registers) - _CITIES_SHOWN:,} more cities: see dim_register"
-        yield from list(_comparison_lines(session))[:_CITIES_SHOWN]
+        if session:
+            for held in self.holdings(home, session):
+                yield f"{held['city']} {held['register_date']}: {held['numbers']:,} numbers"
+            yield from _comparison_lines(session)
+
+    def summary(self, home: Home, session: Session) -> Iterable[str]:
+        sql = "select city, count(*), max(register_date) from dim_register group by city order by city"
+        return [f"{city}: the newest of {count:,} is of {day}" for city, count, day in session.rows(sql)]
+
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        return Rules({}, kept_in_raw=["each register's city and date, and the column and sheets of its numbers"])
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
+        """After a register, how each city compares. After a snapshot, only what needs something done."""
         if loaded not in (self.name, "airbnb"):
             return ()
-        return list(_comparison_lines(session, only_doubts=loaded != self.name))[:_CITIES_SHOWN]
+        lines = [line for line in _comparison_lines(session) if loaded == self.name or isinstance(line, Concern)]
+        return lines[:_CITIES_SHOWN]
 
 
 SOURCE = Register()

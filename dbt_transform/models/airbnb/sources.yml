@@ -145,7 +145,7 @@ sources:
         or national number is not one.
     - name: license_numbers
       data_type: varchar
-      description: All the local numbers in that form, with a space between them.
+      description: All the local numbers in that form, however short, between spaces.
     - name: other_license_status
       data_type: varchar
       description: Like `license_status`, for the field's provincial or national part.
