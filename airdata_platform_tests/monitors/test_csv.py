@@ -136,6 +136,13 @@ def test_a_file_that_states_everything_needs_no_option(airdata, tmp_path):
     assert staged(airdata, "high-street")["sites"][0]["city"] == "Aberdeen"
 
 
+@pytest.mark.parametrize(("separator", "mark"), [(";", ","), ("\t", "."), (", ", ".")])
+def test_a_uk_air_file_that_was_saved_again(airdata, tmp_path, separator, mark):
+    content = uk_air("01-02-2016,01:00,12.900,R").replace(",", separator).replace("12.900", f"12{mark}900")
+    load(airdata, write(tmp_path / "a.csv", content), at=AT)
+    assert values(airdata, "sample-site") == {"2016-02-01 00": 12.9}
+
+
 def test_a_uk_air_file_states_its_name_and_clock_but_not_its_position(airdata, tmp_path):
     path = write(tmp_path / "download", uk_air("01-02-2016,01:00,-1.500,R", "01-02-2016,24:00,7.300,P"))
     with pytest.raises(AirdataError, match=r"where the monitor stands\. Give --at LAT,LON\.$"):

@@ -30,6 +30,7 @@ def test_load_correct_drop_withdraw_and_rebuild(airdata, tmp_path, monkeypatch):
     status = airdata("status").out
     assert "well-s-road: 2018-01-01 to 2019-01-01, 2 hours of PM2.5" in status
     assert "inbox/monitors/stray.csv: stray.csv does not say where" in status
+    assert f"well-s-road was loaded at {AT}, in UTC with the hour ending" in " ".join(airdata("cite").out.split())
 
     airdata("withdraw", "monitors", "Well's Road", "2019.csv")
     before = airdata.tables()

@@ -92,6 +92,12 @@ def test_a_new_version_of_a_file_corrects_it_and_leaves_no_shifted_hour(airdata,
     assert values(airdata) == {"2018-01-01 05": 1, "2018-01-01 06": 2, "2018-01-01 07": 3}
 
 
+def test_a_zone_that_a_file_stated_does_not_pass_to_its_next_version(airdata, tmp_path):
+    load(airdata, write(tmp_path / "road.csv", plain("2018-01-01 05:00+02:00,1")), at=AT, hours="ending")
+    with pytest.raises(AirdataError, match="does not say its time zone"):
+        load(airdata, write(tmp_path / "road.csv", plain("2018-01-01 06:00,1")))
+
+
 def test_a_correction_that_reaches_only_some_files_is_pointed_out(airdata, tmp_path):
     for year in (2018, 2019):
         write(tmp_path / "in" / f"{year}.csv", plain(f"{year}-01-01 05:00,1"))

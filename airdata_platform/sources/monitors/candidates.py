@@ -96,7 +96,7 @@ def refuse_mixed_monitors(candidates: Sequence[Candidate], given: Given) -> None
     codes = sorted({each.stated.code for each in candidates if each.stated.code and "/" not in each.stated.code})
     if given.name and codes[1:]:
         raise _mixed(codes[0], codes[1])
-    monitors = sorted({candidate.monitor for candidate in candidates})
+    monitors = _unplaced(candidates) or sorted({candidate.monitor for candidate in candidates})
     if given.position and monitors and not taker_of_position(candidates):
         raise _mixed(monitors[0], monitors[1], " If they are one monitor's, give it a name.")
     for one, other in combinations([each for each in candidates if each.values is not None], 2):
@@ -107,6 +107,11 @@ def refuse_mixed_monitors(candidates: Sequence[Candidate], given: Given) -> None
 def taker_of_position(candidates: Sequence[Candidate]) -> str | None:
     """The monitor that a given position is meant for: the only one, or the only one that states none."""
     monitors = {candidate.monitor for candidate in candidates}
-    if len(monitors) > 1:
-        monitors -= {candidate.monitor for candidate in candidates if candidate.stated.position}
-    return monitors.pop() if len(monitors) == 1 else None
+    takers = _unplaced(candidates) or list(monitors)
+    return takers[0] if len(takers) == 1 else None
+
+
+def _unplaced(candidates: Sequence[Candidate]) -> list[str]:
+    """The monitors of which no file states the position."""
+    placed = {candidate.monitor for candidate in candidates if candidate.stated.position}
+    return sorted({candidate.monitor for candidate in candidates} - placed)

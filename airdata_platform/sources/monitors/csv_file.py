@@ -156,6 +156,7 @@ class CsvMonitorFile:
     def _numbers(self, texts: pd.Series) -> pd.Series:
         distinct = texts.drop_duplicates()
         spelling = Spelling(self._layout.file.separator, distinct.tolist, list)
+        spelling.ungrouped = self.stated.network == UK_AIR
         numbers = {}
         for line, text in distinct.items():
             try:

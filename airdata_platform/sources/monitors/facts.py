@@ -32,11 +32,20 @@ class Facts:
     timezone: str | None = None
     hours: str | None = None
     """Whether a row's time is that of its hour `ending` or `beginning`."""
-    clock_was_stated: bool = False
+    given_timezone: str | None = None
+    given_hours: str | None = None
+    """These two repeat what came from the user and not from the file. Only they pass on to its next version."""
 
     @property
     def clock(self) -> tuple[str | None, str | None]:
         return self.timezone, self.hours
+
+    @property
+    def given_clock(self) -> str:
+        """In words, such as `in UTC with the hour ending`. Empty if the file states its own."""
+        zone = f"in {self.given_timezone}" if self.given_timezone else ""
+        hours = f"with the hour {self.given_hours}" if self.given_hours else ""
+        return f"{zone} {hours}".strip()
 
 
 @dataclass(frozen=True)

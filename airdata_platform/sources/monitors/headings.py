@@ -187,7 +187,7 @@ def _stated_site(above: list[list[str]]) -> tuple[str | None, Position | None]:
 
 
 def _names_site(cells: list[str]) -> bool:
-    return len(cells) > 2 and not cells[0] and not cells[1] and bool(cells[2].strip())
+    return len(cells) > 2 and not (cells[0] + cells[1]).strip() and bool(cells[2].strip())
 
 
 def _issue_day(preamble: str) -> datetime | None:
@@ -205,7 +205,7 @@ def read_layout(name: str, opener: Opener) -> Layout:
     timezone, hours = _stated_clock([file.header[index] for index in moment], preamble)
     stated = Facts(OTHER, timezone=timezone, hours=hours)
     if re.search("all data GMT hour ending", preamble, re.IGNORECASE):
-        site, position = _stated_site(list(csv.reader(lines_above, delimiter=file.separator)))
+        site, position = _stated_site(list(csv.reader(lines_above, delimiter=file.separator, skipinitialspace=True)))
         stated = Facts(UK_AIR, site, site, position=position, timezone=timezone, hours=hours)
 
     def columns(pattern: re.Pattern[str]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,10 +33,11 @@ def facts_as_json(facts: Facts) -> str:
 
 def held_file(raw: RawPartition, delivery: Delivery) -> HeldFile:
     key = raw.key(delivery.files[1])
-    fields = read_json(raw.lake, key)
-    if fields is None:
+    stored = read_json(raw.lake, key)
+    if stored is None:
         raise AirdataError(f"{raw.lake.address(key)} is missing. Restore it from a backup.")
-    return HeldFile(delivery, Facts(**fields | {"position": tuple(fields["position"])}))
+    known = {field.name: stored[field.name] for field in fields(Facts) if field.name in stored}
+    return HeldFile(delivery, Facts(**known | {"position": tuple(stored["position"])}))
 
 
 def held_files(lake: Lake) -> dict[str, list[HeldFile]]:

@@ -102,16 +102,12 @@ class Planner:
         stated, given, held = candidate.stated, self._given, self._held.get(candidate.monitor, [])
         earlier = _same_bytes(held, candidate) or [file for file in held if file.file.name == candidate.file.name]
         if self._into and not earlier:
-            earlier = [
-                file for file in held if file.facts.network == stated.network and not file.facts.clock_was_stated
-            ]
-        timezone, hours = earlier[-1].facts.clock if earlier else (None, None)
-        facts = replace(
-            stated,
-            timezone=stated.timezone or given.timezone or timezone,
-            hours=stated.hours or given.hours or hours,
-            clock_was_stated=bool(stated.timezone or stated.hours),
-        )
+            earlier = [file for file in held if file.facts.network == stated.network and file.facts.given_clock]
+        before = earlier[-1].facts if earlier else Facts()
+        timezone = None if stated.timezone else given.timezone or before.given_timezone
+        hours = None if stated.hours else given.hours or before.given_hours
+        facts = replace(stated, timezone=stated.timezone or timezone, hours=stated.hours or hours)
+        facts = replace(facts, given_timezone=timezone, given_hours=hours)
         if given.timezone not in (None, facts.timezone) or given.hours not in (None, facts.hours):
             self._plan.remarks.append(f"{candidate.file.name} states its own clock, which is used.")
         return facts

@@ -2,15 +2,26 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
+from typing import Any
 
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery
-from airdata_platform.sources.interface import Source
-from airdata_platform.sources.monitors.held import SOURCE_NAME, held_files, monitor_called
+from airdata_platform.sources.interface import Rules, Source
+from airdata_platform.sources.monitors.held import SOURCE_NAME, HeldFile, held_files, identity_of, monitor_called
 from airdata_platform.sources.monitors.tables import TABLES
 from airdata_platform.warehouse.base import Session
 
 _MONITORS_SHOWN = 8
+_HOLDINGS = "select monitor_id, first_hour_utc, last_hour_utc, pm2_5_hours, pm10_hours from dim_monitor order by 1"
+
+
+def _given_for(held: Sequence[HeldFile]) -> list[str]:
+    """In words, the position and the clocks that a monitor's files did not state themselves."""
+    words = []
+    if any(file.facts.position_was_given for file in held):
+        words.append("at {},{}".format(*identity_of(held).position))
+    current = {file.file.sha256: file.facts for file in held}.values()
+    return words + sorted({facts.given_clock for facts in current if facts.given_clock})
 
 
 class Monitors(Source):
@@ -30,6 +41,15 @@ class Monitors(Source):
     version = 1
     tables = TABLES
 
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        """The positions and clocks that were given for the published monitors."""
+        held, published = held_files(home.lake), session.column("select monitor_id from dim_monitor order by 1")
+        given = {monitor: _given_for(held[monitor]) for monitor in published if monitor in held}
+        return Rules({}, [f"{monitor} was loaded {', '.join(words)}" for monitor, words in given.items() if words])
+
+    def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
+        return session.records(_HOLDINGS)
+
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         """The words are monitors, or one monitor and some of its files."""
         held = held_files(home.lake)
@@ -45,9 +65,7 @@ class Monitors(Source):
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         if not session:
             return
-        rows = session.rows(
-            "select monitor_id, first_hour_utc, last_hour_utc, pm2_5_hours, pm10_hours from dim_monitor order by 1"
-        )
+        rows = session.rows(_HOLDINGS)
         for monitor, first, last, pm2_5_hours, pm10_hours in rows[:_MONITORS_SHOWN]:
             period = f"{first:%Y-%m-%d} to {last:%Y-%m-%d}, " if first else ""
             yield f"{monitor}: {period}{pm2_5_hours:,} hours of PM2.5 and {pm10_hours:,} of PM10"

@@ -63,10 +63,10 @@ def _settle(account: Account, own: pd.DataFrame, winners: pd.DataFrame) -> None:
 
 def _note_other_clocks(files: Sequence[HeldFile], accounts: Mapping[int, Account]) -> None:
     """Say so if a monitor's files were given different clocks, since a correction may have reached only some."""
-    given = {file.file.name: file for file in files if not file.facts.clock_was_stated}.values()
+    given = {file.file.name: file for file in files if file.facts.given_clock}.values()
     if len({file.facts.clock for file in given}) > 1:
         for file in given:
-            note = f"read as {file.facts.timezone} with the hour {file.facts.hours}, unlike another file of its monitor"
+            note = f"read {file.facts.given_clock}, unlike another file of its monitor"
             accounts[file.delivery.number].notes.append(note)
 
 
