@@ -14,6 +14,8 @@ from airdata_platform.sources.sensors.settings import sensor_settings
 from airdata_platform_tests.airbnb.files import listing, night, serve_site, snapshot
 from airdata_platform_tests.bookings import files as operator
 from airdata_platform_tests.driver import ROOT, Airdata
+from airdata_platform_tests.monitors import networks
+from airdata_platform_tests.monitors.files import plain
 from airdata_platform_tests.sensors.files import STUTTGART, file, serve_day, wobbling, write
 
 # The cloud pages need servers, and have their own suite.
@@ -44,6 +46,10 @@ def test_commands_queries_and_scripts_run(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     airdata = Airdata(tmp_path / "airdata", AIRDATA_AIRBNB_SITE=server.url, AIRDATA_SENSORS_ARCHIVE=server.url)
+    (tmp_path / "wellington-road.csv").write_text(plain("2023-06-01 01:00,5"))
+    networks.serve_eea(server)
+    networks.serve_uk_air(server)
+    airdata.environment |= networks.addresses(server)
 
     commands = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
     # `ui` runs until it is stopped; the operations suite starts it.
