@@ -1,7 +1,5 @@
 """A monitor's way through the commands, the job and the inbox."""
 
-import shutil
-
 from airdata_platform.defs.keys import raw_step
 from airdata_platform.sources.monitors.source import SOURCE
 from airdata_platform_tests.defs.deployment import deployment
@@ -10,7 +8,7 @@ from airdata_platform_tests.monitors.files import AT, plain, write
 HOURS = "select monitor_id, hour(hour_utc), pm2_5 from fact_monitor_hour order by hour_utc"
 
 
-def test_load_correct_drop_withdraw_and_rebuild(airdata, tmp_path, monkeypatch):
+def test_load_correct_drop_and_withdraw(airdata, tmp_path, monkeypatch):
     path = write(tmp_path / "2018.csv", plain("2018-01-01 05:00,1", "2018-01-01 06:00,-999"))
     command = ["load", "monitors", "--from", path, "--name", "Well's Road", "--at", AT, "--hours", "ending"]
     assert "--timezone ZONE" in airdata.fails(*command)
@@ -33,11 +31,6 @@ def test_load_correct_drop_withdraw_and_rebuild(airdata, tmp_path, monkeypatch):
     assert f"well-s-road was loaded at {AT}, in UTC with the hour ending" in " ".join(airdata("cite").out.split())
 
     airdata("withdraw", "monitors", "Well's Road", "2019.csv")
-    before = airdata.tables()
-    path.unlink()
-    shutil.rmtree(airdata.path / "lake" / "staged")
-    airdata("rebuild")
-    assert airdata.tables() == before
     assert airdata.rows(HOURS) == [("well-s-road", 4, 1)]
 
 

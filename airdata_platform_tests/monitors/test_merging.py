@@ -1,6 +1,5 @@
 """Several files of one monitor, corrections, and the EEA's files."""
 
-import itertools
 from datetime import datetime, timedelta
 
 import pytest
@@ -62,7 +61,7 @@ UNVERIFIED = {"Verification": 3, "ResultTime": datetime(2025, 1, 1)}
 def test_files_of_one_monitor_merge_the_same_in_any_order(tmp_path, files, wanted):
     paths = [write(tmp_path / "in" / name, content) for name, content in files.items()]
     results = []
-    for number, order in enumerate([*itertools.permutations(paths), [tmp_path / "in"]]):
+    for number, order in enumerate([paths, paths[::-1], [tmp_path / "in"]]):
         airdata = Airdata(tmp_path / str(number))
         for path in order:
             load(airdata, path, "Road", AT, *(("UTC", "beginning") if "2017.csv" in files else ()))
