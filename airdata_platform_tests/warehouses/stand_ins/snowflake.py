@@ -28,7 +28,7 @@ from airdata_platform_tests.warehouses.stand_ins.faults import Faults
 
 # The package has a function of the same name.
 fake = import_module("fakesnow.server")
-_STRING = r"'(?:[^'\\]|\\.)*'"
+_STRING = r"(?:'(?:[^'\\]|\\.)*'|\$\$[^$]*\$\$)"
 _TEMPORARY = re.compile(r"create or replace\s+temporary\s+(table|view)\s+(\S+)")
 
 
@@ -52,10 +52,14 @@ def _merge_from_source(sql):
 
 def _comment_statements(sql):
     """DuckDB's statements for one of Snowflake's that sets comments."""
-    if table := re.fullmatch(rf"comment on ((?:table|view) \S+) is ({_STRING})", sql):
+    flags = re.IGNORECASE | re.DOTALL
+    # dbt ends each statement with a comment that names its model.
+    sql = re.sub(r'/\* \{"app": "dbt".*?\*/', "", sql).strip().removesuffix(";").strip()
+    column = rf'("\w+") comment ({_STRING})'
+    if table := re.fullmatch(rf"comment on ((?:table|view) \S+) is ({_STRING})", sql, flags):
         comments = [table.groups()]
-    elif columns := re.fullmatch(rf'alter (?:table|view) (\S+) alter (?:"\w+" comment {_STRING}(?:, |$))+', sql):
-        pairs = re.findall(rf'("\w+") comment ({_STRING})', sql)
+    elif columns := re.fullmatch(rf"alter\s+(?:table|view) (\S+) alter(?:\s+{column}\s*(?:,|$))+", sql, flags):
+        pairs = re.findall(column, sql, flags)
         comments = [(f"column {columns[1]}.{name}", text) for name, text in pairs]
     else:
         return []
