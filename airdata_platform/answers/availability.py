@@ -14,9 +14,6 @@ from airdata_platform.sources import registry
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
-MINE = "mine"
-"""Stands for the user where a source's name would: the owner of their queries and models, and their schema."""
-
 _STRINGS_AND_COMMENTS = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
 _TABLE_READ = re.compile(r'\b(?:from|join)\s+((?:[\w"]+\.)*[\w"]+)')
 _SUBQUERY_NAME = re.compile(r"\b(\w+)\s+as\s*\(")

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from airdata_platform.answers.availability import MINE
 from airdata_platform.answers.citation import held_sources
 from airdata_platform.answers.dictionary import Entry, entries
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Source
 from airdata_platform.tables.ledger import LOADS

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from airdata_platform.answers import query_text
-from airdata_platform.answers.availability import MINE, Published, not_loaded_message, sources_behind, tables_read
+from airdata_platform.answers.availability import Published, not_loaded_message, sources_behind, tables_read
 from airdata_platform.answers.place_names import PLACE_COLUMNS, with_stored_names
 from airdata_platform.answers.query_parameters import (
     Given,
@@ -25,6 +25,7 @@ from airdata_platform.answers.query_parameters import (
 from airdata_platform.answers.query_text import Declaration
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.reading.typed import choose
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Parameter, Values

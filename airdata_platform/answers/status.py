@@ -8,14 +8,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from airdata_platform.answers.availability import MINE
 from airdata_platform.answers.citation import is_generated
 from airdata_platform.answers.queries import named_queries
 from airdata_platform.home import Home
 from airdata_platform.lake.problems import MODELS, Problem, read_problems
 from airdata_platform.lake.raw import Delivery, RawPartition, last_of_each_subject, raw_partitions, stray_manifests
 from airdata_platform.pipeline import state
-from airdata_platform.pipeline.dbt.project import SHARED
+from airdata_platform.pipeline.dbt.project import MINE, SHARED
+from airdata_platform.pipeline.mine.plan import plan_models
+from airdata_platform.pipeline.mine.project import has_models, user_project
 from airdata_platform.sources import registry
 from airdata_platform.sources.inbox import InboxFolder
 from airdata_platform.sources.interface import Concern, Source
@@ -84,10 +85,12 @@ class Status:
             steps.append("repeat the load that was cut off, or `airdata rebuild`")
         if "not_in_raw" in kinds:
             steps.append("restore the raw files that are missing, or give their rows up with `airdata rebuild`")
-        if self.outdated:
+        if set(self.outdated) - {MINE}:
             steps.append("the models or their settings have changed: repeat any load, or `airdata rebuild`")
         if self.own_problems:
             steps.append("correct those of your own files that are named above")
+        if MINE in self.outdated:
+            steps.append("`airdata build`, since your own models are out of date")
         if steps:
             return steps
         return ["`airdata query` lists the named queries" if self.checks else _FIRST_STEP]
@@ -188,6 +191,15 @@ def _own_problems(home: Home) -> Iterator[Finding]:
     yield from (Finding("unreadable", None, query.problem) for query in named_queries(home).values() if query.problem)
 
 
+def _outdated(home: Home, session: Session) -> list[str]:
+    owners = state.outdated(home, session, registry.every())
+    if has_models(home):
+        project = user_project(home, registry.NAMES)
+        if plan_models(home, session, registry.every(), project).has_work or project.faults:
+            owners.append(MINE)
+    return owners
+
+
 def _disk_bytes(home: Home) -> dict[str, int]:
     sizes = {name: sum(home.lake.sizes(name).values()) for name in ("raw", "staged")}
     files = [*home.path.glob("*.duckdb"), *home.path.glob("build/*.duckdb")]
@@ -208,6 +220,6 @@ def read_status(home: Home) -> Status:
             shared_problems=[_failure(problem) for problem in read_problems(home.lake, SHARED)],
             own_problems=list(_own_problems(home)),
             checks=state.check_results(session) if session else [],
-            outdated=state.outdated(home, session, registry.every()) if session else [],
+            outdated=_outdated(home, session) if session else [],
             disk_bytes=_disk_bytes(home),
         )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.sources.terminal import HomeOption
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def print_answer(answer: "Answer", output: Format) -> None:
 
 def first_step(chosen: "NamedQuery | None", home: "Home") -> str:
     """What to do when nothing is loaded yet."""
-    from airdata_platform.answers.availability import MINE, not_loaded_message
+    from airdata_platform.answers.availability import not_loaded_message
 
     step = "Start with `airdata load airbnb CITY`."
     if chosen and chosen.source != MINE:

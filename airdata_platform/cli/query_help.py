@@ -4,8 +4,8 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from airdata_platform.answers.availability import MINE
 from airdata_platform.answers.queries import NamedQuery
+from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Parameter
 from airdata_platform.warehouse.base import Result

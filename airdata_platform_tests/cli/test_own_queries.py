@@ -8,9 +8,10 @@ from datetime import date, datetime
 import pytest
 from markdown_it import MarkdownIt
 
-from airdata_platform.answers.availability import MINE, Published, sources_behind
+from airdata_platform.answers.availability import Published, sources_behind
 from airdata_platform.answers.queries import NamedQuery, find_query, named_queries, run_sql
 from airdata_platform.errors import AirdataError
+from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.warehouse.duckdb import DuckDBSession
 from airdata_platform.warehouse.duckdb_engine import connect
 from airdata_platform_tests.driver import Airdata

@@ -31,12 +31,14 @@ def test_a_load_builds_the_models_and_nothing_is_built_twice(built):
     assert built.value("select listings from total") == 3
     assert built.value("select comment from duckdb_tables() where table_name = 'host_sizes'") == "A host's listings."
     assert "Nothing to build" in built("build").err
+    assert "`airdata build`" not in built("status").out
 
 
 def test_an_edit_builds_only_what_it_affects_and_a_removed_model_goes(home):
     edited = "{{ config(materialized='incremental') }} select 7 as listing_id from {{ ref('dim_snapshot') }}"
     write(home.path / "models", {"seen.sql": edited, "wards.csv": "ward,homes\nEast,12\n"})
     (home.path / "models" / "total.sql").unlink()
+    assert "`airdata build`" in home("status").out
     said = home("build").err
     assert "airbnb" not in said and "host_sizes" not in said
     assert home.tables(["mine"]) == {

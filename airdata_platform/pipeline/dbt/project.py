@@ -12,7 +12,7 @@ FOLDERS = ("models", "macros", "snapshots", "tests")
 SHARED = "shared"
 """The owner of the models that need several sources, or name none. Every other model is owned by its source."""
 MINE = "mine"
-"""The owner and the schema of the user's own models and frames."""
+"""Stands for the user where a source's name would: the owner of their models, frames and queries, and their schema."""
 
 Files = dict[str, bytes]
 """The content of each file, by its path within a dbt project."""
