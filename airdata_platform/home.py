@@ -66,7 +66,7 @@ class Home:
         settings = Settings.read({name: value for name, value in self._file.items() if name not in self.section_names})
         if self.is_demo:
             # Generated rows must never reach a user's lake or warehouse, whatever the environment says.
-            settings = Settings.model_construct()
+            settings = Settings.model_construct(definitions=settings.definitions)
         return settings.model_copy(update=self._overrides)
 
     def section(self, name: str, model: type[S]) -> S:

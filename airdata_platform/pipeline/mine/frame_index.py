@@ -1,5 +1,6 @@
 """Which frames the lake keeps, and their columns. Quick commands read this, so it imports no data library."""
 
+import time
 from collections.abc import Mapping
 
 from airdata_platform.lake.base import Lake, read_json, write_json
@@ -11,6 +12,7 @@ from airdata_platform.warehouse.base import Session
 FrameColumns = Mapping[str, Type | None]
 """Each column's type, in order. None is for a column that has had only nulls so far."""
 _FOLDER, _COLUMNS = f"{MINE}/frames", "columns.json"
+_LAST_STORED = f"{_FOLDER}/last_stored.json"
 
 
 def frame_folder(name: str) -> str:
@@ -29,6 +31,13 @@ def read_columns(lake: Lake, name: str) -> FrameColumns:
 def write_columns(lake: Lake, name: str, columns: FrameColumns) -> None:
     kinds = {column: kind.value if kind else None for column, kind in columns.items()}
     write_json(lake, f"{frame_folder(name)}/{_COLUMNS}", kinds)
+    write_json(lake, _LAST_STORED, time.time())
+
+
+def last_stored(lake: Lake) -> float | None:
+    """When any frame was last stored."""
+    stored: float | None = read_json(lake, _LAST_STORED)
+    return stored
 
 
 def unaccounted_tables(lake: Lake, session: Session) -> list[str]:

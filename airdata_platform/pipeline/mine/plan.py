@@ -16,7 +16,7 @@ from airdata_platform.lake.raw import hash_of
 from airdata_platform.pipeline import state
 from airdata_platform.pipeline.dbt.graph import Graph
 from airdata_platform.pipeline.dbt.project import MINE, SHARED
-from airdata_platform.pipeline.mine.frame_index import stored_frames
+from airdata_platform.pipeline.mine.frame_index import last_stored, stored_frames
 from airdata_platform.pipeline.mine.project import UserProject
 from airdata_platform.pipeline.source import Declared
 from airdata_platform.tables.ledger import MINE_BUILT
@@ -87,7 +87,7 @@ def _needs(graph: Graph, nodes: Collection[str]) -> set[str]:
 
 
 def _may_read_anything(graph: Graph, nodes: Collection[str]) -> bool:
-    """Whether one of these reads something whose source is not known: an `ops` table, or a table without `ref`."""
+    """Whether one of these reads something whose source is not known: an `ops` table, or any without `ref`."""
     roots = [node for node in nodes if not graph.manifest["parent_map"].get(node) and not node.startswith("seed.")]
     return any(node not in graph.models or not graph.models[node].needs for node in roots)
 
@@ -130,7 +130,7 @@ def plan_models(home: Home, session: Session, sources: Sequence[Declared], proje
     if graph is None:
         return plan
     settings, relations, frames = state.built_settings(session), session.relations(), stored_frames(home.lake)
-    states = _source_states(session, settings)
+    states = _source_states(session, settings) | {MINE: hash_of(last_stored(home.lake))}
     ready = set(settings).difference(state.outdated(home, session, sources), state.unbuilt_partitions(session))
     withdrawals = {source.name: read_json(home.lake, _withdrawal_key(source.name)) for source in sources}
     built = _built_stamps(session, relations)
@@ -147,8 +147,8 @@ def plan_models(home: Home, session: Session, sources: Sequence[Declared], proje
         if not needs <= ready:
             plan.waiting[node] = sorted(needs - ready)
             continue
-        read = sorted(withdrawals if _may_read_anything(graph, lineage) else needs)
-        code = hash_of(_code(graph, lineage), [withdrawals[name] for name in read if withdrawals[name]])
+        read = sorted({*withdrawals, MINE} if _may_read_anything(graph, lineage) else needs)
+        code = hash_of(_code(graph, lineage), [withdrawals[name] for name in read if withdrawals.get(name)])
         comments = (model.description, model.columns) if model else None
         stamp = plan.stamps[node] = Stamp(code, hash_of([states.get(name) for name in read], comments))
         last = plan.last_stamps.get(node)
