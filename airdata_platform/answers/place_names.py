@@ -12,7 +12,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.reading.typed import choose, choose_city
 from airdata_platform.warehouse.base import Session
 
-PLACE_COLUMNS = ("city", "neighbourhood", "country")
+_PLACE_COLUMNS = ("city", "neighbourhood", "country")
 _LISTS_OF_PLACES = ("dim_snapshot", "dim_neighbourhood", "dim_location")
 """Small tables that have every place that is loaded."""
 
@@ -21,7 +21,7 @@ def with_stored_names(session: Session, sql: str, typed: Mapping[str, Any]) -> d
     """The typed values, with each one that `sql` compares with a column of places as that column has it."""
     values = dict(typed)
     for parameter, text in typed.items():
-        for column in PLACE_COLUMNS:
+        for column in _PLACE_COLUMNS:
             if isinstance(text, str) and text and _compares(sql, column, parameter):
                 values[parameter] = _stored_name(session, sql, column, text)
     return values

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from airdata_platform.answers import query_text
 from airdata_platform.answers.availability import Published, not_loaded_message, sources_behind, tables_read
-from airdata_platform.answers.place_names import PLACE_COLUMNS, with_stored_names
+from airdata_platform.answers.place_names import with_stored_names
 from airdata_platform.answers.query_parameters import (
     Given,
     as_typed,
@@ -33,6 +33,8 @@ from airdata_platform.warehouse.base import QueryError, Result, Session, placeho
 
 _REMARKS = ("note", "why_null")
 """Columns of the sources' queries that say why a figure is null, and are null themselves otherwise."""
+_SAME_IN_EVERY_SOURCE = ("start", "end", "snapshot", "lat", "lon", "km")
+"""Parameters that a user's query gets even if it reads no table of the source that declares them."""
 
 T = TypeVar("T")
 Fetch = Callable[[Session, str, Sequence[Values]], T]
@@ -75,10 +77,10 @@ class NamedQuery:
             return declared_by_sources(names, [self.source])
         sources = sources_behind(tables_read(query_text.every_branch(self.sql)), self.home)
         if sources:
-            # The cities in an operator's bookings are not those of Inside Airbnb.
+            # The cities and nights of an operator's bookings are not those of Inside Airbnb.
             theirs = {parameter.name for source in sources for parameter in registry.get(source).parameters}
-            names -= set(PLACE_COLUMNS) - theirs
-        return [parameter for parameter in declared_by_sources(names, sources) if parameter.is_general]
+            names &= theirs.union(_SAME_IN_EVERY_SOURCE)
+        return declared_by_sources(names, sources, only_general=True)
 
     @cached_property
     def parameters(self) -> list[Parameter]:

@@ -37,7 +37,9 @@ def as_typed(value: Any) -> str | None:
     return None if value is None else str(value)
 
 
-def declared_by_sources(names: Collection[str], preferred: Sequence[str]) -> list[Parameter]:
+def declared_by_sources(
+    names: Collection[str], preferred: Sequence[str], *, only_general: bool = False
+) -> list[Parameter]:
     """The sources' parameters of these names, looked up in the `preferred` sources first, in the order to resolve.
 
     A parameter may use the values of those that its source declares before it, and a preferred source's may use
@@ -46,7 +48,8 @@ def declared_by_sources(names: Collection[str], preferred: Sequence[str]) -> lis
     chosen: dict[str, Parameter] = {}
     suppliers = []
     for source in map(registry.get, dict.fromkeys([*preferred, *registry.NAMES])):
-        wanted = {p.name: p for p in source.parameters if p.name in names and p.name not in chosen}
+        offered = [parameter for parameter in source.parameters if parameter.is_general or not only_general]
+        wanted = {p.name: p for p in offered if p.name in names and p.name not in chosen}
         if wanted:
             chosen |= wanted
             suppliers.append(source)

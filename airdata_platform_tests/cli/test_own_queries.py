@@ -78,6 +78,11 @@ def test_known_parameters_work_without_a_city_and_a_type_makes_a_name_the_users(
     ]
 
 
+def test_a_name_of_another_sources_is_plain_text(mine):
+    save(mine, "q.sql", "select distinct :nights as nights, :start as first from obt")
+    assert mine.ask("q", nights="400", start="2024") == [{"nights": "400", "first": "2024-01-01"}]
+
+
 def test_a_users_query_keeps_its_name_and_ours_stays_within_reach(mine):
     ours = mine.ask("prices")
     save(mine, "Prices.sql", "select 1 as one")
@@ -174,6 +179,18 @@ def test_a_query_shows_more_once_a_source_is_published(demo, public_tables):
         query.run(public_tables, {"country": "Germany"})
     with demo.home.warehouse.reader() as session:
         assert list(query.run(session, {"country": "Germany"}).rows) == [(1, "DE")]
+
+
+def test_a_snapshot_is_not_guessed_among_several_cities(public_tables):
+    public_tables.execute(
+        "create or replace table dim_snapshot as "
+        "from (values ('boston', date '2024-06-22'), ('seattle', date '2024-06-24')) as held(city, snapshot_date)"
+    )
+    query = NamedQuery("q", MINE, "select city from dim_snapshot where snapshot_date = :snapshot")
+    assert list(query.run(public_tables, {"snapshot": "2024-06-22"}).rows) == [("boston",)]
+    for given in ({}, {"snapshot": "2024-06"}):
+        with pytest.raises(AirdataError, match="Each city has its own snapshots"):
+            query.run(public_tables, given)
 
 
 def test_the_source_that_is_missing_is_named(public_tables):

@@ -35,7 +35,7 @@ def _city(session: Session, typed: str | None, _: Values) -> str:
 
 def _in_city(values: Values) -> str:
     """SQL that keeps to the query's city. A user's query may have none."""
-    return " where city = :city" if "city" in values else ""
+    return " where city = :city" if values.get("city") else ""
 
 
 def _neighbourhood(session: Session, typed: str | None, values: Values) -> str | None:
@@ -57,12 +57,15 @@ def _snapshot_dates(session: Session, values: Values) -> list[date]:
 def _snapshot(session: Session, typed: str | None, values: Values) -> date:
     """The snapshot of a date, the last of a month, or else the city's newest."""
     days = _snapshot_dates(session, values)
+    in_month = [day for day in days if f"{day:%Y-%m}" == typed]
+    needs_a_city = not typed or in_month
+    if needs_a_city and not values.get("city") and session.column("select distinct city from dim_snapshot")[1:]:
+        raise AirdataError("Each city has its own snapshots. Use :city in the query, or give --param snapshot=DATE.")
     if not typed:
         return days[-1]
-    in_month = [day for day in days if f"{day:%Y-%m}" == typed]
     day = in_month[-1] if in_month else as_date("snapshot", typed)
     if day not in days:
-        place = values.get("city", "The warehouse")
+        place = values.get("city") or "The warehouse"
         raise AirdataError(f"{place} has no snapshot of {day}. Held: {', '.join(map(str, days))}.")
     return day
 
