@@ -12,8 +12,9 @@ from airdata_platform.answers.citation import Citation, CitedSource, Inputs
 _WIDTH = 100
 _HASH_DIGITS = 16
 _SUBJECTS_LISTED = 4
-_LINES_OF_A_KIND = 6
-"""On a screen, a source gets this many lines for its cities, and as many for its rules."""
+_SCREEN_ROWS = 40
+_LINES_OF_A_KIND = (16, 8, 4, 2)
+"""The lines that a source gets for its cities, and again for its rules. The first that fits a screen is taken."""
 _KEYS_BEFORE_A_VALUE = 3
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_"},
@@ -63,9 +64,9 @@ def _inputs_line(inputs: Inputs, *, all_dates: bool = False) -> str:
     return f"{f'{inputs.city}: ' if inputs.city else ''}{subjects}; {files}"
 
 
-def _short_inputs_lines(source: CitedSource) -> list[str]:
-    """A line for each city or, if there are many, one for all."""
-    if len(source.inputs) <= _LINES_OF_A_KIND:
+def _short_inputs_lines(source: CitedSource, most: int) -> list[str]:
+    """A line for each city or, if there are more than `most`, one for all."""
+    if len(source.inputs) <= most:
         return [_inputs_line(inputs) for inputs in source.inputs]
     subjects = sorted({subject for inputs in source.inputs for subject in inputs.subjects})
     files = sum(inputs.files for inputs in source.inputs)
@@ -83,20 +84,31 @@ def _wrapped(line: str, indent: str = "") -> str:
     return textwrap.fill(line, _WIDTH, initial_indent=indent, subsequent_indent=f"{indent}  ", break_on_hyphens=False)
 
 
-def as_text(citation: Citation) -> str:
-    """The record in a screenful. The rules are not wrapped, so that they can be pasted into `airdata.toml`."""
-    lines = [f"Made with airdata {citation.airdata_version}. Fingerprint of this record: {citation.fingerprint}."]
+def _text_lines(citation: Citation, most: int) -> Iterator[str]:
+    yield f"Made with airdata {citation.airdata_version}. Fingerprint of this record: {citation.fingerprint}."
     if citation.is_generated:
-        lines.append("This data was generated for the demo. Do not cite it as real.")
-    lines += map(_wrapped, citation.caveats)
+        yield "This data was generated for the demo. Do not cite it as real."
+    yield from map(_wrapped, citation.caveats)
     for source in citation.sources:
-        lines += ["", _wrapped(f"{source.title}: {_credit(source)}")]
-        lines += [_wrapped(line, "  ") for line in _short_inputs_lines(source)]
+        yield ""
+        yield _wrapped(f"{source.title}: {_credit(source)}")
+        yield from (_wrapped(line, "  ") for line in _short_inputs_lines(source, most))
         rules = _rule_lines(source)
-        lines += [f"  {rule}" for rule in rules[:_LINES_OF_A_KIND]]
-        if more := rules[_LINES_OF_A_KIND:]:
-            lines.append(f"  # and {len(more):,} more rules, which --format toml lists")
-    return "\n".join(lines)
+        shown = rules if len(rules) <= most else rules[: most - 1]
+        for rule in shown:
+            # A setting is left whole, so that it can be pasted into `airdata.toml`.
+            yield f"  {textwrap.shorten(rule, _WIDTH - 2, placeholder=' …') if rule.startswith('#') else rule}"
+        if more := len(rules) - len(shown):
+            yield f"  # and {more:,} more rules, which --format toml lists"
+
+
+def as_text(citation: Citation) -> str:
+    """The record in a screenful."""
+    for most in _LINES_OF_A_KIND:
+        text = "\n".join(_text_lines(citation, most))
+        if len(text.splitlines()) <= _SCREEN_ROWS:
+            break
+    return text
 
 
 def record_rows(citation: Citation) -> Iterator[tuple[str, str]]:
@@ -135,7 +147,7 @@ def as_bibtex(citation: Citation) -> str:
         subjects = (subject for inputs in source.inputs for subject in inputs.subjects)
         if years := [subject[:4] for subject in subjects if re.match(r"\d{4}-\d\d", subject)]:
             fields["year"] = max(years)
-        fields["note"] = f"{_credit(source)} {'. '.join(_short_inputs_lines(source))}"
+        fields["note"] = f"{_credit(source)} {'. '.join(_short_inputs_lines(source, _LINES_OF_A_KIND[0]))}"
         entries.append(_bibtex_entry(f"{source.name}-{source.sha256[:8]}", fields))
     rules = [rule.removeprefix("# ") for source in citation.sources for rule in _rule_lines(source)]
     note = [f"Version {citation.airdata_version}, record {citation.fingerprint}.", *citation.caveats]

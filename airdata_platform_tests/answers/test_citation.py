@@ -60,6 +60,11 @@ def test_every_source_is_cited_and_generated_data_gets_no_real_credit(demo, aird
     assert is_generated(airdata.home)
 
 
+def test_choices_made_at_a_load_are_on_record(demo):
+    kept = {source.name: " ".join(source.kept_in_raw) for source in cite(demo.home).sources}
+    assert "ending" in kept["monitors"] and "is the column" in kept["register"]
+
+
 def test_the_demos_rules_are_settings_that_are_accepted(demo, airdata):
     airdata.path.mkdir()
     (airdata.path / "airdata.toml").write_text(demo("cite", "--format", "toml").out)
@@ -91,7 +96,7 @@ def test_another_order_of_corrections_changes_the_fingerprint(demo, altered):
 def test_years_of_many_cities_fit_a_screen_and_one_city_can_be_cited_alone(altered):
     home = altered(files_of(cities=40, snapshots=79)).home
     text = as_text(cite(home))
-    assert len(text.splitlines()) <= 45 and "79 dates from 2019-01-15 to 2025-06-12; 3,160 files" in text
+    assert len(text.splitlines()) <= 40 and "79 dates from 2019-01-15 to 2025-06-12; 3,160 files" in text
     with home.warehouse.reader() as session:
         [source] = read_citation(home, session, sources=[registry.get("airbnb")], cities=["City 7"]).sources
     assert [inputs.city for inputs in source.inputs] == list(source.settings["rules"]) == ["city-7"]

@@ -80,7 +80,7 @@ def test_what_is_private_is_exported_only_when_asked_for_and_then_has_no_licence
     airdata("export", "--out", out, "--with-private")
     package = json.loads((out / "datapackage.json").read_text())
     private = {resource["name"] for resource in package["resources"] if resource.get("private")}
-    assert {"gold.obt", "gold.dim_bookings", "mine.leads", "ops.loads", "ops.rejects"} <= private
+    assert {"gold.obt", "gold.dim_bookings", "airbnb.listing_register", "mine.leads", "ops.loads"} <= private
     assert "airbnb.dim_listing" not in private and package["private"] and "licenses" not in package
     assert not any("licenses" in resource for resource in package["resources"] if resource["name"] in private)
     assert pq.read_table(out / "mine.leads.parquet").to_pylist() == [{"name": "Secret lead"}]

@@ -7,9 +7,10 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition
 from airdata_platform.sources.interface import Concern, Rules, Source
-from airdata_platform.sources.register.deliveries import SOURCE_NAME, partition_of
+from airdata_platform.sources.register.deliveries import SOURCE_NAME, partition_of, place_of
 from airdata_platform.sources.register.parameters import PARAMETERS
 from airdata_platform.sources.register.tables import NUMBERS
+from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
 _CITIES_SHOWN = 15
@@ -69,6 +70,18 @@ class Register(Source):
     tables = (NUMBERS,)
     parameters = PARAMETERS
 
+    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
+        """The column that each published register was read from."""
+        sql = f"select partition_key, sha256 from {session.name(LOADS)} where source = :source"
+        lines = []
+        for partition, sha256 in sorted(session.rows(sql, {"source": self.name})):
+            raw = RawPartition(home.lake, self.name, partition)
+            for delivery in [delivery for delivery in raw.active() if delivery.files[0].sha256 == sha256][-1:]:
+                place = place_of(raw, delivery)
+                sheets = f" of the sheets {', '.join(place.sheets)}" if place.sheets else ""
+                lines.append(f"{partition.replace('|', ' ')} is the column {place.column!r}{sheets}")
+        return Rules({}, lines)
+
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
         *city, day = " ".join(what).replace("|", " ").split() or [""]
         if not city:
@@ -89,9 +102,6 @@ class Register(Source):
     def summary(self, home: Home, session: Session) -> Iterable[str]:
         sql = "select city, count(*), max(register_date) from dim_register group by city order by city"
         return [f"{city}: the newest of {count:,} is of {day}" for city, count, day in session.rows(sql)]
-
-    def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
-        return Rules({}, kept_in_raw=["each register's city and date, and the column and sheets of its numbers"])
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
         """After a register, how each city compares. After a snapshot, only what needs something done."""
