@@ -19,10 +19,13 @@ class Entry(NamedTuple):
 def entries(home: Home) -> dict[tuple[str, str], Entry]:
     """Every public table, by (schema, name)."""
     tables = {}
-    for model in read_graph(home.warehouse, registry.NAMES).models.values():
+    models = read_graph(home.warehouse, registry.NAMES).models
+    for model in models.values():
         schema, name = model.relation.removeprefix(home.settings.schema_prefix).split(".")
         if schema in PUBLIC_SCHEMAS:
-            tables[schema, name] = Entry(model.description, dict(model.columns), sorted(model.needs))
+            # A model may read a source that it does not need.
+            sources = model.needs.union(*(models[parent].needs for parent in model.upstream if parent in models))
+            tables[schema, name] = Entry(model.description, dict(model.columns), sorted(sources))
     for table in ACCOUNTS:
         columns = {column.name: column.description for column in table.stored}
         tables[table.schema, table.name] = Entry(table.description, columns, [])
