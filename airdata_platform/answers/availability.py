@@ -18,6 +18,7 @@ _STRINGS_AND_COMMENTS = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
 _TABLE_READ = re.compile(r'\b(?:from|join)\s+((?:[\w"]+\.)*[\w"]+)')
 _SUBQUERY_NAME = re.compile(r"\b(\w+)\s+as\s*\(")
 _REF = re.compile(r"""\bref\(\s*['"](\w+)['"]""")
+_OPTIONAL_SOURCES = re.compile(r"optional_sources\W*\[(.*?)\]")
 
 
 def without_strings_and_comments(sql: str) -> str:
@@ -49,22 +50,22 @@ def _platform_models() -> dict[str, Path]:
 
 
 def sources_behind(tables: Iterable[str], home: Path | None = None) -> list[str]:
-    """The sources that these tables are made from, those of the first table first. `home` adds the user's models."""
+    """The sources that these tables need, those of the first table first. `home` adds the user's models."""
     files = (_model_files(home / "models") if home else {}) | _platform_models()
-    sources: list[str] = []
-    seen: set[str] = set()
+    known: dict[str, list[str]] = {}
 
-    def follow(model: str) -> None:
-        if model in seen or model not in files:
-            return
-        seen.add(model)
-        sources.extend(source for source in registry.NAMES if model in _models_of(source))
-        for parent in sorted(_REF.findall(files[model].read_text("utf-8", "replace"))):
-            follow(parent.lower())
+    def needs(model: str) -> list[str]:
+        if model in known or model not in files:
+            return known.get(model, [])
+        known[model] = []  # A user's models may refer to each other in a circle.
+        sql = files[model].read_text("utf-8", "replace")
+        sources = [source for source in registry.NAMES if model in _models_of(source)]
+        sources += [source for parent in sorted(_REF.findall(sql)) for source in needs(parent.lower())]
+        optional = re.findall(r"\w+", " ".join(_OPTIONAL_SOURCES.findall(sql)))
+        known[model] = [source for source in dict.fromkeys(sources) if source not in optional]
+        return known[model]
 
-    for table in tables:
-        follow(table)
-    return list(dict.fromkeys(sources))
+    return list(dict.fromkeys(source for table in tables for source in needs(table)))
 
 
 class Published:

@@ -7,6 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from airdata_platform.answers import dictionary
+from airdata_platform.answers.availability import sources_behind
+from airdata_platform.pipeline.dbt.graph import read_graph
+from airdata_platform.sources import registry
 from airdata_platform.sources.dbt_sources import generated_files
 from airdata_platform.warehouse.batches import batches_of_rows
 from airdata_platform_tests.answers.conftest import HOSTILE
@@ -67,6 +70,13 @@ def test_the_dictionary_has_every_public_column_and_no_other(demo):
         assert described == {
             name: set(columns) for name, columns in session.columns().items() if name[0] in dictionary.PUBLIC_SCHEMAS
         }
+
+
+def test_the_sources_found_in_the_models_files_are_those_that_dbt_finds(demo):
+    for model in read_graph(demo.home.warehouse, registry.NAMES).models.values():
+        schema, name = model.relation.split(".")
+        if schema in dictionary.PUBLIC_SCHEMAS:
+            assert set(sources_behind([name])) == model.needs, name
 
 
 def test_what_is_private_is_exported_only_when_asked_for_and_then_has_no_licence(altered, tmp_path):

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.lake.base import read_json
 from airdata_platform.lake.raw import Delivery, RawPartition
 from airdata_platform.pipeline.state import pending
 from airdata_platform.reading.typed import choose
 from airdata_platform.sources.areas.fit import fit_by_layer
-from airdata_platform.sources.areas.options import layer_name
+from airdata_platform.sources.areas.options import OPTIONS_FILE, layer_name
 from airdata_platform.sources.areas.tables import TABLES
-from airdata_platform.sources.interface import Parameter, Rules, Source, Values
+from airdata_platform.sources.interface import Concern, Parameter, Rules, Source, Values
+from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
-
-_LAYERS_SHOWN = 10
 
 
 def _layer(session: Session, typed: str | None, values: Values) -> str:
@@ -66,15 +66,24 @@ class AreasSource(Source):
         layers = session.rows(
             "select layer, count(*), count(dwellings), sum(dwellings) from dim_area group by layer order by layer"
         )
-        for layer, areas, counted, dwellings in layers[:_LAYERS_SHOWN]:
+        for layer, areas, counted, dwellings in layers:
             counts = f"{int(dwellings):,} dwellings" if counted else "no count of dwellings"
             lacking = f" (unknown for {areas - counted:,} areas)" if 0 < counted < areas else ""
-            yield f"{layer}: {areas:,} areas, {counts}{lacking}{fits.get(layer, '')}"
-        if layers[_LAYERS_SHOWN:]:
-            yield f"and {len(layers) - _LAYERS_SHOWN:,} more layers, which dim_area lists"
+            line = f"{layer}: {areas:,} areas, {counts}{lacking}{fits.get(layer, '')}"
+            yield Concern(line) if "holds no listing" in line else line
 
     def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
-        return Rules({}, ["the columns and the coordinate system that each layer was read with"])
+        """The options that each published version was loaded with, but for the name of its file of counts."""
+        sql = f"select distinct partition_key, subject from {session.name(LOADS)} where source = :source"
+        lines = []
+        for layer, subject in sorted(session.rows(sql, {"source": self.name})):
+            raw = RawPartition(home.lake, self.name, layer)
+            for delivery in [delivery for delivery in raw.active() if delivery.subject == subject][-1:]:
+                [file] = (file for file in delivery.files if file.name == OPTIONS_FILE)
+                options = read_json(home.lake, raw.key(file)) or {}
+                given = (f"{name} = {value!r}" for name, value in options.items() if name != "counts")
+                lines.append(f"{layer} has {', '.join(given)}")
+        return Rules({}, lines)
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
         if loaded in (self.name, "airbnb"):

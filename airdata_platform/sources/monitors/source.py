@@ -11,7 +11,6 @@ from airdata_platform.sources.monitors.held import SOURCE_NAME, HeldFile, held_f
 from airdata_platform.sources.monitors.tables import TABLES
 from airdata_platform.warehouse.base import Session
 
-_MONITORS_SHOWN = 8
 _HOLDINGS = "select monitor_id, first_hour_utc, last_hour_utc, pm2_5_hours, pm10_hours from dim_monitor order by 1"
 
 
@@ -65,12 +64,9 @@ class Monitors(Source):
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         if not session:
             return
-        rows = session.rows(_HOLDINGS)
-        for monitor, first, last, pm2_5_hours, pm10_hours in rows[:_MONITORS_SHOWN]:
+        for monitor, first, last, pm2_5_hours, pm10_hours in session.rows(_HOLDINGS):
             period = f"{first:%Y-%m-%d} to {last:%Y-%m-%d}, " if first else ""
             yield f"{monitor}: {period}{pm2_5_hours:,} hours of PM2.5 and {pm10_hours:,} of PM10"
-        if rows[_MONITORS_SHOWN:]:
-            yield f"and {len(rows) - _MONITORS_SHOWN:,} more: see `airdata query monitors`"
 
 
 SOURCE = Monitors()
