@@ -47,7 +47,10 @@ def declared_by_sources(
     """
     chosen: dict[str, Parameter] = {}
     suppliers = []
-    for source in map(registry.get, dict.fromkeys([*preferred, *registry.NAMES])):
+    for source_name in dict.fromkeys([*preferred, *registry.NAMES]):
+        if len(chosen) == len(names):
+            break  # The other sources are not imported, so one that is broken stops no query that can do without it.
+        source = registry.get(source_name)
         offered = [parameter for parameter in source.parameters if parameter.is_general or not only_general]
         wanted = {p.name: p for p in offered if p.name in names and p.name not in chosen}
         if wanted:
