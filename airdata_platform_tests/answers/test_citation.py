@@ -62,7 +62,7 @@ def test_every_source_is_cited_and_generated_data_gets_no_real_credit(demo, aird
 
 def test_choices_made_at_a_load_are_on_record(demo):
     kept = {source.name: " ".join(source.kept_in_raw) for source in cite(demo.home).sources}
-    assert "ending" in kept["monitors"] and "is the column" in kept["register"]
+    assert "sample-monitor was loaded at" in kept["monitors"] and "is the column" in kept["register"]
     assert "dwellings = ['occupied', 'vacant']" in kept["areas"]
 
 
