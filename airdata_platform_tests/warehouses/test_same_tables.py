@@ -6,6 +6,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
+from airdata_platform.warehouse.frames import to_frame
 from airdata_platform_tests.warehouses import dialect, samples
 from airdata_platform_tests.warehouses.servers import SECRET_PART
 from airdata_platform_tests.warehouses.targets import SERVERS
@@ -43,6 +44,20 @@ def test_public_tables_equal_duckdbs(loaded, laptop):
 
 def test_named_queries_answer_as_on_duckdb(loaded, laptop):
     assert samples.differences(samples.answers(loaded), laptop.answers) == {}
+
+
+def test_comments_and_the_dtypes_of_frames_equal_duckdbs(loaded, laptop):
+    def described(airdata):
+        with airdata.home.warehouse.reader() as session:
+            return {
+                name: [comments, *to_frame(session.arrow(f"select * from {name} limit 0")).dtypes.items()]
+                for name, comments in session.comments().items()
+                if name in {airdata.prefix + table for table in laptop.held}
+            }
+
+    wanted = described(laptop)
+    assert all(comments.table for comments, *_ in wanted.values()) and len(wanted) == len(laptop.held)
+    assert samples.differences(described(loaded), wanted) == {}
 
 
 def test_status_reports_the_same_data_and_checks(loaded, laptop):
