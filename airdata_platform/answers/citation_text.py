@@ -16,7 +16,7 @@ _SCREEN_ROWS = 40
 _LINES_OF_A_KIND = (16, 8, 4, 2)
 """The lines that a source gets for its cities, and again for its rules. The first that fits a screen is taken."""
 _KEYS_BEFORE_A_VALUE = 3
-_LATEX = {
+_LATEX: dict[str, str | int | None] = {
     **{character: f"\\{character}" for character in "&%$#_"},
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

@@ -46,7 +46,7 @@ def _is_a_file(text: str) -> bool:
 def query_meant(text: str, home: "Home") -> "NamedQuery | None":
     """The query in standard input, in a file or of a name. None if `text` is SQL itself."""
     from airdata_platform.answers import queries, query_text
-    from airdata_platform.answers.availability import MINE
+    from airdata_platform.pipeline.dbt.project import MINE
 
     if text == _STANDARD_INPUT:
         sql = query_text.read_sql(sys.stdin.buffer, "Standard input")
