@@ -40,6 +40,7 @@ models:
       sensor_flag: {+dist: location_key, +sort: [local_date, location_key]}
       intermediate:
         +schema: landing
+        int_sensor_days: {+dist: sensor_id, +sort: [local_date, location_key]}
         int_positions: {+dist: all, +sort: [position_key]}
     monitors:
       +schema: air

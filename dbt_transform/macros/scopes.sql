@@ -131,7 +131,7 @@
 {%- endmacro %}
 
 {% macro changed_local_dates() -%}
-    select {{ add_days('changed.day', 'shifts.n') }}
+    select {{ add_days('changed.day', 'shifts.n') }} as local_date
     from ({{ changed_days() }} union {{ days_changed_by_indoor_marks() }}) as changed
     cross join ({{ either_side() }}) as shifts
 {%- endmacro %}

@@ -4,8 +4,9 @@
 {%- endmacro %}
 
 {# A query for the outdoor hours that a daily model must redo. A mean that is incomplete or stuck is null. #}
-{% macro outdoor_hours() -%}
+{% macro outdoor_hours(also=[]) -%}
     select
+        {% for column in also %}{{ column }}, {% endfor %}
         sensor_id,
         location_key,
         local_date,
