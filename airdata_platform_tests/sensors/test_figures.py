@@ -70,6 +70,17 @@ def test_it_reaches_no_listing_neighbourhood_or_year_but_keeps_its_hours(cities)
     assert cities.rows("select count(*), avg(pm2_5) from fact_concentration where sensor_id = 1") == [(24, 600)]
 
 
+def test_the_verdicts_of_health_are_those_of_the_flags(cities):
+    rows = {int(row["sensor_id"]): row for row in cities.ask("sensor-health", start=DAY)}
+    assert [(rows[sensor]["verdict"], rows[sensor]["reason"]) for sensor in (1, 2, 21, 42)] == [
+        ("faulty", "PM2.5 is far too high on 1 of 1 days"),
+        ("cannot judge", "too few days to compare: 1 of the 7 needed"),
+        ("cannot judge", "PM2.5 differs from its only neighbour, and nothing shows which is right"),
+        ("faulty", "PM2.5 is dead on 1 of 1 days"),
+    ]
+    assert (rows[1]["pm2_5_ratio"], rows[1]["pm10_ratio"], rows[1]["coverage"]) == (28.57, 30, 1)
+
+
 def test_a_peak_across_a_city_stays(cities):
     assert city_day(cities, "Madrid") == (300, True, None, None)
 
@@ -95,6 +106,7 @@ def test_an_earlier_day_at_a_shifted_position_joins_the_same_locations_until_it_
     nearest = "select count(distinct location_id) from listing_sensor join dim_location using (location_key)"
     assert cities.value(nearest) == 5
     assert city_day(cities, "Stuttgart") == (21, True, "1 (too_high)", None)
+    assert [row["month"] for row in cities.ask("sensor-health", sensor=2)] == ["2023-05-01", "2023-06-01"]
 
     cities("withdraw", "sensors", EARLIER)
     assert cities.tables(["air"]) == before

@@ -21,8 +21,35 @@ def _country(session: Session, typed: str | None, _: Values) -> str | None:
     return codes[choose("country", typed, codes)] if typed else None
 
 
-def _city(session: Session, typed: str | None, _: Values) -> str:
-    return choose_city(_needed("city", typed), session.column("select distinct city from dim_location"))
+def _city(session: Session, typed: str | None, values: Values) -> str | None:
+    """The city that was named, or else the only one held. None if a location was named instead."""
+    cities: list[str] = session.column("select distinct city from dim_location")
+    if typed:
+        return choose_city(typed, cities)
+    if values.get("location") is not None:
+        return None
+    if len(cities) == 1:
+        return cities[0]
+    or_location = " or --param location=ID" if "location" in values else ""
+    raise AirdataError(f"Give --param city=NAME{or_location}. `airdata query locations-per-city` lists the cities.")
+
+
+def _state(session: Session, typed: str | None, values: Values) -> str | None:
+    """The region that was named. Raises if the city's name is then still that of several, which must not be mixed."""
+    places = session.rows(
+        "select distinct state, country_code from dim_location "
+        "where (cast(:city as varchar) is null or city = :city) "
+        "and (cast(:country as varchar) is null or country_code = :country)",
+        {"city": values.get("city"), "country": values.get("country")},
+    )
+    state = choose("state", typed, [name for name, _ in places if name]) if typed else None
+    places = [place for place in places if state in (None, place[0])]
+    if values.get("city") and values.get("location") is None and len(places) > 1:
+        where = "; ".join(sorted(", ".join(filter(None, place)) for place in places))
+        raise AirdataError(
+            f"Several cities are named {values['city']}: in {where}. Give --param country=CODE or --param state=NAME."
+        )
+    return state
 
 
 def _day(session: Session, typed: str | None, values: Values) -> date:
@@ -37,6 +64,19 @@ def _day(session: Session, typed: str | None, values: Values) -> date:
 def _location(session: Session, typed: str | None, _: Values) -> int:
     known = map(str, session.column("select distinct location_id from dim_location"))
     return int(choose("location", _needed("location", typed), known))
+
+
+def _sensor(session: Session, typed: str | None, _: Values) -> int:
+    return int(choose("sensor", _needed("sensor", typed), map(str, session.column("select sensor_id from dim_sensor"))))
+
+
+def _pollutant(_session: Session, typed: str | None, _values: Values) -> str:
+    """As the tables' columns spell it. PM2.5 and pm25 are found too."""
+    return choose("pollutant", typed or "pm2_5", ["pm2_5", "pm10"])
+
+
+def _rank_by(_session: Session, typed: str | None, _values: Values) -> str:
+    return choose("rank_by", typed or "hour", ["hour", "day"])
 
 
 def _number(
@@ -63,12 +103,16 @@ def _end(_session: Session, typed: str | None, values: Values) -> date:
 
 PARAMETERS = (
     Parameter("country", _country, "A country's name or code.", default="all countries"),
-    Parameter("city", _city, "A city that has sensors.", example="Stuttgart"),
-    Parameter("day", _day, "A UTC day, such as 2024-06-22.", default="the latest"),
     Parameter("location", _location, "A location_id, as sensors-in-city and near list them.", example="49"),
+    Parameter("city", _city, "A city that has sensors.", default="the only one held", example="Stuttgart"),
+    Parameter("state", _state, "A region, to choose among cities of one name.", default="any"),
+    Parameter("sensor", _sensor, "A sensor_id.", example="7789"),
+    Parameter("pollutant", _pollutant, "PM2.5 or PM10.", default="PM2.5"),
+    Parameter("day", _day, "A UTC day, such as 2024-06-22.", default="the latest"),
     _number("lat", -90, 90, description="The point's latitude, in degrees.", example="48.78"),
     _number("lon", -180, 180, description="The point's longitude, in degrees.", example="9.18"),
     _number("km", 0, 20_000, "5", description="The greatest distance from the point, in kilometres."),
     Parameter("start", _start, "The first day, month or year, such as 2024-06.", default="no limit"),
     Parameter("end", _end, "The last day, month or year, which is included.", default="no limit"),
+    Parameter("rank_by", _rank_by, "hour for each day's highest hour, or day for its mean.", default="hour"),
 )

@@ -1,0 +1,143 @@
+-- A city's or a location's raw PM by hour of the local day, in µg/m³, with 95% intervals.
+-- :location A location_id, in place of a city. Default: null
+with places as (
+    select location_key, location_id from dim_location
+    where
+        (cast(:location as bigint) is null or location_id = :location)
+        and (cast(:city as varchar) is null or city = :city)
+        and (cast(:state as varchar) is null or state = :state)
+        and (cast(:country as varchar) is null or country_code = :country)
+),
+
+left_out as (
+    select sensor_id, location_key, local_date from sensor_flag
+    where pollutant = :pollutant and (flag != 'local_peak' or cast(:location as bigint) is null)
+),
+
+location_hours as (
+    select
+        hours.location_key,
+        hours.local_date,
+        hours.local_hour,
+        hours.hour_utc,
+        avg(case when :pollutant = 'pm2_5' then hours.pm2_5 else hours.pm10 end) as hourly_mean
+    from fact_concentration as hours
+    inner join places on hours.location_key = places.location_key
+    left join left_out
+        on
+            hours.sensor_id = left_out.sensor_id
+            and hours.location_key = left_out.location_key
+            and hours.local_date = left_out.local_date
+    where
+        hours.local_date between :start and :end
+        and hours.is_complete
+        and not coalesce(hours.is_indoor, false)
+        and not case when :pollutant = 'pm2_5' then hours.pm2_5_stuck else hours.pm10_stuck end
+        and left_out.sensor_id is null
+    group by hours.location_key, hours.local_date, hours.local_hour, hours.hour_utc
+),
+
+-- Each hour is set against its own location's day, so a location that misses some hours cannot pass for a pattern.
+with_own_day as (
+    select
+        local_date,
+        local_hour,
+        location_key,
+        hourly_mean,
+        avg(hourly_mean) over (partition by location_key, local_date) as daily_mean,
+        count(*) over (partition by location_key, local_date) as hours_of_day
+    from location_hours
+    where hourly_mean is not null
+),
+
+whole_days as (
+    select * from with_own_day
+    where hours_of_day >= 18
+),
+
+day_levels as (
+    select local_date, avg(daily_mean) as daily_mean, count(*) as locations
+    from (select local_date, max(daily_mean) as daily_mean from whole_days group by local_date, location_key) as days
+    group by local_date
+),
+
+-- A day gives one observation of each hour, however many sensors saw it: they share the weather.
+observations as (
+    select
+        hours.local_hour,
+        hours.local_date,
+        max(day_levels.locations) as locations,
+        max(day_levels.daily_mean) + avg(hours.hourly_mean - hours.daily_mean) as pm,
+        avg(hours.hourly_mean - hours.daily_mean) as above_day
+    from whole_days as hours
+    inner join day_levels on hours.local_date = day_levels.local_date
+    group by hours.local_hour, hours.local_date
+),
+
+with_day_before as (
+    select
+        *,
+        avg(pm) over (partition by local_hour) as mean,
+        lag(pm) over (partition by local_hour order by local_date) as pm_before,
+        local_date - lag(local_date) over (partition by local_hour order by local_date) as days_since
+    from observations
+),
+
+by_hour as (
+    select
+        local_hour,
+        count(*) as days,
+        max(locations) as locations,
+        avg(pm) as mean,
+        stddev_samp(pm) as spread,
+        avg(above_day) as above_day,
+        stddev_samp(above_day) as above_day_spread,
+        sum(case when days_since = 1 then (pm - mean) * (pm_before - mean) else 0 end)
+        / (sum(power(pm - mean, 2)) + 0.000001) as correlation
+    from with_day_before
+    group by local_hour
+),
+
+-- A short series understates its correlation with the day before, by about (1 + 4r) / n.
+corrected as (
+    select *, greatest(0, correlation + (1 + 4 * correlation) / days) as likeness
+    from by_hour
+),
+
+-- A polluted spell lasts for days. The more alike neighbouring days are, the fewer they count for.
+counted as (
+    select
+        *,
+        case when days >= 5 then cast(days as double precision) end as n,
+        case when days >= 5 then greatest(3, days * (1 - likeness) / (1 + likeness)) end as independent_n
+    from corrected
+),
+
+-- For n observations, 1.96 + 2.4 / (n - 2) is within 2% of Student's t.
+margins as (
+    select
+        *,
+        (1.96 + 2.4 / (independent_n - 2)) * spread / sqrt(independent_n) as margin,
+        (1.96 + 2.4 / (n - 2)) * above_day_spread / sqrt(n) as above_day_margin
+    from counted
+)
+
+select
+    clock.hour as local_hour,
+    cast(:pollutant as varchar) as pollutant,
+    round(cast(mean as decimal(28, 8)), 2) as mean,
+    round(cast(case when margin > mean then 0 else mean - margin end as decimal(28, 8)), 2) as low,
+    round(cast(mean + margin as decimal(28, 8)), 2) as high,
+    round(cast(above_day as decimal(28, 8)), 2) as above_day,
+    round(cast(above_day - above_day_margin as decimal(28, 8)), 2) as above_day_low,
+    round(cast(above_day + above_day_margin as decimal(28, 8)), 2) as above_day_high,
+    coalesce(days, 0) as days,
+    coalesce(locations, 0) as locations,
+    'raw' as basis,
+    case
+        when days is null then 'no day with 18 sound outdoor hours has this one'
+        when days < 5 then 'an interval needs 5 days'
+    end as note
+from (select distinct hour from dim_time) as clock
+left join margins on clock.hour = margins.local_hour
+order by clock.hour

@@ -1,0 +1,106 @@
+-- A city's or a location's raw PM by local day of the week, in µg/m³, with 95% intervals.
+-- :location A location_id, in place of a city. Default: null
+with places as (
+    select location_key, location_id from dim_location
+    where
+        (cast(:location as bigint) is null or location_id = :location)
+        and (cast(:city as varchar) is null or city = :city)
+        and (cast(:state as varchar) is null or state = :state)
+        and (cast(:country as varchar) is null or country_code = :country)
+),
+
+-- A city leaves out a location's own peak, as city_daily does.
+location_days as (
+    select
+        location_key,
+        local_date,
+        case
+            when :pollutant = 'pm2_5' and (not pm2_5_is_local_peak or cast(:location as bigint) is not null) then pm2_5
+            when :pollutant = 'pm10' and (not pm10_is_local_peak or cast(:location as bigint) is not null) then pm10
+        end as daily_mean
+    from location_daily
+    inner join places using (location_key)
+    where local_date between :start and :end
+),
+
+-- Each day is set against the seven around it at its own location, which takes out the season and the location's level.
+with_own_week as (
+    select
+        local_date,
+        daily_mean,
+        avg(daily_mean) over (
+            partition by location_key order by local_date rows between 3 preceding and 3 following
+        ) as weekly_mean,
+        lead(local_date, 3) over (partition by location_key order by local_date)
+        - lag(local_date, 3) over (partition by location_key order by local_date) as days_spanned
+    from location_days
+    where daily_mean is not null
+),
+
+-- A day is one observation, however many hours and sensors it has: they share the weather. 1900 began on a Monday.
+observations as (
+    select
+        mod(local_date - cast('1900-01-01' as date), 7) + 1 as day_of_week,
+        count(*) as locations,
+        avg(daily_mean) as pm,
+        avg(case when days_spanned = 6 then daily_mean - weekly_mean end) as above_week
+    from with_own_week
+    group by local_date
+),
+
+by_weekday as (
+    select
+        day_of_week,
+        count(*) as days,
+        count(above_week) as weeks,
+        max(locations) as locations,
+        avg(pm) as mean,
+        stddev_samp(pm) as spread,
+        avg(above_week) as above_week,
+        stddev_samp(above_week) as above_week_spread,
+        case when count(*) >= 5 then cast(count(*) as double precision) end as n,
+        case when count(above_week) >= 5 then cast(count(above_week) as double precision) end as n_weeks
+    from observations
+    group by day_of_week
+),
+
+-- For n observations, 1.96 + 2.4 / (n - 2) is within 2% of Student's t.
+margins as (
+    select
+        *,
+        (1.96 + 2.4 / (n - 2)) * spread / sqrt(n) as margin,
+        (1.96 + 2.4 / (n_weeks - 2)) * above_week_spread / sqrt(n_weeks) as above_week_margin
+    from by_weekday
+),
+
+weekdays as (
+    select 1 as day_of_week, 'Monday' as weekday
+    union all select 2, 'Tuesday'
+    union all select 3, 'Wednesday'
+    union all select 4, 'Thursday'
+    union all select 5, 'Friday'
+    union all select 6, 'Saturday'
+    union all select 7, 'Sunday'
+)
+
+select
+    weekdays.day_of_week,
+    weekday,
+    cast(:pollutant as varchar) as pollutant,
+    round(cast(mean as decimal(28, 8)), 2) as mean,
+    round(cast(case when margin > mean then 0 else mean - margin end as decimal(28, 8)), 2) as low,
+    round(cast(mean + margin as decimal(28, 8)), 2) as high,
+    round(cast(above_week as decimal(28, 8)), 2) as above_week,
+    round(cast(above_week - above_week_margin as decimal(28, 8)), 2) as above_week_low,
+    round(cast(above_week + above_week_margin as decimal(28, 8)), 2) as above_week_high,
+    coalesce(days, 0) as days,
+    coalesce(locations, 0) as locations,
+    'raw' as basis,
+    case
+        when days is null then 'no such day has 18 sound outdoor hours'
+        when days < 5 then 'an interval needs 5 such days'
+        when weeks < 5 then 'an interval of above_week needs 5 weeks without a gap'
+    end as note
+from weekdays
+left join margins on weekdays.day_of_week = margins.day_of_week
+order by weekdays.day_of_week
