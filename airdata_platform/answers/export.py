@@ -129,11 +129,12 @@ def _package(resources: list[dict[str, Any]], citation: Citation) -> dict[str, A
     package["title"] = "Tables of an airdata warehouse"
     if citation.is_generated:
         package["title"] = "Generated demo data: no row is real"
+    # A package's licences pass to every resource that names none, such as a city's own areas.
+    all_are_licensed = all(resource.get("licenses") for resource in resources if resource["sources"])
     if any(resource.get("private") for resource in resources):
-        # A package's licences would pass to every resource that names none.
         package["private"] = True
         package["description"] = "The resources that are marked private are under no open licence. Do not publish them."
-    elif licenses:
+    elif licenses and all_are_licensed:
         package["licenses"] = list(licenses.values())
     package["citation"] = citation.as_dict()
     package["resources"] = [{key: value for key, value in resource.items() if value != []} for resource in resources]

@@ -98,4 +98,7 @@ def test_what_is_private_is_exported_only_when_asked_for_and_then_has_no_licence
     assert "private: Bookings" in airdata("export", "--out", out, "--format", "csv").err
     assert {path.stem for path in out.iterdir()} & private == {"ops.loads", "ops.rejects"}
     assert not any(re.search(b"Secret|bookings,|amount_is", path.read_bytes()) for path in out.iterdir())
+    package = json.loads((out / "datapackage.json").read_text())
+    [areas] = (resource for resource in package["resources"] if resource["name"] == "areas.dim_area")
+    assert "licenses" not in areas and "licenses" not in package and "private" not in package
     assert "airbnb," in (out / "ops.loads.csv").read_text().replace('"', "")
