@@ -1,7 +1,10 @@
 {{ config(materialized='ephemeral', tags=['airbnb']) }}
 
 with registers as (
-    select * from {{ ref('dim_register') }}
+    select
+        *,
+        replace(city, '-', '') as bare_city
+    from {{ ref('dim_register') }}
 ),
 
 -- A register's city may be typed without its hyphens, or as New York for new-york-city.
@@ -16,7 +19,7 @@ by_nearness as (
         abs({{ days_between('snapshots.snapshot_date', 'registers.register_date') }}) as days_apart
     from {{ ref('dim_snapshot') }} as snapshots
     inner join registers
-        on replace(snapshots.city, '-', '') in (replace(registers.city, '-', ''), replace(registers.city, '-', '') || 'city')
+        on replace(snapshots.city, '-', '') in (registers.bare_city, registers.bare_city || 'city')
     where snapshots.is_current
 ),
 
@@ -52,6 +55,10 @@ listings as (
     where nearest.nearness = 1
 ),
 
+places as (
+    {{ numbers(1) }}
+),
+
 -- Up to ten numbers of each part of a listing's field.
 claims as (
     {% for column, is_local in [('license_numbers', 'true'), ('other_license_numbers', 'false')] %}
@@ -63,7 +70,7 @@ claims as (
             {{ is_local }} as is_local,
             split_part(listings.{{ column }}, ' ', places.n + 1) as claimed
         from listings
-        cross join ({{ numbers(1) }}) as places
+        cross join places
         where listings.age = 1 and split_part(listings.{{ column }}, ' ', places.n + 1) != ''
         {{ 'union all' if not loop.last }}
     {% endfor %}
@@ -83,7 +90,11 @@ registered_parts as (
         register_number,
         {{ number_parts('register_number') }}
     from {{ source('register', 'numbers') }}
-    where register_date in (select nearest.register_date from nearest where nearest.nearness = 1)
+    where
+        register_date in (
+            select nearest.register_date from nearest
+            where nearest.nearness = 1
+        )
 ),
 
 matches as (
