@@ -17,6 +17,8 @@ from airdata_platform.tables.ledger import ACCOUNTS
 from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 
 FOLDER = "models"
+READS = "airdata_sources"
+"""In a stand-in's `meta`: the sources that its table is made from."""
 MAX_FILES, MAX_BYTES = 5_000, 100_000_000
 _SUFFIXES = (".sql", ".py", ".yml", ".yaml", ".md", ".csv")
 
@@ -67,8 +69,11 @@ def project_path(user_path: str) -> str:
     return f"models/{path.as_posix()}"
 
 
-def _stand_in(schema: str, alias: str, needs: Collection[str]) -> bytes:
-    return f"{{{{ config(schema={schema!r}, alias={alias!r}, tags={sorted(needs)!r}) }}}} select 1".encode()
+def _stand_in(schema: str, alias: str, needs: Collection[str] = (), reads: Collection[str] = ()) -> bytes:
+    """The table exists once the sources that it `needs` are loaded, and changes with all that it `reads`."""
+    meta = {READS: sorted(reads)}
+    config = f"schema={schema!r}, alias={alias!r}, tags={sorted(needs)!r}, meta={meta!r}"
+    return f"{{{{ config({config}) }}}} select 1".encode()
 
 
 def scaffolding(platform: Graph) -> Files:
@@ -80,9 +85,11 @@ def scaffolding(platform: Graph) -> Files:
         f"{package}/dbt_project.yml": b"name: airdata",
     }
     for table in ACCOUNTS:
-        files[f"{package}/models/{table.name}.sql"] = _stand_in(table.schema, table.name, ())
+        files[f"{package}/models/{table.name}.sql"] = _stand_in(table.schema, table.name)
     for model in platform.models.values():
         node = platform.manifest["nodes"][model.node]
         if (schema := node["config"]["schema"]) in PUBLIC_SCHEMAS:
-            files[f"{package}/models/{node['name']}.sql"] = _stand_in(schema, node["alias"], model.needs)
+            parents = [platform.models[parent] for parent in model.upstream if parent in platform.models]
+            reads = model.needs.union(*(parent.needs for parent in parents))
+            files[f"{package}/models/{node['name']}.sql"] = _stand_in(schema, node["alias"], model.needs, reads)
     return files

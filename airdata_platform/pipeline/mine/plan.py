@@ -16,6 +16,7 @@ from airdata_platform.lake.raw import hash_of
 from airdata_platform.pipeline import state
 from airdata_platform.pipeline.dbt.graph import Graph
 from airdata_platform.pipeline.dbt.project import MINE, SHARED
+from airdata_platform.pipeline.mine.files import READS
 from airdata_platform.pipeline.mine.frame_index import last_stored, stored_frames
 from airdata_platform.pipeline.mine.project import UserProject
 from airdata_platform.pipeline.source import Declared
@@ -86,10 +87,15 @@ def _needs(graph: Graph, nodes: Collection[str]) -> set[str]:
     return {source for node in nodes if node in graph.models for source in graph.models[node].needs}
 
 
-def _may_read_anything(graph: Graph, nodes: Collection[str]) -> bool:
-    """Whether one of these reads something whose source is not known: an `ops` table, or any without `ref`."""
-    roots = [node for node in nodes if not graph.manifest["parent_map"].get(node) and not node.startswith("seed.")]
-    return any(node not in graph.models or not graph.models[node].needs for node in roots)
+def _sources_read(graph: Graph, nodes: Collection[str], every_source: Collection[str]) -> list[str]:
+    """The sources behind these nodes. An `ops` table, or a table that is read without `ref`, counts as all of them."""
+    read: set[str] = set()
+    for node in nodes:
+        if graph.manifest["parent_map"].get(node) or node.startswith("seed."):
+            continue
+        meta = graph.manifest["nodes"][node]["config"]["meta"] if node in graph.models else {}
+        read.update(meta.get(READS) or every_source)
+    return sorted(read)
 
 
 def _name_fault(home: Home, relation: str, frames: Collection[str]) -> str | None:
@@ -116,6 +122,17 @@ def _source_states(session: Session, settings: Mapping[str, state.SettingRows]) 
     return {name: hash_of(state.landed_hashes(session, name), sorted(rows), shared) for name, rows in settings.items()}
 
 
+def _removed(graph: Graph, built: Mapping[str, str | None]) -> dict[str, str | None]:
+    """Of the nodes that were built, those that are gone or renamed, each with its table unless another has that now."""
+    nodes, in_use = set(_own_nodes(graph)), {model.relation for model in graph.owned_by(MINE)}
+    removed = {}
+    for node, relation in built.items():
+        was_renamed = node in graph.models and graph.models[node].relation != relation
+        if node not in nodes or was_renamed:
+            removed[node] = None if relation in in_use else relation
+    return removed
+
+
 def published_plan(home: Home, sources: Sequence[Declared], project: UserProject) -> UserPlan:
     """The plan as readers would see it, which takes no lock. It has no work while nothing is loaded."""
     try:
@@ -136,8 +153,7 @@ def plan_models(home: Home, session: Session, sources: Sequence[Declared], proje
     built = _built_stamps(session, relations)
     plan.last_stamps = {node: stamp for node, (_, stamp) in built.items()}
 
-    nodes = _own_nodes(graph)
-    for node in nodes:
+    for node in _own_nodes(graph):
         lineage, model = _with_ancestors(graph, node), graph.models.get(node)
         if model and (fault := _name_fault(home, model.relation, frames)):
             plan.faults[node] = fault
@@ -147,7 +163,7 @@ def plan_models(home: Home, session: Session, sources: Sequence[Declared], proje
         if not needs <= ready:
             plan.waiting[node] = sorted(needs - ready)
             continue
-        read = sorted({*withdrawals, MINE} if _may_read_anything(graph, lineage) else needs)
+        read = _sources_read(graph, lineage, [*withdrawals, MINE])
         code = hash_of(_code(graph, lineage), [withdrawals[name] for name in read if withdrawals.get(name)])
         comments = (model.description, model.columns) if model else None
         stamp = plan.stamps[node] = Stamp(code, hash_of([states.get(name) for name in read], comments))
@@ -160,9 +176,5 @@ def plan_models(home: Home, session: Session, sources: Sequence[Declared], proje
 
     # A file that is left out for a fault has not been removed, and keeps its last table.
     if not project.faults:
-        in_use = {model.relation for model in graph.owned_by(MINE)}
-        for node, (relation, _) in built.items():
-            was_renamed = node in graph.models and graph.models[node].relation != relation
-            if node not in nodes or was_renamed:
-                plan.removed[node] = None if relation in in_use else relation
+        plan.removed = _removed(graph, {node: relation for node, (relation, _) in built.items()})
     return plan
