@@ -20,13 +20,23 @@
     where not coalesce(is_indoor, false) and local_date is not null and {{ in_scope('changed_location_days') }}
 {%- endmacro %}
 
-{# Columns that say whether the daily means `pm2_5` and `pm10` exceed the limits of WHO 2021 and the EU, in µg/m³. #}
-{% macro over_daily_limits() -%}
-    pm2_5 > 15 as pm2_5_over_who,
-    pm2_5 > 25 as pm2_5_over_eu_2030,
-    pm10 > 45 as pm10_over_who,
-    pm10 > 50 as pm10_over_eu,
-    pm10 > 45 as pm10_over_eu_2030
+{# Columns that say whether two daily means exceed the limits of WHO 2021 and the EU, in µg/m³. #}
+{% macro over_daily_limits(pm2_5='pm2_5', pm10='pm10') -%}
+    {{ pm2_5 }} > 15 as pm2_5_over_who,
+    {{ pm2_5 }} > 25 as pm2_5_over_eu_2030,
+    {{ pm10 }} > 45 as pm10_over_who,
+    {{ pm10 }} > 50 as pm10_over_eu,
+    {{ pm10 }} > 45 as pm10_over_eu_2030
+{%- endmacro %}
+
+{# The same for two annual means: the limits of WHO 2021, the EU today and the EU from 2030. #}
+{% macro over_annual_limits(pm2_5='pm2_5', pm10='pm10') -%}
+    {{ pm2_5 }} > 5 as pm2_5_over_who,
+    {{ pm2_5 }} > 25 as pm2_5_over_eu,
+    {{ pm2_5 }} > 10 as pm2_5_over_eu_2030,
+    {{ pm10 }} > 15 as pm10_over_who,
+    {{ pm10 }} > 40 as pm10_over_eu,
+    {{ pm10 }} > 20 as pm10_over_eu_2030
 {%- endmacro %}
 
 {# The great-circle distance between the rows of two relations that have `latitude` and `longitude`. #}

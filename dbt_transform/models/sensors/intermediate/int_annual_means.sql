@@ -63,13 +63,7 @@ annual_means as (
     from years
 )
 
--- The annual limits of WHO 2021, the EU today and the EU from 2030, in µg/m³.
 select
     *,
-    pm2_5 > 5 as pm2_5_over_who,
-    pm2_5 > 25 as pm2_5_over_eu,
-    pm2_5 > 10 as pm2_5_over_eu_2030,
-    pm10 > 15 as pm10_over_who,
-    pm10 > 40 as pm10_over_eu,
-    pm10 > 20 as pm10_over_eu_2030
+    {{ over_annual_limits() }}
 from annual_means
