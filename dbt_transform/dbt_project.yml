@@ -45,6 +45,15 @@ models:
     monitors:
       +schema: air
       +tags: [monitors]
+      intermediate:
+        +pre-hook: "{{ join_by_hashing() }}"
+        +schema: landing
+    calibration:
+      +schema: air
+      +tags: [monitors, sensors]
+      +pre-hook: "{{ join_by_hashing() }}"
+      intermediate:
+        +schema: landing
     areas:
       +schema: areas
       +tags: [areas]

@@ -14,6 +14,8 @@ from airdata_platform.sources.monitors import sample as monitors
 from airdata_platform.sources.register import sample as register
 from airdata_platform.sources.sensors import sample as sensors
 
+_EARLIER_DAYS = 12
+"""Enough for one station to be calibrated."""
 _PLACE = {"lat": str(sensors.CENTRE[0]), "lon": str(sensors.CENTRE[1]), "location": "1"}
 _ANSWERS = {"airbnb": {"city": airbnb.CITY, "snapshot": "2023-09"}, "sensors": {"city": "Sample City", **_PLACE}}
 
@@ -41,7 +43,7 @@ def _monitor_rounds(folder):
     """The second has the first's files again, and later days."""
     given = ["--name", monitors.NAME, "--at", "{},{}".format(*monitors.POSITION), "--timezone", "UTC"]
     for days in (2, 4):
-        monitors.generate(folder / str(days), days)
+        monitors.generate(folder / str(days), days, _EARLIER_DAYS)
     return [["--from", folder / days, *given, "--hours", "ending"] for days in "24"]
 def _register(folder, day):
     return [register.CITY, "--from", register.generate(folder, day), "--column", register.COLUMN, "--date", day]
@@ -61,7 +63,7 @@ def _layer_versions(folder):
 def loads(folder):
     """The commands, in order."""
     airbnb.generate(folder / "airbnb", listings=120)
-    sensors.generate(folder / "sensors", days=4, stations=8)
+    sensors.generate(folder / "sensors", days=4, stations=8, earlier_days=_EARLIER_DAYS)
     rounds = {
         "airbnb": [[airbnb.CITY, "--from", half] for half in _alternate(folder / "airbnb")],
         "areas": _layer_versions(folder / "areas"),

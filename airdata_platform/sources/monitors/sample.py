@@ -16,7 +16,7 @@ from airdata_platform.sources.monitors.load import load_path
 NAME = "Sample Monitor"
 POSITION = (48.781, 9.18)
 FIRST_HOUR = datetime(2024, 6, 10)
-QUESTIONS: tuple[tuple[str, dict[str, str]], ...] = (("monitors", {}),)
+QUESTIONS: tuple[tuple[str, dict[str, str]], ...] = (("monitors", {}), ("calibration", {"location": "1"}))
 
 _POLLUTION_BY_WEEKDAY = (0.9, 1.3, 2.1, 2.6, 1.1, 0.6, 0.7)
 """The same as in the sensors' sample."""
@@ -28,11 +28,11 @@ def _pm2_5(hour: datetime, chance: random.Random) -> float:
     return 1 + 10.5 * _POLLUTION_BY_WEEKDAY[hour.weekday()] * (1 - 0.3 * daylight) + chance.gauss(0, 0.8)
 
 
-def generate(folder: Path, days: int = 10) -> None:
-    """Write a file for each day, in UTC with the hour ending."""
+def generate(folder: Path, days: int = 10, earlier_days: int = 0) -> None:
+    """Write a file for each day, in UTC with the hour ending. The `earlier_days` come before `FIRST_HOUR`."""
     folder.mkdir(parents=True, exist_ok=True)
     chance = random.Random(NAME)
-    for day in range(days):
+    for day in range(-earlier_days, days):
         lines = ["DateTime,PM10,PM2.5\n"]
         for number in range(24 * day, 24 * (day + 1)):
             hour = FIRST_HOUR + timedelta(hours=number)
@@ -43,5 +43,5 @@ def generate(folder: Path, days: int = 10) -> None:
 
 
 def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
-    generate(folder)
+    generate(folder, earlier_days=7)
     load_path(home, str(folder), Given(NAME, POSITION, "UTC", ENDING), run)

@@ -7,6 +7,7 @@ from typing import Any
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery
 from airdata_platform.sources.interface import Rules, Source
+from airdata_platform.sources.monitors.findings import findings
 from airdata_platform.sources.monitors.held import SOURCE_NAME, HeldFile, held_files, identity_of, monitor_called
 from airdata_platform.sources.monitors.tables import TABLES
 from airdata_platform.warehouse.base import Session
@@ -64,9 +65,13 @@ class Monitors(Source):
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         if not session:
             return
+        yield from findings(session)
         for monitor, first, last, pm2_5_hours, pm10_hours in session.rows(_HOLDINGS):
             period = f"{first:%Y-%m-%d} to {last:%Y-%m-%d}, " if first else ""
             yield f"{monitor}: {period}{pm2_5_hours:,} hours of PM2.5 and {pm10_hours:,} of PM10"
+
+    def advice(self, session: Session, loaded: str) -> Iterable[str]:
+        return findings(session) if loaded in (self.name, "sensors") else ()
 
 
 SOURCE = Monitors()

@@ -29,6 +29,8 @@ _WILD_STATION, _WILD_DAYS = 6, (date(2024, 6, 12), date(2024, 6, 16))
 _SHIFTED_STATION, _SHIFTED_STATION_OPENS = 4, date(2024, 6, 11)
 """After its first day, its latitude is rounded differently."""
 _INDOOR_STATION = 7
+_OLDEST_STATION = 1
+"""It opens before the others, so that it has enough weeks to be calibrated."""
 _STATIONS_WITH_STUCK_HUMIDITY = (5, 10)
 
 _SECONDS_A_DAY, _SECONDS_BETWEEN_READINGS = 86_400, 290
@@ -95,12 +97,12 @@ def _write_file(folder: Path, kind: _SensorType, station: int, position: str, da
     path.write_bytes(gzip.compress("".join(lines).encode(), compresslevel=1, mtime=0))
 
 
-def generate(folder: Path, days: int = 10, stations: int = 12) -> None:
-    """Write a folder for each day, as the archive has."""
-    for day in (FIRST_DAY + timedelta(n) for n in range(days)):
+def generate(folder: Path, days: int = 10, stations: int = 12, earlier_days: int = 0) -> None:
+    """Write a folder for each day, as the archive has. The `earlier_days` have only the oldest station."""
+    for day in (FIRST_DAY + timedelta(n) for n in range(-earlier_days, days)):
         day_folder = folder / str(day)
         day_folder.mkdir(parents=True, exist_ok=True)
-        for station in range(1, stations + 1):
+        for station in range(1, stations + 1) if day >= FIRST_DAY else [_OLDEST_STATION]:
             if station == _SHIFTED_STATION and day < _SHIFTED_STATION_OPENS:
                 continue
             for kind in _TYPES:
@@ -108,5 +110,5 @@ def generate(folder: Path, days: int = 10, stations: int = 12) -> None:
 
 
 def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
-    generate(folder)
+    generate(folder, earlier_days=7)
     load_days(home, None, None, Selection(), str(folder), run)

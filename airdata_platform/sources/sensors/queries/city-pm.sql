@@ -1,4 +1,5 @@
--- A city's outdoor PM per local day, in µg/m³, with the sensors left out and why a day has no value.
+-- A city's outdoor PM per local day, in µg/m³, with the sensors left out and why a day has no value. With a monitor
+-- loaded, calibrated and official values stand beside the raw ones, and a verdict rests on the best of the three.
 with left_out as (
     select
         coalesce(state, '') as region,
@@ -18,22 +19,42 @@ select
     days.state,
     days.country_code,
     days.local_date,
-    cast(pm2_5 as decimal(18, 1)) as pm2_5,
-    cast(pm10 as decimal(18, 1)) as pm10,
-    pm2_5_locations as locations,
-    pm2_5_over_who,
-    pm10_over_who,
+    {% for size in ['pm2_5', 'pm10'] %}
+    cast(days.{{ size }} as decimal(18, 1)) as {{ size }},
+    {% if loaded('monitors') %}
+    cast(cast(compared.{{ size }}_calibrated as decimal(18, 4)) as decimal(18, 1)) as {{ size }}_calibrated,
+    cast(cast(compared.{{ size }}_official as decimal(18, 4)) as decimal(18, 1)) as {{ size }}_official,
+    {% endif %}
+    {% endfor %}
+    days.pm2_5_locations as locations,
+    {% for size in ['pm2_5', 'pm10'] %}
+    {% if loaded('monitors') %}
+    compared.{{ size }}_over_who,
+    compared.{{ size }}_verdict_from,
+    {% else %}
+    days.{{ size }}_over_who,
+    case when days.{{ size }} is not null then 'raw' end as {{ size }}_verdict_from,
+    {% endif %}
+    {% endfor %}
     case
         when sensors_left_out = 1 then cast(first_sensor as varchar) || ' (' || flag || ')'
         when sensors_left_out = 2 then cast(first_sensor as varchar) || ' and ' || cast(last_sensor as varchar)
         when sensors_left_out > 2 then cast(sensors_left_out as varchar) || ' sensors; see sensors-left-out'
     end as left_out,
     case
-        when pm2_5 is not null and pm10 is not null then null
+        when days.pm2_5 is not null and days.pm10 is not null then null
         when sensors_left_out > 0 and least(pm2_5_most_hours, pm10_most_hours) = 0 then 'no sound sensor is left'
         else 'too few hours: ' || cast(least(pm2_5_most_hours, pm10_most_hours) as varchar) || ' of the 18 needed'
     end as why_null
 from city_daily as days
+{% if loaded('monitors') %}
+left join calibrated_city_daily as compared
+    on
+        days.city = compared.city
+        and days.local_date = compared.local_date
+        and coalesce(days.state, '') = coalesce(compared.state, '')
+        and coalesce(days.country_code, '') = coalesce(compared.country_code, '')
+{% endif %}
 left join left_out
     on
         days.local_date = left_out.local_date

@@ -1,4 +1,5 @@
--- Every sensor within km (by default 5) of a point, with the days on which it stood there.
+-- Every sensor within km (by default 5) of a point, with the days on which it stood there. With a monitor loaded,
+-- an outdoor particle sensor also has its location's mean PM2.5 in µg/m³: raw, calibrated and official.
 with distances as (
     select
         location_key, location_id, latitude, longitude, city,
@@ -10,6 +11,31 @@ with distances as (
     from dim_location
     where latitude is not null
 )
+{% if loaded('monitors') %}
+,
+-- Means of different days cannot be compared, so each needs three quarters of the days that have a raw one.
+means as (
+    select
+        location_key,
+        {% for basis in ['calibrated', 'official'] %}
+        case when count(pm2_5_{{ basis }}) >= 0.75 * count(*) then avg(pm2_5_{{ basis }}) end as pm2_5_{{ basis }},
+        {% endfor %}
+        avg(pm2_5) as pm2_5
+    from calibrated_daily
+    where
+        pm2_5 is not null
+        and local_date between :start and :end
+        and location_key in (select location_key from distances where km <= :km)
+    group by location_key
+),
+
+air as (
+    select calibration.sensor_id, means.*
+    from calibration
+    inner join means on calibration.location_key = means.location_key
+    where pollutant = 'pm2_5' and coalesce(reason, '') not in ('indoors', 'measures other sizes')
+)
+{% endif %}
 
 select
     cast(distances.km as decimal(18, 2)) as km,
@@ -17,8 +43,16 @@ select
     min(day) as first_day,
     max(day) as last_day,
     count(*) as days
+    {% if loaded('monitors') %}
+    {% for column in ['pm2_5', 'pm2_5_calibrated', 'pm2_5_official'] %}
+    , cast(cast(max({{ column }}) as decimal(18, 6)) as decimal(18, 1)) as {{ column }}
+    {% endfor %}
+    {% endif %}
 from distances
 inner join fact_sensor_day using (location_key)
+{% if loaded('monitors') %}
+left join air using (sensor_id, location_key)
+{% endif %}
 where distances.km <= :km and day between :start and :end
 group by distances.km, location_id, latitude, longitude, city, sensor_id, sensor_type, is_indoor
 order by distances.km, sensor_id, location_id, is_indoor

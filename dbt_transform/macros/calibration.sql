@@ -1,0 +1,59 @@
+{# The fewest hours on which a model is fitted, or a monitor is judged: two weeks. #}
+{% macro least_hours() -%}
+    336
+{%- endmacro %}
+
+{#
+    Rounds a float, and keeps it one. Warehouses add floats in different orders, so their last digits differ. The
+    threshold lies just off the exact half, where those digits would decide.
+#}
+{% macro to_places(expression, places) -%}
+    floor(({{ expression }}) * {{ 10 ** places }} + 0.500001) / {{ 10 ** places }}
+{%- endmacro %}
+
+{# The sum of products of two variables about their means, from their plain sums over `count` rows. #}
+{% macro centred(sum_of_products, one_sum, other_sum, count) -%}
+    ({{ sum_of_products }} - {{ one_sum }} * {{ other_sum }} / nullif({{ count }}, 0))
+{%- endmacro %}
+
+{# Aggregate: Pearson's r of two columns without nulls, to three places. It is 0 if either is constant. #}
+{% macro pearson_r(one, other) -%}
+    {%- set sums = {one: 'sum(' ~ one ~ ')', other: 'sum(' ~ other ~ ')'} -%}
+    {%- set one_spread = centred('sum(' ~ one ~ ' * ' ~ one ~ ')', sums[one], sums[one], 'count(*)') -%}
+    {%- set other_spread = centred('sum(' ~ other ~ ' * ' ~ other ~ ')', sums[other], sums[other], 'count(*)') -%}
+    {%- set shared = centred('sum(' ~ one ~ ' * ' ~ other ~ ')', sums[one], sums[other], 'count(*)') -%}
+    case
+        when {{ one_spread }} > 0.001 and {{ other_spread }} > 0.001
+            then {{ to_places(shared ~ ' / sqrt(' ~ one_spread ~ ' * ' ~ other_spread ~ ')', 3) }}
+        else 0
+    end
+{%- endmacro %}
+
+{# A query with the column pollutant, and a row for each size of particle. #}
+{% macro both_pollutants() -%}
+    select cast('pm2_5' as varchar(5)) as pollutant union all select cast('pm10' as varchar(5)) as pollutant
+{%- endmacro %}
+
+{# The value that a verdict rests on: of the columns SIZE_official, SIZE_calibrated and SIZE, the first with one. #}
+{% macro best_value(size, bases=['official', 'calibrated']) -%}
+    coalesce({% for basis in bases %}{{ size }}_{{ basis }}, {% endfor %}{{ size }})
+{%- endmacro %}
+
+{# Which of them that is. #}
+{% macro best_basis(size, bases=['official', 'calibrated']) -%}
+    cast(case
+        {% for basis in bases %}when {{ size }}_{{ basis }} is not null then '{{ basis }}' {% endfor %}
+        when {{ size }} is not null then 'raw'
+    end as varchar(10))
+{%- endmacro %}
+
+{#
+    PostgreSQL expects one row from a join on several columns of two CTEs, and then compares every hour with every
+    other. Forbidding that makes each cross join look so costly that it would be compiled first, hence the second line.
+#}
+{% macro join_by_hashing() -%}
+    {%- if target.type == 'postgres' -%}
+        set local enable_nestloop = off;
+        set local jit = off
+    {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,86 @@
+{{ config(materialized='view') }}
+
+{% set sizes = ['pm2_5', 'pm10'] %}
+
+with
+{% for size in sizes %}
+    {{ size }}_models as (
+        select * from {{ ref('calibration') }}
+        where pollutant = '{{ size }}'
+    ),
+
+    {{ size }}_periods as (
+        select
+            models.sensor_id,
+            models.location_key,
+            periods.valid_from,
+            periods.valid_to
+        from {{ size }}_models as models
+        inner join {{ ref('int_model_periods') }} as periods
+            on models.model_key = periods.model_key and models.pollutant = periods.pollutant
+    ),
+{% endfor %}
+
+-- The formula with humidity serves only within the humidity that it was fitted to.
+estimates as (
+    select
+        {% for size in sizes %}
+            {% set model = size ~ '_models' %}
+            {% set x = 'power(hours.' ~ size ~ ', ' ~ model ~ '.exponent)' %}
+            hours.{{ size }},
+            {{ model }}.monitor_id as {{ size }}_monitor_id,
+            case
+                when hours.humidity_pct between {{ model }}.lowest_humidity_pct and {{ model }}.highest_humidity_pct
+                    then
+                        {{ model }}.humid_intercept
+                        + ({{ model }}.humid_slope + {{ model }}.humidity_slope * hours.humidity_pct / 100) * {{ x }}
+                else {{ model }}.intercept + {{ model }}.slope * {{ x }}
+            end as {{ size }}_estimate,
+            case
+                when not {{ model }}.is_used then {{ model }}.reason
+                when {{ size }}_periods.valid_from is null then 'outside the fitted period'
+                when hours.{{ size }}_fault is not null then hours.{{ size }}_fault
+                when hours.{{ size }} not between {{ model }}.valid_from_raw and {{ model }}.valid_to_raw
+                    then 'outside the fitted range'
+            end as {{ size }}_reason,
+        {% endfor %}
+        hours.sensor_id,
+        hours.location_key,
+        hours.hour_utc,
+        hours.local_date,
+        hours.humidity_pct
+    from {{ ref('int_sensor_hours') }} as hours
+    {% for size in sizes %}
+        left join {{ size }}_models
+            on hours.sensor_id = {{ size }}_models.sensor_id and hours.location_key = {{ size }}_models.location_key
+        left join {{ size }}_periods
+            on
+                hours.sensor_id = {{ size }}_periods.sensor_id
+                and hours.location_key = {{ size }}_periods.location_key
+                and cast(hours.hour_utc as date) between {{ size }}_periods.valid_from and {{ size }}_periods.valid_to
+    {% endfor %}
+)
+
+select
+    estimates.sensor_id,
+    estimates.location_key,
+    estimates.hour_utc,
+    estimates.local_date,
+    {% for size in sizes %}
+        estimates.{{ size }},
+        case
+            when estimates.{{ size }}_reason is null
+                then {{ to_places('greatest(0, estimates.' ~ size ~ '_estimate)', 2) }}
+        end as {{ size }}_calibrated,
+        {{ size }}_monitor.official as {{ size }}_official,
+        cast(estimates.{{ size }}_reason as varchar(40)) as {{ size }}_why_uncalibrated,
+    {% endfor %}
+    estimates.humidity_pct
+from estimates
+{% for size in sizes %}
+    left join {{ ref('int_trusted_values') }} as {{ size }}_monitor
+        on
+            estimates.{{ size }}_monitor_id = {{ size }}_monitor.monitor_id
+            and estimates.hour_utc = {{ size }}_monitor.hour_utc
+            and {{ size }}_monitor.pollutant = '{{ size }}'
+{% endfor %}

@@ -1,0 +1,258 @@
+# A column that several models have is described once, at its `&anchor`, and reused as `*anchor`.
+models:
+  - name: int_location_monitors
+    description: Each location with each monitor within 2 km.
+    columns:
+      - &location_key {name: location_key, data_type: bigint, description: "The location, as in `dim_location`."}
+      - &monitor_id {name: monitor_id, data_type: varchar, description: "The monitor, as in `dim_monitor`."}
+      - {name: km, data_type: double precision, description: "The distance. Unit: km."}
+
+  - name: int_particle_sensors
+    description: Each particle sensor at each of its locations.
+    columns:
+      - &sensor_id {name: sensor_id, data_type: bigint, description: '{{ doc("sensor_id") }}'}
+      - *location_key
+      - {name: is_comparable, data_type: boolean, description: '{{ doc("is_comparable") }}'}
+      - {name: sensor_type, data_type: varchar, description: '{{ doc("sensor_type") }}'}
+      - {name: is_indoor, data_type: boolean, description: Whether it was indoors on all of its days there.}
+      - {name: first_day, data_type: date, description: Its first UTC day there.}
+      - &last_day {name: last_day, data_type: date, description: The last.}
+      - &own_model {name: own_model, data_type: varchar, description: The key of the sensor's own model.}
+      - &pooled_model
+        name: pooled_model
+        data_type: varchar
+        description: The key of the model of its type and region.
+
+  - name: int_sensor_hours
+    description: The outdoor sensors' hours, with what keeps each out of calibration.
+    columns:
+      - *sensor_id
+      - *location_key
+      - &hour_utc {name: hour_utc, data_type: timestamp, description: '{{ doc("hour_utc") }}'}
+      - &local_date {name: local_date, data_type: date, description: The date at the location.}
+      - {name: pm2_5, data_type: double precision, description: The raw mean PM2.5.}
+      - {name: pm2_5_fault, data_type: varchar, description: Null if that mean is sound.}
+      - &pm10 {name: pm10, data_type: double precision, description: The same for PM10.}
+      - {name: pm10_fault, data_type: varchar, description: The same for PM10.}
+      - name: humidity_pct
+        data_type: double precision
+        description: "Relative humidity at the station, unless its probe is stuck. Unit: %."
+
+  - name: int_sensor_agreement
+    description: How well the sensors near a monitor follow it and its peers, by year, and at which lag.
+    columns:
+      - *monitor_id
+      - &pollutant {name: pollutant, data_type: varchar, description: "`pm2_5` or `pm10`."}
+      - &year {name: year, data_type: integer, description: The calendar year.}
+      - name: sensor_correlation
+        data_type: double precision
+        description: Its correlation with the mean of the sensors within 2 km.
+      - name: sensor_correlation_with_peer
+        data_type: double precision
+        description: The best correlation of that mean with a peer.
+      - {name: best_lag_hours, data_type: integer, description: That lag; positive if the monitor is late.}
+      - {name: lag_hours_compared, data_type: bigint, description: The hours compared at that lag.}
+      - name: change_correlation_at_best_lag
+        data_type: double precision
+        description: The same at the best lag, of up to 12 hours either way.
+      - name: change_correlation
+        data_type: double precision
+        description: The correlation of its changes from hour to hour with that mean's.
+
+  - name: int_trusted_values
+    description: The monitors' values in the years in which they are trusted.
+    columns:
+      - *monitor_id
+      - *pollutant
+      - *hour_utc
+      - *local_date
+      - *year
+      - {name: official, data_type: double precision, description: "The monitor's value. Unit: µg/m³."}
+
+  - name: int_official_days
+    description: The trusted monitors' daily means, with the city that each counts for.
+    columns:
+      - *monitor_id
+      - *local_date
+      - {name: city, data_type: varchar, description: As in `dim_location`.}
+      - {name: state, data_type: varchar, description: '{{ doc("state") }}'}
+      - {name: country_code, data_type: varchar, description: ISO 3166 code of the country.}
+      - {name: pm2_5, data_type: double precision, description: The mean PM2.5.}
+      - *pm10
+
+  - name: int_calibration_weeks
+    description: >-
+      Sums over the hours that a sensor shares with its monitor, by week and exponent. x is the raw value to that power,
+      z is x times the humidity as a share, and y is the monitor's value. Every fit and error follows from them.
+    columns:
+      - *sensor_id
+      - *location_key
+      - *pollutant
+      - &week_number {name: week_number, data_type: bigint, description: "Weeks since Monday, 1 January 1900."}
+      - &has_humidity {name: has_humidity, data_type: boolean, description: Whether these are the hours with humidity.}
+      - &exponent
+        name: exponent
+        data_type: double precision
+        description: The formula's x is the raw value to this power.
+      - *monitor_id
+      - &has_enough
+        name: has_enough
+        data_type: boolean
+        description: Whether the sensor has enough hours and weeks for a model.
+      - &hours {name: hours, data_type: bigint, description: Hours that the sensor and the monitor share.}
+      - &sum_x {name: sum_x, data_type: double precision, description: The sum of x.}
+      - &sum_z {name: sum_z, data_type: double precision, description: The sum of z.}
+      - &sum_xx {name: sum_xx, data_type: double precision, description: The sum of x times x.}
+      - &sum_xz {name: sum_xz, data_type: double precision, description: The sum of x times z.}
+      - &sum_zz {name: sum_zz, data_type: double precision, description: The sum of z times z.}
+      - &sum_xy {name: sum_xy, data_type: double precision, description: The sum of x times y.}
+      - &sum_zy {name: sum_zy, data_type: double precision, description: The sum of z times y.}
+      - &sum_y {name: sum_y, data_type: double precision, description: The sum of y.}
+      - &sum_yy {name: sum_yy, data_type: double precision, description: The sum of y times y.}
+      - &raw_error {name: raw_error, data_type: double precision, description: The sum of raw less official.}
+      - &raw_squared_error {name: raw_squared_error, data_type: double precision, description: The sum of its squares.}
+      - &baseline_hours {name: baseline_hours, data_type: bigint, description: Those of `hours` that have such a mean.}
+      - &baseline_squared_error
+        name: baseline_squared_error
+        data_type: double precision
+        description: The same for the mean of the monitor's peers.
+      - &first_day {name: first_day, data_type: date, description: The first UTC day of those hours.}
+      - *last_day
+      - &lowest_raw {name: lowest_raw, data_type: double precision, description: The lowest raw value.}
+      - &highest_raw {name: highest_raw, data_type: double precision, description: The highest.}
+      - &lowest_humidity_pct {name: lowest_humidity_pct, data_type: double precision, description: The lowest humidity.}
+      - &highest_humidity_pct {name: highest_humidity_pct, data_type: double precision, description: The highest.}
+
+  - name: int_model_weeks
+    description: Those sums, once for the sensor's own model and once for its pool.
+    columns:
+      - *sensor_id
+      - *location_key
+      - *pollutant
+      - *week_number
+      - *has_humidity
+      - *exponent
+      - *monitor_id
+      - *has_enough
+      - *hours
+      - *sum_x
+      - *sum_z
+      - *sum_xx
+      - *sum_xz
+      - *sum_zz
+      - *sum_xy
+      - *sum_zy
+      - *sum_y
+      - *sum_yy
+      - *raw_error
+      - *raw_squared_error
+      - *baseline_hours
+      - *baseline_squared_error
+      - *first_day
+      - *last_day
+      - *lowest_raw
+      - *highest_raw
+      - *lowest_humidity_pct
+      - *highest_humidity_pct
+      - *own_model
+      - *pooled_model
+      - &model_key
+        name: model_key
+        data_type: varchar
+        description: Names the model. Sensors that share a pooled one have the same.
+      - {name: is_pooled, data_type: boolean, description: Whether the model is that of the sensor's type and region.}
+      - {name: fold, data_type: bigint, description: "What is held out in turn: the week, or the location in a pool."}
+
+  - name: int_calibration_forms
+    description: Each form of each model, with its held-out error and its coefficients.
+    columns:
+      - *model_key
+      - *pollutant
+      - *exponent
+      - {name: with_humidity, data_type: boolean, description: Whether the form uses humidity.}
+      - &rmse
+        name: rmse
+        data_type: double precision
+        description: "The model's root mean square error on held-out hours. Unit: µg/m³."
+      - &bias {name: bias, data_type: double precision, description: "Its mean error on them. Unit: µg/m³."}
+      - {name: folds_improved, data_type: bigint, description: Folds in which it beats raw.}
+      - &intercept
+        name: intercept
+        data_type: double precision
+        description: The calibrated value is `intercept + slope * x`, and at least 0.
+      - &slope {name: slope, data_type: double precision, description: See `intercept`.}
+      - &humid_intercept
+        name: humid_intercept
+        data_type: double precision
+        description: With humidity it is `humid_intercept + (humid_slope + humidity_slope * humidity_pct / 100) * x`.
+      - &humid_slope {name: humid_slope, data_type: double precision, description: See `humid_intercept`.}
+      - &humidity_slope {name: humidity_slope, data_type: double precision, description: See `humid_intercept`.}
+
+  - name: int_calibration_models
+    description: Each model in its best form, and whether it may be used.
+    columns:
+      - *model_key
+      - *pollutant
+      - *monitor_id
+      - {name: reason, data_type: varchar, description: As in `calibration`.}
+      - name: form
+        data_type: varchar
+        description: "`line`, `power 0.75` or `square root`, which may be followed by `with humidity`."
+      - {name: stations, data_type: bigint, description: "Locations behind the model: 1, unless it is pooled."}
+      - {name: weeks, data_type: bigint, description: "Weeks behind it, from Monday in UTC."}
+      - *hours
+      - *first_day
+      - *last_day
+      - name: raw_rmse
+        data_type: double precision
+        description: "Root mean square error of the raw values. Unit: µg/m³."
+      - name: raw_bias
+        data_type: double precision
+        description: "Their mean error; negative if the sensor reads low. Unit: µg/m³."
+      - *rmse
+      - *bias
+      - name: r2
+        data_type: double precision
+        description: The share of the monitor's variance that it explains on them.
+      - name: baseline_rmse
+        data_type: double precision
+        description: >-
+          The error of using no sensor, but the mean of the monitor's trusted peers; null with none. Unit: µg/m³.
+      - *baseline_hours
+      - *exponent
+      - *intercept
+      - *slope
+      - *humid_intercept
+      - *humid_slope
+      - *humidity_slope
+      - name: valid_from_raw
+        data_type: double precision
+        description: >-
+          The lowest raw value that is calibrated: the lowest fitted, less half the fitted range. Unit: µg/m³.
+      - name: valid_to_raw
+        data_type: double precision
+        description: "The highest: the highest fitted, plus half the fitted range. Unit: µg/m³."
+      - name: lowest_humidity_pct
+        data_type: double precision
+        description: The lowest humidity fitted. Below it, or with none, the plain formula serves.
+      - name: highest_humidity_pct
+        data_type: double precision
+        description: The highest, above which the same holds.
+
+  - name: int_model_periods
+    description: The periods that each model reaches. They do not overlap.
+    columns:
+      - *model_key
+      - *pollutant
+      - {name: valid_from, data_type: date, description: The period's first UTC day.}
+      - {name: valid_to, data_type: date, description: Its last.}
+
+  - name: int_calibrated_days
+    description: The days of the locations that have a model in use.
+    columns:
+      - *location_key
+      - *local_date
+      - {name: pm2_5_calibrated, data_type: double precision, description: The calibrated mean PM2.5.}
+      - {name: pm2_5_why_uncalibrated, data_type: varchar, description: Why there is none.}
+      - {name: pm10_calibrated, data_type: double precision, description: The same for PM10.}
+      - {name: pm10_why_uncalibrated, data_type: varchar, description: The same for PM10.}
