@@ -81,7 +81,8 @@ def check_against_shapely(airdata, areas):
         for metres in (-153, -147, 0, 147, 153)
     }
     for day, area_id, low, listed, high in airdata.rows(
-        "select snapshot_date, area_id, listings_low, listings, listings_high from area_market where area_id is not null"
+        "select snapshot_date, area_id, listings_low, listings, listings_high "
+        "from area_market where area_id is not null"
     ):
         assert counts[-153][day, area_id] <= low <= counts[-147][day, area_id]
         assert listed == counts[0][day, area_id]

@@ -24,6 +24,18 @@ class Box(NamedTuple):
         )
 
 
+class Fit(NamedTuple):
+    layer: str
+    sentence: str
+    """How the layer holds the listings. It follows the layer's name."""
+    covers_a_city: bool
+
+
+def has_markets(session: Session) -> bool:
+    """Whether `area_market` is there, which takes both a layer and a snapshot."""
+    return ("areas", "area_market") in session.columns()
+
+
 def city_if_swapped(session: Session, box: Box) -> str | None:
     """The city that a layer would cover with its axes swapped, if as it is it covers none."""
     cities = session.rows(
@@ -48,21 +60,23 @@ def _newest_counts(session: Session) -> dict[str, list[tuple[str, int, int]]]:
     return counts
 
 
-def fit_by_layer(session: Session) -> Iterator[tuple[str, str, bool]]:
-    """Each layer, a sentence on how it holds the listings, and whether something is amiss. None without listings."""
-    if f"{session.prefix}areas.area_market" not in session.relations():
-        return
-    if not session.rows("select 1 from dim_snapshot limit 1"):
+def _shares(cities: list[tuple[str, int, int]]) -> str:
+    shares = [f"{total - outside:,} of the {total:,} listings of {city}" for city, total, outside in cities]
+    more = f", and those of {len(shares) - _CITIES_NAMED} more cities" if shares[_CITIES_NAMED:] else ""
+    return ", ".join(shares[:_CITIES_NAMED]) + more
+
+
+def fit_by_layer(session: Session) -> Iterator[Fit]:
+    """How each layer holds the newest listings. There is nothing to say until some are loaded."""
+    if not (has_markets(session) and session.rows("select 1 from dim_snapshot limit 1")):
         return
     counts = _newest_counts(session)
     for layer, *sides in session.rows(f"select layer, west, south, east, north from {session.name(LAYERS)} order by 1"):
-        box, cities = Box(*sides), counts.get(layer, [])
-        if cities:
-            shares = [f"{total - outside:,} of the {total:,} listings of {city}" for city, total, outside in cities]
-            more = f", and those of {len(shares) - _CITIES_NAMED} more cities" if shares[_CITIES_NAMED:] else ""
-            yield layer, f"holds {', '.join(shares[:_CITIES_NAMED])}{more}", any(outside for *_, outside in cities)
+        box = Box(*sides)
+        if layer in counts:
+            yield Fit(layer, f"holds {_shares(counts[layer])}", True)
         elif city := city_if_swapped(session, box):
-            yield layer, f"holds no listing, but would cover {city} if you loaded it again with --swap-axes", True
+            yield Fit(layer, f"holds no listing, but would cover {city} if you loaded it again with --swap-axes", False)
         else:
             middle = f"latitude {(box.south + box.north) / 2:.2f}, longitude {(box.west + box.east) / 2:.2f}"
-            yield layer, f"holds no listing of any city that is loaded. It lies around {middle}", True
+            yield Fit(layer, f"holds no listing of any city that is loaded, and lies around {middle}", False)

@@ -1,6 +1,7 @@
 """A city's own areas as a source. Dagster sees no partitions; the lake and the warehouse have one a layer."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
@@ -8,7 +9,7 @@ from airdata_platform.lake.base import read_json
 from airdata_platform.lake.raw import Delivery, RawPartition
 from airdata_platform.pipeline.state import pending
 from airdata_platform.reading.typed import choose
-from airdata_platform.sources.areas.fit import fit_by_layer
+from airdata_platform.sources.areas.fit import fit_by_layer, has_markets
 from airdata_platform.sources.areas.options import OPTIONS_FILE, layer_name
 from airdata_platform.sources.areas.tables import TABLES
 from airdata_platform.sources.interface import Concern, Parameter, Rules, Source, Values
@@ -20,7 +21,7 @@ def _layer(session: Session, typed: str | None, values: Values) -> str:
     """The layer that was named, or else the only one. If the query has a city, the layer must cover it."""
     layers: list[str] = session.column("select distinct layer from dim_area order by layer")
     fitting, where = layers, ""
-    if "city" in values and f"{session.prefix}areas.area_market" in session.relations():
+    if "city" in values and has_markets(session):
         fitting = session.column("select distinct layer from area_market where city = :city order by layer", values)
         where = f" in {values['city']}"
     if typed is not None:
@@ -33,6 +34,13 @@ def _layer(session: Session, typed: str | None, values: Values) -> str:
     if len(fitting) > 1:
         raise AirdataError(f"Give --param layer=NAME. Layers{where}: {', '.join(fitting)}.")
     return fitting[0]
+
+
+def _dwellings_in_words(held: Mapping[str, Any]) -> str:
+    if not held["areas_with_dwellings"]:
+        return "no count of dwellings"
+    unknown = held["areas"] - held["areas_with_dwellings"]
+    return f"{held['dwellings']:,} dwellings" + (f" (unknown for {unknown:,} areas)" if unknown else "")
 
 
 class AreasSource(Source):
@@ -59,18 +67,21 @@ class AreasSource(Source):
                 named[layer] = raw.active()[-1:]
         return named
 
+    def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
+        return session.records(
+            "select layer, count(*) as areas, count(dwellings) as areas_with_dwellings, "
+            "cast(sum(dwellings) as bigint) as dwellings from dim_area group by layer order by layer"
+        )
+
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         if session is None:
             return
-        fits = {layer: f"; {sentence}" for layer, sentence, _ in fit_by_layer(session)}
-        layers = session.rows(
-            "select layer, count(*), count(dwellings), sum(dwellings) from dim_area group by layer order by layer"
-        )
-        for layer, areas, counted, dwellings in layers:
-            counts = f"{int(dwellings):,} dwellings" if counted else "no count of dwellings"
-            lacking = f" (unknown for {areas - counted:,} areas)" if 0 < counted < areas else ""
-            line = f"{layer}: {areas:,} areas, {counts}{lacking}{fits.get(layer, '')}"
-            yield Concern(line) if "holds no listing" in line else line
+        fits = {fit.layer: fit for fit in fit_by_layer(session)}
+        for held in self.holdings(home, session):
+            line = f"{held['layer']}: {held['areas']:,} areas, {_dwellings_in_words(held)}"
+            if fit := fits.get(held["layer"]):
+                line += f"; it {fit.sentence}"
+            yield Concern(line) if fit and not fit.covers_a_city else line
 
     def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
         """The options that each published version was loaded with, but for the name of its file of counts."""
@@ -87,9 +98,8 @@ class AreasSource(Source):
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
         if loaded in (self.name, "airbnb"):
-            for layer, sentence, is_amiss in fit_by_layer(session):
-                if is_amiss or loaded == self.name:
-                    yield f"The layer {layer} {sentence}."
+            for fit in fit_by_layer(session):
+                yield f"The layer {fit.layer} {fit.sentence}."
 
 
 SOURCE = AreasSource()
