@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import inputs
+from benchmarks import inputs, layers
 
 ROOT = Path(os.environ.get("AIRDATA_BENCH_FOLDER") or Path(tempfile.gettempdir()) / "airdata-bench")
 HOMES = ROOT / "homes"
@@ -185,8 +185,28 @@ def bookings() -> None:
     row("1,000 bookings onto 5 M", costs[1], "onto 5,000", costs[0], 2)
 
 
+def areas() -> None:
+    """100,000 listings and 5,000 areas of 300 points each, loaded in both orders. Each step may add 10 s."""
+    listings, allowed = inputs.snapshot(ROOT, 100_000, 1, 1000), 10
+
+    def load_layer(home: str, size: int) -> Cost:
+        file = layers.layer(ROOT, size, 300) / "areas.geojson"
+        return airdata(home, "load", "areas", "blocks", "--from", file, "--id", "code", "--dwellings", "dwellings")
+
+    def compare(work: str, cost: Cost, against: str, base: Cost) -> None:
+        row(work, cost, against, base, round(1 + allowed / base.seconds, 2))
+
+    tiny_layer = load_layer("tiny-layer", 4)
+    load_layer("layer-first", 5000)
+    for months, work in ((1, "100,000 listings into 5,000 areas"), (2, "a further snapshot into them")):
+        files = inputs.months(ROOT, listings, months)
+        compare(work, load_city("layer-first", files), "with no areas", load_city("no-layer", files))
+    load_city("one-snapshot", inputs.months(ROOT, listings, 1))
+    compare("those areas onto 100,000 listings", load_layer("one-snapshot", 5000), "4 areas alone", tiny_layer)
+
+
 CASES: dict[str, Callable[[], None]] = {
-    case.__name__: case for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings)
+    case.__name__: case for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings, areas)
 }
 
 if __name__ == "__main__":
