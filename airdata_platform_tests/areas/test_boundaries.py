@@ -74,6 +74,7 @@ def test_without_a_prj_degrees_are_read_and_anything_else_needs_its_system(airda
     tables = stage(airdata, path)
     assert_are_the_wards(tables)
     assert "no .prj file" in tables["notes"]
+    assert "do not fit its coordinate system" in refusal(airdata, path, crs="EPSG:2249")
 
 
 def test_a_datum_that_would_have_to_be_guessed_is_refused(airdata, tmp_path):
@@ -176,6 +177,10 @@ def test_no_pointer_to_another_file_or_address_is_followed(airdata, tmp_path, se
     prj = gis_file(tmp_path / "c.shp").with_suffix(".prj")
     prj.write_text(f'{prj.read_text()[:-1]},EXTENSION["PROJ4","+proj=longlat +nadgrids={server.url}/grid.tif"]]')
     assert "refers to another file" in refusal(airdata, prj)
+
+    with closing(sqlite3.connect(gis_file(tmp_path / "d.gpkg"))) as database:
+        database.execute(f"create view more as select ogr_datasource_load_layers('{target}')")
+    assert "refers to another file" in refusal(airdata, tmp_path / "d.gpkg")
     assert server.requests == []
 
 

@@ -21,7 +21,7 @@ _MARGIN_DEGREES = 10
 """How far a system is used outside its official region. Countries often stretch one UTM zone over all their land."""
 _POINTS_SAMPLED = 50
 _POINTER = re.compile(r"\b(init|file|geoidgrids|grids|nadgrids)\s*=(?!\s*@null\b)|PARAMETERFILE|PROJ4_GRIDS", re.I)
-_ADVICE = "Name the right one with --crs, such as EPSG:27700. The publisher's page usually says which it is."
+_ADVICE = "Name the right one with --crs, such as EPSG:27700, or EPSG:4326 for degrees. Its publisher says which."
 
 Points = npt.NDArray[np.float64]
 """One row per point, x first."""
@@ -108,7 +108,8 @@ def _in_degrees(features: Features, options: LayerOptions, notes: list[str]) -> 
 
     example = f"coordinates such as {points[0, 0]:.7g}, {points[0, 1]:.7g}"
     is_shapefile = file.lower().endswith(".shp")
-    if not _is_in_region(degrees, crs):
+    are_degrees_called_metres = crs.is_projected and _is_on_earth(points)
+    if are_degrees_called_metres or not _is_in_region(degrees, crs):
         if stated:
             raise needs_option(f"{file}: {example} do not fit its coordinate system, {crs.name}. {_ADVICE}")
         lack = "has no .prj file that names its coordinate system" if is_shapefile else "names no coordinate system"

@@ -25,6 +25,10 @@ GEOPACKAGE_START = b"SQLite format 3\x00"
 _SHAPEFILE_LENGTH = slice(24, 28)
 """Where the header gives the file's length, in words of two bytes."""
 _JOURNAL_MODE = slice(18, 20)
+_READS_ELSEWHERE = re.compile(
+    r"\b(virtual(ogr|shape|dbf|text|xl|geojson|postgres)\b|ogr_(geocode|datasource))", re.IGNORECASE
+)
+"""The tables and functions of GDAL and SpatiaLite with which a database's schema can read a file or an address."""
 
 
 @contextmanager
@@ -66,8 +70,7 @@ def geopackage_dataset(name: str, data: bytes) -> bytes:
         if not definitions.get("gpkg_spatial_ref_sys", "").upper().startswith("CREATE TABLE"):
             raise BadInput(f"{name} is a database, but no GeoPackage. Export the areas as one.")
         systems = database.execute("select * from gpkg_spatial_ref_sys").fetchall()
-    is_linked = re.search(r"\bvirtual[a-z]\w*\W*\(|\bogr_\w+\W*\(", " ".join(definitions.values()), re.IGNORECASE)
-    if is_linked or names_other_files(repr(systems)):
+    if _READS_ELSEWHERE.search(" ".join(definitions.values())) or names_other_files(repr(systems)):
         raise BadInput(f"{name} refers to another file. Export the areas alone, in EPSG:4326.")
     return data
 

@@ -45,7 +45,8 @@ class AreasLoader(AreasSource, Loader):
             if city := city_if_swapped(session, Box(**box)):
                 raise needs_option(
                     f"{deliveries[-1].files[0].name}: the areas lie far from every city that is loaded, but with "
-                    f"latitude and longitude swapped they cover {city}. Add --swap-axes, or remove it if you gave it."
+                    f"latitude and longitude swapped they cover {city}. Add --swap-axes, or remove it if you gave it. "
+                    "If the areas are right, load their city first."
                 )
 
 

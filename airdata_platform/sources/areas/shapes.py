@@ -10,7 +10,7 @@ import numpy.typing as npt
 import shapely
 
 from airdata_platform.errors import BadInput
-from airdata_platform.sources.areas.coordinates import in_degrees, metres_per_degree, scaled, square_metres
+from airdata_platform.sources.areas.coordinates import in_degrees
 from airdata_platform.sources.areas.features import Features, as_text, some
 from airdata_platform.sources.areas.options import LayerOptions, needs_option
 from airdata_platform.tables.account import Account
@@ -20,7 +20,8 @@ MAX_POINTS = 30_000_000
 _MAX_TEXT = 500
 _ROUGH_DEGREES = 0.00002
 """About two metres. Overlaps are sought in shapes that are simplified by this much, which is many times quicker."""
-_HAIRLINE_METRES = 5
+_HAIRLINE_DEGREES = 0.00003
+"""They are then shrunk by this much, so that areas which only touch no longer meet."""
 _SMALL_OVERLAP = 0.01
 """Of the smaller area. Boundaries that were drawn or simplified one by one overlap by less."""
 _AREAS_AT_ONCE = 20
@@ -108,18 +109,15 @@ def _check_antimeridian(file: str, areas: Areas) -> None:
 def _check_overlaps(file: str, areas: Areas, notes: list[str]) -> None:
     """Refuse areas that overlap by more than a sliver, since a listing there would belong to both."""
     rough = shapely.simplify(areas.shapes, _ROUGH_DEGREES, preserve_topology=False)
-    sizes, tree = square_metres(areas.shapes), shapely.STRtree(rough)
+    shrunk = shapely.buffer(rough, -_HAIRLINE_DEGREES, join_style="bevel")
+    sizes, tree = shapely.area(areas.shapes), shapely.STRtree(shrunk)
     slivers = []
-    for start in range(0, len(rough), _AREAS_AT_ONCE):
-        pairs = tree.query(rough[start : start + _AREAS_AT_ONCE], "intersects").T + np.array([start, 0])
-        pairs = pairs[pairs[:, 0] < pairs[:, 1]]
-        shared = shapely.intersection(rough[pairs[:, 0]], rough[pairs[:, 1]])
-        pairs, shared = pairs[shapely.area(shared) > 0], shared[shapely.area(shared) > 0]
-        shared = scaled(shared, metres_per_degree(shared))
-        is_wide = ~shapely.is_empty(shapely.buffer(shared, -_HAIRLINE_METRES / 2))
+    for start in range(0, len(shrunk), _AREAS_AT_ONCE):
+        pairs = tree.query(shrunk[start : start + _AREAS_AT_ONCE], "intersects").T + np.array([start, 0])
         large = []
-        for pair, size in zip(pairs[is_wide], shapely.area(shared[is_wide]), strict=True):
-            names, share = " and ".join(areas.ids[area] for area in pair), size / sizes[pair].min()
+        for pair in pairs[pairs[:, 0] < pairs[:, 1]]:
+            share = shapely.intersection(*areas.shapes[pair]).area / sizes[pair].min()
+            names = " and ".join(areas.ids[area] for area in pair)
             if share > _SMALL_OVERLAP:
                 large.append(f"{names} ({share:.0%} of the smaller)")
             else:

@@ -6,6 +6,7 @@ two in degrees, so that dividing by them is exact on every warehouse.
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,10 +65,10 @@ def zones_of(areas: Areas) -> Zones:
     rough = shapely.simplify(in_metres, _DETAIL_METRES, preserve_topology=False)
     # Simplifying wipes out a polygon that is thinner than the detail.
     rough = np.where(shapely.is_empty(rough), in_metres, rough)
-    cores = scaled(shapely.buffer(rough, -DISPLACEMENT_METRES), 1 / metres)
-    reaches = scaled(shapely.buffer(rough, DISPLACEMENT_METRES), 1 / metres)
+    with ThreadPoolExecutor() as threads:
+        cores, reaches = threads.map(shapely.buffer, (rough, rough.copy()), (-DISPLACEMENT_METRES, DISPLACEMENT_METRES))
 
-    shapes = np.concatenate([polygons, cores, reaches])
+    shapes = np.concatenate([polygons, scaled(cores, 1 / metres), scaled(reaches, 1 / metres)])
     area_ids = np.tile(np.array(areas.ids, object)[owners], 3)
     kinds = np.repeat([AREA, CORE, REACH], len(polygons))
     exists = ~shapely.is_empty(shapes)
