@@ -74,7 +74,7 @@ def check_against_shapely(airdata, areas):
         found = shapely.STRtree(shapes.values).query(points.values, "within")
         return [(*listings[point][:2], areas.index[area]) for point, area in found.T]
 
-    placed = airdata.rows("select snapshot_date, listing_id, area_id from landing.int_listing_areas where is_inside")
+    placed = airdata.rows("select snapshot_date, listing_id, area_id from listing_area")
     assert sorted(placed) == sorted(pairs(areas))
     counts = {
         metres: Counter((day, area_id) for day, _, area_id in pairs(areas.buffer(metres)))

@@ -130,6 +130,24 @@ models:
         data_type: decimal(18, 1)
         description: "`commercial_homes_high` per 1,000 dwellings."
 
+  - name: listing_area
+    description: One row per layer, snapshot and listing whose published position is in one of the layer's areas.
+    data_tests:
+      - grain:
+          name: listing_area_grain
+          description: A listing counts in only one area of a layer.
+          arguments: {columns: [layer, city, snapshot_date, listing_id]}
+    columns:
+      - *layer
+      - *city
+      - *snapshot_date
+      - &listing_id {name: listing_id, data_type: bigint, description: '{{ doc("listing_id") }}'}
+      - *area_id
+      - &is_certain
+        name: is_certain
+        data_type: boolean
+        description: Whether it lies over 150 m inside, so that Airbnb cannot have moved it there from another area.
+
   - name: area_air
     description: >-
       One row per area and month for which any sensor is held. It uses the outdoor locations inside the area or, with
@@ -164,10 +182,10 @@ models:
       - *layer
       - *city
       - *snapshot_date
-      - {name: listing_id, data_type: bigint, description: '{{ doc("listing_id") }}'}
+      - *listing_id
       - *area_id
       - {name: is_inside, data_type: boolean, description: Whether it counts in this area. It does in at most one.}
-      - {name: is_certain, data_type: boolean, description: Whether it is also more than 150 m from the boundary.}
+      - *is_certain
       - {name: layer_version, data_type: bigint, description: Stands for the layer's files.}
       - {name: snapshot_version, data_type: bigint, description: Stands for the files of the snapshot's month.}
 
