@@ -36,12 +36,12 @@ def names_other_files(crs: str) -> bool:
 @contextmanager
 def _offline() -> Iterator[None]:
     """Keep PROJ from downloading grids, even if PROJ_NETWORK allows it."""
-    was_enabled = pyproj.network.is_network_enabled()  # type: ignore[attr-defined]
-    pyproj.network.set_network_enabled(False)  # type: ignore[attr-defined]
+    was_enabled = pyproj.network.is_network_enabled()
+    pyproj.network.set_network_enabled(False)
     try:
         yield
     finally:
-        pyproj.network.set_network_enabled(was_enabled)  # type: ignore[attr-defined]
+        pyproj.network.set_network_enabled(was_enabled)
 
 
 def _system(file: str, stated: str | None) -> pyproj.CRS | None:

@@ -45,9 +45,8 @@ class Zones:
         return float(_power_of_two(max(np.sqrt(np.mean(width * height)) / 2, np.mean(width + height) / 8)))
 
 
-def _power_of_two(degrees: npt.ArrayLike) -> npt.NDArray[np.float64]:
-    result: npt.NDArray[np.float64] = 2.0 ** np.round(np.log2(np.maximum(degrees, _SMALLEST_DEGREES)))
-    return result
+def _power_of_two(degrees: npt.ArrayLike) -> npt.NDArray:
+    return 2.0 ** np.round(np.log2(np.maximum(degrees, _SMALLEST_DEGREES)))
 
 
 def _steps(low: npt.NDArray, high: npt.NDArray, step: npt.ArrayLike) -> tuple[Integers, Integers]:
