@@ -1,12 +1,15 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from airdata_platform.home import FORMAT
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.loopback import Server
+from airdata_platform_tests.warm_dbt import warm_dbt
 
 # Nothing may reach beyond loopback, whatever the developer's own settings are. Port 9 refuses connections.
 for name in [name for name in os.environ if name.startswith("AIRDATA_") and not name.startswith("AIRDATA_TEST_")]:
@@ -25,17 +28,74 @@ os.environ |= {
 }
 
 
+# These start first, so that no core is left to finish one alone. In `make test`, the second is busy while the first
+# makes the demo.
+LONG_FILES = (
+    "test_docs.py",
+    "defs/test_unattended.py",
+    "airbnb/test_real_files.py",
+    "test_promises.py",
+    "bookings/test_history.py",
+    "models/test_scopes.py",
+    "models/test_project.py",
+    "warehouses/test_same_tables.py",
+    "operations/test_colours.py",
+    "operations/test_all_or_nothing.py",
+    "warehouses/test_workers.py",
+    "operations/test_any_sequence.py",
+    "operations/test_backfill.py",
+    "operations/test_upgrade.py",
+    "warehouses/test_shared_server.py",
+    "operations/test_next_release.py",
+    "operations/test_installed.py",
+    "warehouses/test_releases.py",
+    "warehouses/test_real_boston.py",
+)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    places = {Path(__file__).parent / name: place for place, name in enumerate(LONG_FILES)}
+    items.sort(key=lambda item: places.get(item.path, len(places)))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _warm_dbt():
+    with warm_dbt():
+        yield
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """Call it with a name and a function that fills a folder. Returns this worker's own copy of that folder.
+
+    The function runs only in the first of pytest's workers that asks for the name.
+    """
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def copy_of(name, fill):
+        original = shared / f"{name}-original"
+        with FileLock(shared / f"{name}.lock"):
+            if not original.exists():
+                draft = tmp_path_factory.mktemp(f"{name}-draft")
+                fill(draft)
+                draft.rename(original)
+        return shutil.copytree(original, tmp_path_factory.mktemp(name), dirs_exist_ok=True)
+
+    return copy_of
+
+
 @pytest.fixture
 def airdata(tmp_path):
     return Airdata(tmp_path / "home")
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
+def demo(made_once):
     """For reading. A test that changes it works on a copy."""
-    parent = Airdata(tmp_path_factory.mktemp("demo"))
-    parent("demo")
-    return Airdata(parent.path / "demo")
+    parent = made_once("demo", lambda folder: Airdata(folder)("demo"))
+    return Airdata(parent / "demo")
 
 
 @pytest.fixture
