@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
-PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+# In an environment of its own, since check-jsonschema and sqlfluff need different versions of click.
+TOOL := $(BIN)/uv tool run --quiet --python $(BIN)/python
+PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder --durations 15
 
-.PHONY: setup demo test test-operations test-warehouses lint generated bench pins
+.PHONY: setup demo test test-operations test-warehouses test-slow lint generated bench pins
 
 setup: .venv/.installed
 
@@ -20,11 +22,18 @@ demo: setup
 	$(BIN)/airdata demo
 
 test: .venv/.dev
-	$(PYTEST) -m 'not warehouses and not operations'
+	$(PYTEST) -n 2 -m 'not warehouses and not operations'
+
+test-operations: .venv/.dev
+	$(PYTEST) -n 2 -m operations
 
 # Starts PostgreSQL and Redis, which must be installed, and the stand-ins for S3, Redshift and Snowflake.
 test-warehouses: .venv/.dev
-	$(PYTEST) -m warehouses
+	$(PYTEST) -n 2 -m warehouses
+
+# Both of those. Many of their tests wait for a daemon or a lock, so three workers are needed to fill two cores.
+test-slow: .venv/.dev
+	$(PYTEST) -n 3 -m 'operations or warehouses'
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -33,6 +42,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	home=$$(mktemp -d) && mkdir $$home/build && AIRDATA_HOME=$$home $(BIN)/sqlfluff lint dbt_transform/models; \
 		status=$$?; rm -r $$home; exit $$status
+	$(BIN)/cfn-lint deploy/ecs/stack.yaml deploy/ecs/github.yaml
+	$(TOOL) check-jsonschema@0.39.0 --builtin-schema vendor.github-workflows .github/workflows/*.yml
+	$(TOOL) zizmor@1.32.0 --offline --quiet .github/workflows
 
 # Files that follow from the table declarations.
 generated: setup
@@ -42,9 +54,6 @@ generated: setup
 pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
 		--output-file constraints.txt pyproject.toml
-
-test-operations: .venv/.dev
-	$(PYTEST) -m operations
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.run $(CASES)
