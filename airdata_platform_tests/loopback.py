@@ -2,12 +2,21 @@
 
 import hashlib
 import re
+import socket
 import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
+
+
+def free_port():
+    """A port for a server that starts a little later."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        # The system gives nobody else a port on which a connection has just closed. A server may still ask for it.
+        listener.accept()[0].close()
+        return listener.getsockname()[1]
 
 
 @dataclass
@@ -33,7 +42,9 @@ class Server(ThreadingHTTPServer):
         self.files, self.faults, self.requests, self.posts = {}, defaultdict(list), [], []
         self.answers = {}
         self.missing, self.delay, self.busiest = 404, 0, 0
-        self._busy, self._lock = 0, threading.Lock()
+        self.crowd = 0
+        """No request is answered until this many have been open at once."""
+        self._busy, self._lock = 0, threading.Condition()
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -77,6 +88,8 @@ class _Handler(BaseHTTPRequestHandler):
             fault = server.faults[path].pop(0) if server.faults[path] else None
             server._busy += 1
             server.busiest = max(server.busiest, server._busy)
+            server._lock.notify_all()
+            server._lock.wait_for(lambda: server.busiest >= server.crowd, timeout=60)
         time.sleep(server.delay)
         with server._lock:
             server._busy -= 1
@@ -113,5 +126,6 @@ class _Handler(BaseHTTPRequestHandler):
             self._head(200, size, ETag=tag)
         self.wfile.write(body[: len(body) // 2] if fault else body)
         if fault:
-            time.sleep(2 if fault == "stall" else 0)
+            if fault == "stall":
+                self.rfile.read()  # Until the client hangs up.
             self.close_connection = True

@@ -20,7 +20,6 @@ def site(server, airdata, monkeypatch):
     files = {"listings": [listing(1)], "calendar": [night(1, "2024-06-22")], "reviews": NOISE}
     serve_site(server, {(TOKYO, "2024-03-30"): files, (TOKYO, "2024-06-22"): files, ("ireland", "2024-06-29"): files})
     monkeypatch.setitem(os.environ, "AIRDATA_AIRBNB_SITE", server.url)
-    airdata.environment["AIRDATA_HTTP_TIMEOUT_SECONDS"] = "0.5"
     return server
 
 
@@ -52,6 +51,7 @@ def test_the_newest_snapshot_is_loaded_with_its_rules_and_fetched_again_only_aft
 
 @pytest.mark.parametrize("faults", [[429], [500, 503], ["drop"], ["stall"], ["cut", "cut"]], ids=str)
 def test_a_passing_fault_is_ridden_out(airdata, site, faults):
+    airdata.environment["AIRDATA_HTTP_TIMEOUT_SECONDS"] = "5"
     site.faults[REVIEWS] = list(faults)
     assert fetch(airdata)["reviews.csv.gz"] == site.files[REVIEWS]
     assert ("Range" in site.asked(REVIEWS)[-1][1]) == (faults[0] in ("stall", "cut"))

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from unittest.mock import patch
 
 import dagster as dg
 import pandas as pd
@@ -138,7 +139,8 @@ def test_dropped_files_are_loaded_once_they_have_settled(deployed, airdata):
     write(snapshot(inbox / "airbnb" / "Salem" / "2021-07-12", listings=[listing(2)]), {"calendar.csv.gz.part": b""})
     write(inbox / "sensors", file(1, ["2;1"]))
     delivery(inbox / "bookings", hosts=[host(1)])
-    assert deployed.tick("bookings_inbox").run_requests == []
+    with patch.dict(os.environ, AIRDATA_INBOX_SETTLE_SECONDS="3600"):
+        assert deployed.tick("bookings_inbox").run_requests == []
     time.sleep(1.1)
     for source in ("airbnb", "sensors", "bookings"):
         tick = deployed.tick(f"{source}_inbox")

@@ -4,14 +4,24 @@ from urllib.parse import quote
 
 import dagster as dg
 
-from airdata_platform_tests.operations.ui import wait_for
+from airdata_platform_tests.waits import wait_for
 
 
 class Browsing:
     def __init__(self, page, url, instance):
         self.page, self.url, self.instance = page, url, instance
+        self._unanswered = set()
+        page.on("request", lambda request: request.method == "POST" and self._unanswered.add(request))
+        for ending in ("requestfinished", "requestfailed"):
+            page.on(ending, lambda request: self._unanswered.discard(request))
+
+    def leave(self):
+        """An open page polls and draws all the time, which takes a core from the runs."""
+        self.page.goto("about:blank")
+        self._unanswered.clear()
 
     def open(self, path):
+        self.leave()
         self.page.goto(f"{self.url}/{path}")
 
     def open_run(self, run):
@@ -23,17 +33,32 @@ class Browsing:
     def sees(self, text):
         self.page.get_by_text(text).first.wait_for()
 
-    def next_run(self, start):
-        """Call `start`, and wait for the run that it leads to to end."""
+    def next_runs(self, start, count):
+        """Call `start`, and wait for the runs that it leads to to end."""
         before = {run.run_id for run in self.instance.get_runs()}
+
+        def new_runs():
+            return [run for run in self.instance.get_runs() if run.run_id not in before]
+
         start()
-        return wait_for(
-            lambda: next(
-                (run for run in self.instance.get_runs() if run.run_id not in before and run.is_finished), None
-            ),
-            "a run to end",
-            400,
-        )
+        wait_for(new_runs, "a run to be launched")
+        self.leave()
+        wait_for(lambda: sum(run.is_finished for run in new_runs()) >= count, "the runs to end")
+        return new_runs()
+
+    def next_run(self, start):
+        [run] = self.next_runs(start, 1)
+        return run
+
+    def _wait_for_answers(self):
+        """Wait until the page has stopped asking the server for data."""
+
+        def is_quiet():
+            was_quiet = not self._unanswered
+            self.page.wait_for_timeout(500)
+            return was_quiet and not self._unanswered
+
+        wait_for(is_quiet, "the server's answers", pause=0)
 
     def _launch_dialog(self, selection):
         """Select assets in the lineage view, and open the dialog that asks for partitions."""
@@ -53,8 +78,9 @@ class Browsing:
         self.click("Save")
         wait_for(lambda: self.instance.has_dynamic_partition("cities", name), "the city")
 
-    def _choose(self, dialog, time, city):
+    def _choose(self, dialog, time, city, button):
         """Returns whether the choice holds. The dialog forgets one that is made before it has all its data."""
+        self._wait_for_answers()
         if city and (no_city := dialog.get_by_text("Select a partition or create one")).count():
             no_city.first.click()
             self.page.get_by_role("menuitem").get_by_text(city, exact=True).first.click()
@@ -62,16 +88,22 @@ class Browsing:
         box = dialog.get_by_role("textbox").first
         box.fill(time)
         box.press("Enter")
-        self.page.wait_for_timeout(1000)
-        return dialog.get_by_role("button", name="Launch 1 run").count()
+        self._wait_for_answers()
+        return dialog.get_by_role("button", name=button).count()
 
     def materialise(self, selection, time, *, city=None, only_failed=False):
         """Launch one run of the selected assets, and return it once it has ended."""
         dialog = self._launch_dialog(selection)
-        wait_for(lambda: self._choose(dialog, time, city), "the partition to be chosen", 90)
+        wait_for(lambda: self._choose(dialog, time, city, "Launch 1 run"), "the partition to be chosen")
         if only_failed:
             dialog.get_by_text("Backfill only failed and missing").click()
         return self.next_run(dialog.get_by_role("button", name="Launch ").last.click)
+
+    def backfill(self, selection, days):
+        """Launch a run for each of these successive days, and return the runs once they have ended."""
+        dialog, span = self._launch_dialog(selection), f"[{days[0]}...{days[-1]}]"
+        wait_for(lambda: self._choose(dialog, span, None, "Launch backfill"), "the days to be chosen")
+        return self.next_runs(dialog.get_by_role("button", name="Launch backfill").click, len(days))
 
     def failure_of(self, run):
         entries = self.instance.all_logs(run.run_id, of_type=dg.DagsterEventType.STEP_FAILURE)

@@ -1,4 +1,4 @@
-"""A program that runs airdata and dies by SIGKILL at a named point: kill.py POINT ARGUMENTS..."""
+"""A program that runs airdata and gets a signal at a named point: kill.py SIGNAL POINT ARGUMENTS..."""
 
 import os
 import pkgutil
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from airdata_platform.cli.main import main
@@ -26,11 +27,16 @@ POINTS = {
 }
 
 
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
+_NOT_YET_SENT = threading.Semaphore()
 
 
-def die_after_some_models():
+def send(name):
+    """SIGKILL hits this process alone. SIGINT hits its children too, as Ctrl-C in a terminal does."""
+    if _NOT_YET_SENT.acquire(blocking=False):
+        os.kill(0 if name == "SIGINT" else os.getpid(), signal.Signals[name])
+
+
+def die_after_some_models(die):
     log = Path(os.environ["AIRDATA_HOME"], "logs", "dbt.log")
     log.parent.mkdir(exist_ok=True)
     log.touch()
@@ -40,7 +46,7 @@ def die_after_some_models():
     die()
 
 
-def arm(target, when):
+def arm(target, when, die):
     owner_name, _, name = target.replace(":", ".", 1).rpartition(".")
     owner = pkgutil.resolve_name(owner_name)
     original = getattr(owner, name)
@@ -49,22 +55,40 @@ def arm(target, when):
         if when == "before" or (when == "publishing" and sys._getframe(1).f_code.co_name == "_swap_in"):
             die()
         if when == "during":
-            threading.Thread(target=die_after_some_models, daemon=True).start()
+            threading.Thread(target=die_after_some_models, args=[die], daemon=True).start()
         result = original(*arguments, **options)
-        if when == "after":
+        # Also "during", since dbt may end before the thread has seen its models.
+        if when in ("after", "during"):
             die()
         return result
 
     setattr(owner, name, fatal)
 
 
-def killed(airdata, point, *arguments):
-    """Run a command on the home, in a process that dies at `point`."""
-    command = [sys.executable, "-m", __name__, point, *map(str, arguments)]
+def _signalled(airdata, name, point, arguments):
+    command = [sys.executable, "-m", __name__, name, point, *map(str, arguments)]
     environment = os.environ | airdata.environment | {"AIRDATA_HOME": str(airdata.path)}
-    return subprocess.run(command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True)
+    root = Path(__file__).parents[2]
+    # A session of its own, so that Ctrl-C reaches no process of the tests.
+    return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True, start_new_session=True)
+
+
+def kill(airdata, point, *arguments):
+    """Run a command on the home, in a process that dies at `point`."""
+    done = _signalled(airdata, "SIGKILL", point, arguments)
+    assert done.returncode == -signal.SIGKILL, f"{point}: {done.stderr}"
+
+
+def interrupt(airdata, point, *arguments):
+    """Run a command on the home, and press Ctrl-C at `point`."""
+    done = _signalled(airdata, "SIGINT", point, arguments)
+    assert done.returncode == 130 and "Traceback" not in done.stderr, f"{point}: {done.stderr}"
 
 
 if __name__ == "__main__":
-    arm(*POINTS[sys.argv.pop(1)])
+    assert os.getpgrp() == os.getpid(), "SIGINT would reach other programs"
+    # A shell starts background jobs deaf to SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    die = partial(send, sys.argv.pop(1))
+    arm(*POINTS[sys.argv.pop(1)], die)
     main()

@@ -1,58 +1,74 @@
+"""A load that is killed, interrupted or out of disk leaves the old data, and the same command then succeeds.
+
+One source meets every fault. The others meet those that strike their own code: as files are taken in, and in dbt.
+"""
+
 import shutil
-import signal
 import subprocess
+from functools import cache
 
 import pytest
 
-from airdata_platform_tests.airbnb.files import listing, night, review, snapshot
-from airdata_platform_tests.bookings import files as operator
+from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 from airdata_platform_tests.driver import Airdata
-from airdata_platform_tests.operations.kill import POINTS, killed
-from airdata_platform_tests.sensors.files import file, wobbling, write
+from airdata_platform_tests.operations.kill import POINTS, interrupt, kill
+from airdata_platform_tests.operations.numbered import SOURCES, load_command
 
 pytestmark = pytest.mark.operations
-
-
-def command(source, folder, n):
-    """The nth load of a source."""
-    if source == "airbnb":
-        day = f"2021-0{n}-10"
-        tables = {"listings": [listing(1), listing(n)], "calendar": [night(1, day)], "reviews": [review(n, 1)]}
-        return "load", source, "boston", "--from", snapshot(folder / day, **tables)
-    if source == "sensors":
-        return "load", source, "--from", write(folder / str(n), file(n, wobbling(9, 5), day=f"2023-06-0{n}"))
-    tables = {"bookings": [operator.booking(n)], "listings": [operator.listing(1, n, f"2025-01-0{n}")]}
-    return "load", source, "--from", operator.delivery(folder / str(n), **tables)
+OTHER_SOURCES = [source for source in SOURCES if source != "airbnb"]
 
 
 def public(airdata):
     """A kill may use up a delivery's number, which only the `ops` tables show."""
     files = airdata.rows("select source, file, sha256, rows_kept from ops.loads order by all")
-    return airdata.tables(("airbnb", "air", "gold")), files
+    return airdata.tables(set(PUBLIC_SCHEMAS) - {"ops"}), files
 
 
 class Case:
+    """A home with one load, the command of a second, and what is public before and after it."""
+
     def __init__(self, source, root):
         self.base, whole = Airdata(root / "base"), Airdata(root / "whole")
-        self.base(*command(source, root / "in", 2))
-        self.second = command(source, root / "in", 3)
+        self.base(*load_command(source, root, 2))
+        self.second = load_command(source, root, 3)
         shutil.copytree(self.base.path, whole.path)
         whole(*self.second)
         self.old, self.new = public(self.base), public(whole)
         assert self.old != self.new
 
 
-@pytest.fixture(scope="module", params=["airbnb", "sensors", "bookings"])
-def case(request, tmp_path_factory):
-    return Case(request.param, tmp_path_factory.mktemp(request.param))
+@pytest.fixture(scope="module")
+def case_of(tmp_path_factory):
+    return cache(lambda source: Case(source, tmp_path_factory.mktemp(source)))
 
 
 @pytest.mark.parametrize("point", POINTS)
-def test_a_kill_leaves_the_old_data_or_the_new_and_the_same_command_then_succeeds(case, airdata, point):
+def test_a_kill_at_any_point(case_of, airdata, point):
+    case = case_of("airbnb")
     shutil.copytree(case.base.path, airdata.path)
-    done = killed(airdata, point, *case.second)
-    assert done.returncode == -signal.SIGKILL, done.stderr
+    kill(airdata, point, *case.second)
     assert public(airdata) == (case.new if point == "published" else case.old)
+    airdata(*case.second)
+    assert public(airdata) == case.new
+
+
+@pytest.mark.parametrize("source", OTHER_SOURCES)
+def test_a_load_that_is_killed_a_little_later_at_each_try(case_of, airdata, source):
+    case = case_of(source)
+    shutil.copytree(case.base.path, airdata.path)
+    for point in ("raw file kept", "delivery recorded", "inside dbt"):
+        kill(airdata, point, *case.second)
+        assert public(airdata) == case.old, point
+    airdata(*case.second)
+    assert public(airdata) == case.new
+
+
+def test_ctrl_c_prints_no_traceback(case_of, airdata):
+    case = case_of("airbnb")
+    shutil.copytree(case.base.path, airdata.path)
+    for point in ("raw file kept", "inside the transaction", "inside dbt"):
+        interrupt(airdata, point, *case.second)
+        assert public(airdata) == case.old, point
     airdata(*case.second)
     assert public(airdata) == case.new
 
@@ -67,10 +83,12 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-def test_a_full_disk_leaves_the_old_data_and_the_same_command_then_succeeds(case, small_disk):
+@pytest.mark.parametrize("source", SOURCES)
+def test_a_full_disk(case_of, small_disk, source):
+    case = case_of(source)
     airdata, ballast = Airdata(small_disk / "home"), small_disk / "ballast"
     shutil.copytree(case.base.path, airdata.path)
-    for room_kib in (0, 100, 700, 3000):
+    for room_kib in (0, 100) if source in OTHER_SOURCES else (0, 100, 700, 3000):
         ballast.unlink(missing_ok=True)
         ballast.write_bytes(bytes(shutil.disk_usage(small_disk).free - room_kib * 1024))
         load = airdata.start(*case.second, stderr=subprocess.PIPE)

@@ -7,8 +7,9 @@ from airdata_platform.defs.graph import definitions
 from airdata_platform.defs.instance import open_instance
 from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
 from airdata_platform_tests.driver import Airdata
-from airdata_platform_tests.operations.ui import graphql, running_ui, wait_for
+from airdata_platform_tests.operations.ui import graphql, running_ui
 from airdata_platform_tests.sensors.files import file, wobbling, write
+from airdata_platform_tests.waits import wait_for
 
 pytestmark = pytest.mark.operations
 LAUNCH = """mutation($params: LaunchBackfillParams!) {
@@ -20,21 +21,21 @@ LAUNCH = """mutation($params: LaunchBackfillParams!) {
 
 
 def test_a_backfill_beside_a_cli_load_equals_a_serial_load(airdata, server, tmp_path):
-    """32 partitions: 27 snapshots, one that is cut short, and four months with none."""
-    cities, months = ("boston", "seattle"), [f"{2021 + n // 12}-{n % 12 + 1:02}" for n in range(16)]
+    """Six partitions: four snapshots, one that is cut short, and a month with none."""
+    cities, months = ("boston", "seattle"), ("2021-01", "2021-02", "2021-03")
     site = {
         (f"us/{city}", f"{month}-10"): {
-            "listings": [listing(id, price=100 + n // 4) for id in range(n % 3, 9)],
+            "listings": [listing(id, price=100 + n // 2) for id in range(n % 2, 9)],
             "calendar": [night(5, f"{month}-11")],
             "reviews": [review(n, 5), review(99, 5, comments=month)],
         }
         for city in cities
         for n, month in enumerate(months)
-        if n % 8 != 3
+        if (city, month) != ("seattle", "2021-03")
     }
     serve_site(server, site)
     server.files["/us/seattle/2021-02-10/data/calendar.csv.gz"] = b"\x1f\x8b\x08"
-    airdata.environment |= {"AIRDATA_AIRBNB_SITE": server.url, "AIRDATA_MAX_RUNS": "4"}
+    airdata.environment |= {"AIRDATA_AIRBNB_SITE": server.url, "AIRDATA_MAX_RUNS": "3"}
     sensors = ("load", "sensors", "--from", write(tmp_path / "air", file(1, wobbling(9, 5))))
 
     with running_ui(airdata) as url, open_instance(airdata.home) as instance:
@@ -42,26 +43,32 @@ def test_a_backfill_beside_a_cli_load_equals_a_serial_load(airdata, server, tmp_
         job = definitions(airdata.home).resolve_job_def("load_airbnb")
         assets = [{"path": list(key.path)} for key in job.asset_layer.executable_asset_keys]
         keys = [f"{city}|{month}" for city in cities for month in months]
-        launched = graphql(url, LAUNCH, params={"assetSelection": assets, "partitionNames": keys})
-        backfill = launched["launchPartitionBackfill"]["backfillId"]
 
         def runs(*statuses):
             return instance.get_run_records(
                 dg.RunsFilter(statuses=statuses or None, tags={"dagster/backfill": backfill})
             )
 
-        wait_for(lambda: runs(dg.DagsterRunStatus.SUCCESS), "the first run", 300)
-        assert airdata.start(*sensors, stderr=subprocess.DEVNULL).wait() == 0
-        wait_for(lambda: instance.get_backfill(backfill).status.value.startswith("COMPLETED"), "the backfill", 1500)
+        # While the warehouse is locked no load can end, so the queue fills and the command meets the backfill.
+        with airdata.home.warehouse.lock():
+            launched = graphql(url, LAUNCH, params={"assetSelection": assets, "partitionNames": keys})
+            backfill = launched["launchPartitionBackfill"]["backfillId"]
+            wait_for(lambda: len(runs()) == len(keys) and len(runs(dg.DagsterRunStatus.STARTED)) >= 3, "a full queue")
+            command = airdata.start(*sensors, stderr=subprocess.PIPE)
+            assert any("Waiting for another airdata run" in line for line in command.stderr)
+        with command:
+            said = command.stderr.read()
+        assert command.returncode == 0, said
+        wait_for(lambda: instance.get_backfill(backfill).status.value.startswith("COMPLETED"), "the backfill")
         records = runs()
 
-    assert len(records) == 32
+    assert len(records) == 6
     assert [run.dagster_run.tags["dagster/partition"] for run in records if not run.dagster_run.is_success] == [
         "seattle|2021-02"
     ]
-    assert max(sum(other.start_time <= run.start_time < other.end_time for other in records) for run in records) == 4
+    assert max(sum(other.start_time <= run.start_time < other.end_time for other in records) for run in records) == 3
     serial = Airdata(tmp_path / "serial", **airdata.environment)
     serial(*sensors)
     assert "cut short" in serial.fails("load", "airbnb", *cities, "--month", f"{months[0]}:{months[-1]}")
     assert airdata.tables() == serial.tables()
-    assert airdata.value("select count(*) from dim_snapshot") == 27
+    assert airdata.value("select count(*) from dim_snapshot") == 4

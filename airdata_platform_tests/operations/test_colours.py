@@ -13,8 +13,9 @@ from airdata_platform_tests.browser import browser_page
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.loopback import Server
 from airdata_platform_tests.operations.browsing import Browsing
-from airdata_platform_tests.operations.ui import running_ui, wait_for
+from airdata_platform_tests.operations.ui import running_ui
 from airdata_platform_tests.sensors.files import file, serve_day, wobbling
+from airdata_platform_tests.waits import wait_for
 
 pytestmark = pytest.mark.operations
 
@@ -35,7 +36,6 @@ def served(mirror, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.delitem(os.environ, "AIRDATA_BOOKINGS_AMOUNT_IS")
         with running_ui(airdata) as url, browser_page() as page, open_instance(airdata.home) as instance:
-            page.set_default_timeout(120_000)
             yield airdata, Browsing(page, url, instance)
 
 
@@ -71,9 +71,24 @@ def test_a_day_that_the_archive_lacks_is_a_gap_that_can_be_retried(served, mirro
     good = file(1, wobbling(9, 5), day=day) | file(3, wobbling(9, 5), day=day)
     serve_day(mirror, good | {corrupt: b"<html>Bad gateway</html>"}, day, closed=False)
     assert ui.materialise("group:sensors", day, only_failed=True).is_success
-    assert airdata.value("select count(*) from fact_concentration") == 48
+    assert airdata.value("select count(*) from fact_concentration where sensor_id in (1, 3)") == 48
     ui.open("assets/staged/sensors/sensors_concentration?view=checks")
     ui.sees(corrupt)
+
+
+def test_a_user_follows_the_lineage_and_backfills_two_days(served, mirror):
+    airdata, ui = served
+    ui.open("assets/air/fact_concentration?view=lineage&lineageScope=upstream")
+    ui.page.get_by_text("sensors_concentration").first.wait_for(state="attached")
+
+    today = datetime.now(UTC).date()
+    days = [str(today - timedelta(days=back)) for back in (3, 2)]
+    for day in days:
+        serve_day(mirror, file(4, wobbling(9, 5), day=day), day, closed=False)
+    assert [run.is_success for run in ui.backfill("group:sensors", days)] == [True, True]
+    assert airdata.value("select count(*) from fact_concentration where sensor_id = 4") == 48
+    ui.open("assets/staged/sensors/sensors_concentration?view=checks")
+    ui.page.get_by_text("Passed", exact=True).first.wait_for()
 
 
 def test_a_delivery_in_the_inbox_waits_for_its_answer_and_a_stray_file_is_named(served):
@@ -91,6 +106,15 @@ def test_a_delivery_in_the_inbox_waits_for_its_answer_and_a_stray_file_is_named(
 
     assert ui.next_run(lambda: operator.write_settings(airdata, '[bookings]\namount_is = "total"')).is_success
     assert airdata.ask("revenue-by-month")[0]["revenue"] == 100 * sum(range(1, 40))
+
+
+def test_a_schedule_is_switched_on(served):
+    """After the tests that count runs, since the schedule may now start some."""
+    _, ui = served
+    ui.open("locations/airdata/schedules/sensors_daily")
+    ui.page.locator("label:has(input[type=checkbox])").first.click()
+    states = ui.instance.all_instigator_state
+    wait_for(lambda: any(state.name == "sensors_daily" and state.is_running for state in states()), "the switch")
 
 
 def test_the_terminal_stays_quiet(served):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from airdata_platform.sources import registry
 from airdata_platform_tests.driver import ROOT, Airdata
 from airdata_platform_tests.operations.ui import graphql, running_ui
 
@@ -25,6 +26,8 @@ def test_the_demo_and_the_ui_run_from_a_wheel_outside_the_checkout(tmp_path, mon
     parent = Airdata(tmp_path / "home", XDG_CACHE_HOME=str(tmp_path / "cache"))
     assert "report.html" in parent.start("demo", stdout=subprocess.PIPE).communicate()[0]
     with running_ui(Airdata(parent.path / "demo", **parent.environment)) as url:
-        assert len(graphql(url, "{ runsOrError { ... on Runs { results { id } } } }")["runsOrError"]["results"]) == 3
+        runs = graphql(url, "{ runsOrError { ... on Runs { results { jobName status } } } }")["runsOrError"]["results"]
+    assert {run["jobName"] for run in runs} >= {f"load_{name}" for name in registry.NAMES}
+    assert {run["status"] for run in runs} == {"SUCCESS"}
     assert sorted(project.rglob("*")) == shipped, "the installed folder may be read-only"
     shutil.rmtree(tmp_path / "venv")

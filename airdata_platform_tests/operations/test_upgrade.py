@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 
 import pytest
 
@@ -10,7 +9,7 @@ from airdata_platform.defs.instance import open_instance
 from airdata_platform.home import FORMAT
 from airdata_platform_tests import format_1
 from airdata_platform_tests.driver import Airdata
-from airdata_platform_tests.operations.kill import killed
+from airdata_platform_tests.operations.kill import kill
 from airdata_platform_tests.operations.ui import graphql, running_ui
 
 pytestmark = pytest.mark.operations
@@ -22,14 +21,14 @@ def test_a_home_of_format_1_is_upgraded_with_all_it_had_although_the_first_tries
 ):
     monkeypatch.delenv("AIRDATA_BOOKINGS_AMOUNT_IS")
     old = format_1.fill(airdata, tmp_path)
-    with running_ui(Airdata(airdata.path, PYTHONPATH=str(old.folder), PYTHONSAFEPATH="1")) as url:
-        graphql(url, f"mutation {{ startSchedule(scheduleSelector: {SCHEDULE}) {{ __typename }} }}")
     with open_instance(airdata.home) as instance:
         old_runs = {run.run_id for run in instance.get_runs()}
+    with running_ui(Airdata(airdata.path, PYTHONPATH=str(old.folder), PYTHONSAFEPATH="1")) as url:
+        graphql(url, f"mutation {{ startSchedule(scheduleSelector: {SCHEDULE}) {{ __typename }} }}")
     assert json.loads((airdata.path / "format.json").read_text())["format"] == 1 and len(old_runs) == 4
 
     for point in ("inside dbt", "copied but not swapped"):
-        assert killed(airdata, point, "status").returncode == -signal.SIGKILL
+        kill(airdata, point, "status")
         format_1.assert_whole(airdata)
     assert airdata.ask("revenue-by-month")[0]["revenue"] == 100
     format_1.assert_whole(airdata)

@@ -2,39 +2,36 @@
 
 import os
 import signal
-import socket
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 
 import requests
 
-
-def wait_for(condition, what, seconds=180):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(requests.ConnectionError):
-            if found := condition():
-                return found
-        time.sleep(1)
-    raise AssertionError(f"Gave up waiting for {what}.")
+from airdata_platform_tests.loopback import free_port
+from airdata_platform_tests.waits import DEADLINE_SECONDS, wait_for
 
 
 def graphql(url, query, **variables):
-    answer = requests.post(f"{url}/graphql", json={"query": query, "variables": variables}, timeout=120).json()
+    request = {"query": query, "variables": variables}
+    answer = requests.post(f"{url}/graphql", json=request, timeout=DEADLINE_SECONDS).json()
     assert "errors" not in answer, answer
     return answer["data"]
 
 
 @contextmanager
 def running_ui(airdata):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port, log = free_port(), airdata.path.parent / "ui.log"
     url = f"http://127.0.0.1:{port}"
-    with (airdata.path.parent / "ui.log").open("w") as log:
-        process = airdata.start("ui", "--port", port, stdout=log, stderr=log, start_new_session=True)
+    with log.open("w") as output:
+        process = airdata.start("ui", "--port", port, stdout=output, stderr=output, start_new_session=True)
+
+    def shows_assets():
+        assert process.poll() is None, log.read_text()
+        with suppress(requests.ConnectionError):
+            return graphql(url, "{ assetNodes { id } }")["assetNodes"]
+
     try:
-        wait_for(lambda: graphql(url, "{ assetNodes { id } }")["assetNodes"], "the UI")
+        wait_for(shows_assets, "the UI")
         yield url
     finally:
         process.send_signal(signal.SIGINT)

@@ -1,7 +1,9 @@
 """What `rebuild`, `withdraw` and `status` do when raw or the warehouse is not as airdata left it."""
 
+import io
 import shutil
 import threading
+from contextlib import redirect_stderr
 
 import pytest
 
@@ -12,6 +14,7 @@ from airdata_platform.sources.bookings.loader import BookingsLoader
 from airdata_platform_tests.airbnb.files import listing, snapshot, stage
 from airdata_platform_tests.bookings.files import booking, delivery
 from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.waits import wait_for
 
 
 def test_after_restoring_an_older_raw_nothing_is_dropped_unasked_and_a_rebuild_drops_it_all(airdata, tmp_path):
@@ -86,7 +89,7 @@ def test_other_files_among_the_manifests_are_ignored_and_a_damaged_manifest_is_n
             raw.deliveries()
 
 
-def test_waiting_for_a_lock_is_announced(airdata, monkeypatch, capsys):
+def test_waiting_for_a_lock_is_announced(airdata, monkeypatch):
     monkeypatch.setattr(waiting, "SECONDS", 0.05)
 
     def enter():
@@ -94,11 +97,11 @@ def test_waiting_for_a_lock_is_announced(airdata, monkeypatch, capsys):
             pass
 
     second = threading.Thread(target=enter)
-    with airdata.home.warehouse.lock():
+    with airdata.home.warehouse.lock(), redirect_stderr(io.StringIO()) as err:
         second.start()
-        second.join(0.5)
+        said = wait_for(err.getvalue, "the message", pause=0.05)
     second.join()
-    assert "Waiting for another airdata run that is using the warehouse" in capsys.readouterr().err
+    assert "Waiting for another airdata run that is using the warehouse" in said
 
 
 def test_a_home_may_have_a_question_mark_in_its_path(tmp_path):

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from airdata_platform.errors import AirdataError, PassingFault
@@ -9,14 +7,15 @@ from airdata_platform_tests.loopback import Verbatim
 
 OK = b"HTTP/1.1 200 OK\r\n"
 BODY = b"x" * 1000
+EMPTY = b"\r\nContent-Length: 0\r\n\r\n"
 
 
 @pytest.fixture(params=["read", "download"])
 def get(request, server, tmp_path):
     """Fetches a file that the server answers in the given ways, one per attempt."""
 
-    def fetch(*answers):
-        client = Client(Settings(http_timeout_seconds=0.4), attempts=len(answers))
+    def fetch(*answers, timeout=60):
+        client = Client(Settings(http_timeout_seconds=timeout), attempts=len(answers))
         server.files["/file"] = BODY
         server.faults["/file"] = list(answers)
         if request.param == "read":
@@ -29,19 +28,18 @@ def get(request, server, tmp_path):
 
 @pytest.mark.parametrize(
     "answer",
-    [Verbatim(OK + b"Content-Length: 1000\r\n\r\n", BODY), Verbatim(OK, b"X-Padding: " + BODY)],
+    [Verbatim(OK + b"Content-Length: 1000\r\n\r\n", BODY), Verbatim(OK, b"X-Padding: " + BODY + EMPTY)],
     ids=["body", "headers"],
 )
 def test_a_trickle_times_out(get, answer):
-    started = time.monotonic()
+    """Either would arrive whole in the end, so only the timeout can cause the fault."""
     with pytest.raises(PassingFault) as caught:
-        get(answer)
-    assert time.monotonic() - started < 10
+        get(answer, timeout=0.4)
     assert "command" not in caught.value.in_ui
 
 
 def test_a_slow_line_may_take_longer_than_the_timeout(get):
-    assert get(Verbatim(OK + b"Content-Length: 1000\r\n\r\n", BODY, step=70)) == BODY
+    assert get(Verbatim(OK + b"Content-Length: 1000\r\n\r\n", BODY, step=14), timeout=3) == BODY
 
 
 @pytest.mark.parametrize("header", [b"Content-Length: 1000, 1000", b"Content-Length: 1000\r\nETag: \xff\r\n \x01"])
@@ -62,7 +60,7 @@ def test_an_odd_header_that_can_be_understood_does_no_harm(get, header):
 )
 def test_any_other_odd_answer_gets_a_message(get, head):
     with pytest.raises(AirdataError, match="/file"):
-        get(Verbatim(head + b"\r\n\r\n" + BODY))
+        get(Verbatim(head + b"\r\n\r\n" + BODY), timeout=0.4)
 
 
 def test_a_download_that_is_resumed_at_the_wrong_place_starts_again(server, tmp_path):

@@ -72,7 +72,7 @@ def test_near_and_sensor_filters(airdata, server):
 
 
 def test_stalls_redirects_and_drops_are_ridden_out_and_a_failure_is_resumed(airdata, server):
-    airdata.environment["AIRDATA_HTTP_TIMEOUT_SECONDS"] = "0.5"
+    airdata.environment["AIRDATA_HTTP_TIMEOUT_SECONDS"] = "5"
     folder = serve_day(server, files := world(DAY, 6))
     paths = [folder + name for name in files]
     server.files["/moved"] = server.files[paths[1]]
@@ -89,11 +89,12 @@ def test_runs_together_keep_to_eight_requests(airdata, server):
     days = [f"2023-06-0{n}" for n in range(1, 5)]
     for day in days:
         serve_day(server, world(day, 24), day)
-    server.delay = 0.1
+    server.delay, server.crowd = 0.1, 2
     home = airdata.home
     with ThreadPoolExecutor(4) as pool:
         listings = list(pool.map(lambda day: Archive(home, server.url).listing(date.fromisoformat(day)), days))
         assert server.busiest == 2
+        server.crowd = 3
 
         def download(day, listing):
             raw = RawPartition(home.lake, "sensors", day)

@@ -5,28 +5,17 @@ import shutil
 import socket
 import subprocess
 import tempfile
-import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psycopg2
 
+from airdata_platform_tests.loopback import free_port
+from airdata_platform_tests.waits import wait_for
+
 # What a URL, a shell, YAML, Jinja or a format string would each trip on.
 PASSWORD = "hush'x {{ 7 }} %s @/:#\\e-9f3a1c"
 SECRET_PART = "9f3a1c"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def until(condition, seconds=60, what="the condition", pause=0.1):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"{what} was not met in {seconds} s"
-        time.sleep(pause)
-    return found
 
 
 def listening(port):
@@ -81,7 +70,7 @@ def redis():
     command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
-            until(lambda: listening(port))
+            wait_for(lambda: listening(port), "Redis", pause=0.1)
             yield f"redis://127.0.0.1:{port}/0"
         finally:
             process.kill()

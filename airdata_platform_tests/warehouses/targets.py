@@ -25,6 +25,7 @@ class Target(Airdata):
         self._given = Airdata(path, **environment)
         if faults:
             faults.clear()
+            faults.seen.clear()
 
     @property
     def faults(self):

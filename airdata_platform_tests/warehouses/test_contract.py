@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from airdata_platform.warehouse.base import NothingLoaded, QueryError
+from airdata_platform_tests.waits import DEADLINE_SECONDS
 from airdata_platform_tests.warehouses.targets import EVERY, on
 from airdata_platform_tests.warehouses.widgets import AWKWARD, NAMES, deliver, held, ids, load, materialize
 
@@ -111,5 +112,5 @@ def test_one_writer_at_a_time(target):
     with one.lock():
         second.start()
         assert not entered.wait(1)
-    assert entered.wait(30)
+    assert entered.wait(DEADLINE_SECONDS)
     second.join()

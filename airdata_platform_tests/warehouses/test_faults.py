@@ -7,7 +7,8 @@ import pytest
 
 from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.driver import Airdata
-from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART, free_port
+from airdata_platform_tests.loopback import free_port
+from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART
 from airdata_platform_tests.warehouses.targets import SERVERS, on
 from airdata_platform_tests.warehouses.widgets import deliver, held, ids, load, materialize
 

@@ -18,6 +18,7 @@ from airdata_platform.sources.sensors.one_sensor import sensor_readings
 from airdata_platform_tests.sensors.files import DAY, file
 
 either = pytest.mark.parametrize("pair", ["folder+duckdb", "s3+duckdb"])
+_LEASE_SECONDS = 10
 _HOLDER = """
 from airdata_platform.home import Home
 lake = Home().lake
@@ -30,12 +31,14 @@ with lake.lock("one"):
 
 @pytest.fixture
 def target(new_target, pair):
-    return new_target(pair, AIRDATA_LOCK_SECONDS="3")
+    return new_target(pair)
 
 
 @contextmanager
 def holder(target):
+    """Another process, which holds the lock `one` with a short lease."""
     environment = os.environ | target.environment | {"AIRDATA_HOME": str(target.path)}
+    environment["AIRDATA_LOCK_SECONDS"] = str(_LEASE_SECONDS)
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-c", _HOLDER], env=environment, text=True, **pipes) as process:
         try:
@@ -84,13 +87,13 @@ def test_a_lock_keeps_writers_apart(target):
 def test_a_lock_lasts_as_long_as_its_holder(target):
     lake = target.home.lake
     with holder(target) as process:
-        time.sleep(5.5)
+        time.sleep(_LEASE_SECONDS + 2.5)
         with pytest.raises(Busy), lake.lock("one", wait=False):
             pass
         process.kill()
         started = time.monotonic()
         with lake.lock("one"):
-            assert time.monotonic() - started < 10
+            assert time.monotonic() - started < 5 * _LEASE_SECONDS, "the holder's lease counts, not the default of 60 s"
 
 
 @pytest.mark.parametrize("pair", ["s3+duckdb"])

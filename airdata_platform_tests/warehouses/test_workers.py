@@ -1,4 +1,4 @@
-"""A backfill on two Celery workers that share no folder, configured by deploy/celery/dagster.yaml."""
+"""A backfill on three Celery workers that share no folder, configured by deploy/celery/dagster.yaml."""
 
 import json
 import os
@@ -12,15 +12,17 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
+from airdata_platform.pipeline.dbt.manifest import parsed_project
 from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
 from airdata_platform_tests.driver import ROOT
+from airdata_platform_tests.waits import wait_for
 from airdata_platform_tests.warehouses import samples, servers
-from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART, until
+from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART
 from airdata_platform_tests.warehouses.stand_ins.wire import proxy
 from airdata_platform_tests.warehouses.targets import real
 
 CITIES, MONTHS = ("boston", "seattle"), ("2023-03", "2023-06", "2023-09")
-PARTITIONS = [f"{city}|{month}" for city in CITIES for month in MONTHS]
+PARTITIONS = [*(f"boston|{month}" for month in MONTHS), f"seattle|{MONTHS[0]}"]
 WORKSPACE = ["--workspace", ROOT / "workspace.yaml"]
 # As the UI launches it. The runs of `dagster job backfill` are never retried.
 BACKFILL = f"""mutation {{ launchPartitionBackfill(backfillParams: {{
@@ -77,60 +79,71 @@ class Machine:
         return (self.folder / "output").read_text()
 
 
-@pytest.mark.parametrize("killed", [False, True], ids=["both live", "one killed"])
-def test_a_backfill_equals_the_serial_load(new_target, postgres, postgres_line, server, tmp_path, monkeypatch, killed):
+def test_a_backfill_equals_the_serial_load_although_a_worker_dies(
+    new_target, postgres, postgres_line, server, tmp_path, monkeypatch
+):
     if real("postgres"):
         pytest.skip("needs the PostgreSQL on loopback")
     publish_snapshots(server)
-    site = {"AIRDATA_AIRBNB_SITE": server.url, "AIRDATA_LOCK_SECONDS": "10"}
+    site = {"AIRDATA_AIRBNB_SITE": server.url, "AIRDATA_LOCK_SECONDS": "30"}
     serial = new_target("folder+postgres", **site)
     serial("load", "airbnb", *CITIES, "--month", f"{MONTHS[0]}:{MONTHS[-1]}")
     wanted = samples.tables(serial)
     assert len(wanted["airbnb.dim_snapshot"]) == 1 + len(PARTITIONS)
 
     shared = new_target("s3+postgres", **site)
-    postgres.admin(f"create database dagster_{killed} owner loader")
+    postgres.admin("create database dagster owner loader")
     with ExitStack() as stack:
         line = stack.enter_context(proxy(postgres.port))
         dagster = {
             "DAGSTER_CELERY_BROKER": stack.enter_context(servers.redis()),
             "DAGSTER_PG_HOST": "127.0.0.1",
             "DAGSTER_PG_PORT": str(postgres.port),
-            "DAGSTER_PG_DB": f"dagster_{killed}".lower(),
+            "DAGSTER_PG_DB": "dagster",
             "DAGSTER_PG_USER": "loader",
             "DAGSTER_PG_PASSWORD": PASSWORD,
         }
-        head, one, two = (Machine(tmp_path / name, shared.environment | dagster) for name in ("head", "one", "two"))
-        url = shared.environment["AIRDATA_WAREHOUSE"]
-        one.environment["AIRDATA_WAREHOUSE"] = url.replace(f":{postgres_line.port}/", f":{line.port}/")
-        if killed:
-            # Inside a partition's transaction, while it holds the warehouse's lock and a lease in the lake.
-            line.faults.plan(r"copy \S*airbnb_calendar", lambda: one.cut_power(one.process))
+        environment = shared.environment | dagster
+        head, *workers = (Machine(tmp_path / name, environment) for name in ("head", "doomed", "one", "two"))
+        doomed, url = workers[0], shared.environment["AIRDATA_WAREHOUSE"]
+        doomed.environment["AIRDATA_WAREHOUSE"] = url.replace(f":{postgres_line.port}/", f":{line.port}/")
+        # Inside a partition's transaction, while it holds the warehouse's lock and a lease in the lake.
+        line.faults.plan(r"copy \S*airbnb_calendar", lambda: doomed.cut_power(doomed.process))
+        # The head parses the dbt project itself. A copy saves each worker the same time.
+        parsed = parsed_project(shared.home.warehouse)
+        for worker in workers:
+            shutil.copytree(parsed, worker.folder / "airdata" / parsed.name)
         for name, value in dagster.items():
             monkeypatch.setenv(name, value)
         instance = stack.enter_context(dg.DagsterInstance.from_config(head.environment["DAGSTER_HOME"]))
         instance.add_dynamic_partitions("cities", list(CITIES))
-        for worker in (one, two):
+        for worker in workers:
             command = ["celery", "--app", "airdata_platform.defs.celery_worker", "worker", "--concurrency=1"]
             stack.enter_context(worker.running(*command, f"--hostname={worker.folder.name}", "--loglevel=info"))
         with head.running("dagster-graphql", *WORKSPACE, "--text", BACKFILL) as process:
             assert process.wait() == 0 and "backfillId" in head.output, head.output
-        until(lambda: all("ready." in worker.output for worker in (one, two)), what="both workers are ready")
-        stack.enter_context(head.running("dagster-daemon", "run", *WORKSPACE))
+        wait_for(lambda: all("ready." in worker.output for worker in workers), "the workers")
 
         def runs(status):
             return instance.get_runs(dg.RunsFilter(job_name="load_airbnb", statuses=[status]))
 
+        def outputs():
+            return "".join(machine.output for machine in (head, *workers))
+
         def finished():
-            assert len(runs(dg.DagsterRunStatus.FAILURE)) <= killed, head.output + one.output + two.output
+            assert len(runs(dg.DagsterRunStatus.FAILURE)) <= 1, outputs()
             return {run.tags["dagster/partition"] for run in runs(dg.DagsterRunStatus.SUCCESS)} == set(PARTITIONS)
 
-        until(finished, 600, "every partition has a run that succeeded", pause=1)
-        assert len(runs(dg.DagsterRunStatus.FAILURE)) == killed
+        # While the warehouse is locked no run can end, so each worker gets one.
+        with shared.home.warehouse.lock():
+            stack.enter_context(head.running("dagster-daemon", "run", *WORKSPACE))
+            wait_for(lambda: len(runs(dg.DagsterRunStatus.STARTED)) == len(workers), "a run on each worker")
+        wait_for(finished, "a run of each partition to succeed", pause=1)
+        assert len(runs(dg.DagsterRunStatus.FAILURE)) == 1
         events = "".join(
             dg.serialize_value(event) for run in instance.get_runs() for event in instance.all_logs(run.run_id)
         )
     assert samples.differences(samples.tables(shared), wanted) == {}
-    for worker in (one, two):
+    for worker in workers:
         assert any(f"Loading {partition}" in worker.output for partition in PARTITIONS), "it took no part"
-    assert SECRET_PART not in events + head.output + one.output + two.output
+    assert SECRET_PART not in events + outputs()

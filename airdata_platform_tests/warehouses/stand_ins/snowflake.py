@@ -23,7 +23,8 @@ from starlette.routing import Route
 
 from airdata_platform.warehouse.duckdb import DuckDBSession
 from airdata_platform.warehouse.snowflake import SnowflakeSession
-from airdata_platform_tests.warehouses.servers import PASSWORD, until
+from airdata_platform_tests.waits import wait_for
+from airdata_platform_tests.warehouses.servers import PASSWORD
 from airdata_platform_tests.warehouses.stand_ins.faults import Faults
 
 # The package has a function of the same name.
@@ -166,7 +167,7 @@ def snowflake():
     thread = threading.Thread(target=account.server.run, args=[[account.listener]], daemon=True)
     thread.start()
     try:
-        until(lambda: account.server.started)
+        wait_for(lambda: account.server.started, "fakesnow", pause=0.1)
         with patch.object(arrow, "timestamp_to_sf_struct", _keeping_nulls):
             yield account
     finally:

@@ -1,0 +1,57 @@
+"""Small numbered loads of each source, for the kill test and the random sequences. A new source adds one class."""
+
+from airdata_platform_tests.airbnb.files import listing, night, review, snapshot
+from airdata_platform_tests.bookings import files as operator
+from airdata_platform_tests.sensors.files import file, wobbling, write
+
+
+class Airbnb:
+    numbers = "select month(snapshot_date) from dim_snapshot"
+
+    def load(self, folder, n):
+        day = f"2021-{n:02}-10"
+        listings = [listing(1, price=100 + n), listing(n + 1)]
+        files = snapshot(folder / day, listings=listings, calendar=[night(1, day)], reviews=[review(n, 1)])
+        return "boston", "--from", files
+
+    def withdraw(self, airdata, n):
+        return "boston", f"2021-{n:02}-10"
+
+
+class Bookings:
+    numbers = "select booking_id::integer from gold.fact"
+
+    def load(self, folder, n):
+        tables = {"bookings": [operator.booking(n)], "listings": [operator.listing(1, n, f"2025-01-{n:02}")]}
+        return "--amount-is", "nightly", "--from", operator.delivery(folder, **tables)
+
+    def withdraw(self, airdata, n):
+        manifests = sorted((airdata.path / "lake" / "raw" / "bookings").glob("*/deliveries/*.json"))
+        return [path.parts[-3] for path in manifests if f"bookings-{n}/" in path.read_text()][-1:]
+
+
+class Sensors:
+    numbers = "select distinct sensor_id from fact_concentration"
+
+    def load(self, folder, n):
+        return "--from", write(folder, file(n, wobbling(9 + n, 5), day=f"2023-06-{n:02}"))
+
+    def withdraw(self, airdata, n):
+        return [f"2023-06-{n:02}"]
+
+
+SOURCES = {"airbnb": Airbnb(), "bookings": Bookings(), "sensors": Sensors()}
+
+
+def load_command(source, folder, n):
+    """Write the files of a source's load number `n`, from 1 to 12, and return the command that loads them."""
+    return "load", source, *SOURCES[source].load(folder / f"{source}-{n}", n)
+
+
+def withdraw_command(source, airdata, n):
+    return "withdraw", source, *SOURCES[source].withdraw(airdata, n)
+
+
+def published_numbers(source, airdata):
+    """The numbers of the source's loads that readers see."""
+    return {n for (n,) in airdata.rows(SOURCES[source].numbers)}
