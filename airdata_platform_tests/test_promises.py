@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.bookings.files import delivery, host
 from airdata_platform_tests.driver import Airdata
 
@@ -65,11 +66,15 @@ def test_an_open_notebook_blocks_no_load_and_keeps_its_view(copy, tmp_path):
     assert not (copy.path / "warehouse.duckdb").stat().st_mode & 0o222
 
 
-def test_damage_in_raw_is_named_and_removes_nothing(demo, copy):
-    damaged = next((copy.path / "lake" / "raw" / "airbnb").rglob("*listings.csv.gz"))
+def test_damage_in_raw_is_named_and_removes_nothing(airdata, tmp_path):
+    for day in ("2021-01-10", "2021-04-10"):
+        snapshot(tmp_path / "boston" / day, listings=[listing(1)])
+    airdata("load", "airbnb", "boston", "--from", tmp_path / "boston")
+    before = airdata.rows("from dim_snapshot order by all")
+    damaged = next((airdata.path / "lake" / "raw" / "airbnb").rglob("*listings.csv.gz"))
     damaged.write_bytes(b"id,price\n1,1\n")
-    assert "Restore it from a backup" in copy.fails("rebuild")
-    assert copy.rows("from dim_snapshot order by all") == demo.rows("from dim_snapshot order by all")
+    assert "Restore it from a backup" in airdata.fails("rebuild")
+    assert airdata.rows("from dim_snapshot order by all") == before and len(before) == 2
 
 
 def test_the_demo_never_mixes_with_a_users_data(demo, server, tmp_path):

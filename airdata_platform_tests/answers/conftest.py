@@ -10,10 +10,13 @@ from airdata_platform_tests.sensors.files import file, wobbling, write
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
-@pytest.fixture(scope="package")
-def town(tmp_path_factory):
+@pytest.fixture(scope="session")
+def town(made_once):
+    return Airdata(made_once("town", _load_town) / "home")
+
+
+def _load_town(root):
     """Three neighbourhoods: one holds two sensors, one is near them, and one is far."""
-    root = tmp_path_factory.mktemp("town")
     places = [(HOSTILE, 57.15, -2.11), (HOSTILE, 57.15, -2.11), ("Next", 57.165, -2.11), ("Far", 57.3, -2.11)]
     listings = [
         listing(
@@ -37,7 +40,6 @@ def town(tmp_path_factory):
         | file(3, wobbling(900, 800), at="57.151;-2.110", location=3, suffix="_indoor.csv")
     )
     airdata("load", "sensors", "--from", write(root / "air", sensors))
-    return airdata
 
 
 def files_of(cities, snapshots):

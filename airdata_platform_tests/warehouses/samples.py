@@ -45,6 +45,8 @@ def _monitor_rounds(folder):
     for days in (2, 4):
         monitors.generate(folder / str(days), days, _EARLIER_DAYS)
     return [["--from", folder / days, *given, "--hours", "ending"] for days in "24"]
+
+
 def _register(folder, day):
     return [register.CITY, "--from", register.generate(folder, day), "--column", register.COLUMN, "--date", day]
 

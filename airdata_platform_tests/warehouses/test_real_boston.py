@@ -26,16 +26,19 @@ FIGURES = (
 @needs_real_files
 @on("s3+postgres", "s3+redshift")
 def test_boston_matches_with_its_boundaries_whole(target):
-    target("load", "airbnb", "boston", "--from", REAL / "airbnb" / "boston")
-    wanted = {name: figures for name, figures in expected()["airbnb_snapshots"].items() if name.startswith("boston/")}
-    assert len(wanted) == 3
+    """The stand-in for Redshift is slow, so it gets only the snapshot that the boundaries come from."""
+    folder, count = ("boston", 3) if target.kind == "postgres" else ("boston/2024-06-22", 1)
+    target("load", "airbnb", "boston", "--from", REAL / "airbnb" / folder)
+    wanted = {name: figures for name, figures in expected()["airbnb_snapshots"].items() if name.startswith(folder)}
+    assert len(wanted) == count
     for name, figures in wanted.items():
         day = name.removeprefix("boston/")
         with target.home.warehouse.reader() as session:
             records = [record for sql in FIGURES for record in session.records(sql, {"city": "boston", "day": day})]
         found = {figure: value for record in records for figure, value in record.items()}
         assert found | {"mean_price": round(found["mean_price"], 4)} == figures
-    for name, figures in expected()["east_boston"].items():
+    for name in sorted(wanted.keys() & expected()["east_boston"].keys()):
+        figures = expected()["east_boston"][name]
         here = {"neighbourhood": "East Boston", "snapshot": name.removeprefix("boston/")}
         [stay], [saturday] = target.ask("minimum-stay", **here), target.ask("saturday-price", **here)
         price = figures["mean_available_saturday_price_entire_home"]

@@ -6,6 +6,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
+from airdata_platform.pipeline.dbt.manifest import parsed_project
 from airdata_platform.warehouse.frames import to_frame
 from airdata_platform_tests.warehouses import dialect, samples
 from airdata_platform_tests.warehouses.servers import SECRET_PART
@@ -18,9 +19,19 @@ def commands(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def laptop(new_target, commands):
+def small_laptop(new_target, commands):
+    """After the first load alone."""
     laptop = new_target("folder+duckdb")
-    for command in commands:
+    laptop(*commands[0])
+    laptop.held = samples.tables(laptop)
+    return laptop
+
+
+@pytest.fixture(scope="module")
+def laptop(new_target, commands, small_laptop):
+    laptop = new_target("folder+duckdb")
+    shutil.copytree(small_laptop.path, laptop.path, dirs_exist_ok=True)
+    for command in commands[1:]:
         laptop(*command)
     laptop.held, laptop.answers = samples.tables(laptop), samples.answers(laptop)
     return laptop
@@ -114,10 +125,8 @@ def test_all_that_was_sent_is_in_the_warehouses_dialect(loaded):
 
 
 def test_no_secret_is_written_anywhere(loaded):
-    from platformdirs import user_cache_path
-
-    lake = loaded.home.lake
-    files = [path for root in (loaded.path, user_cache_path("airdata")) for path in root.rglob("*") if path.is_file()]
+    lake, folders = loaded.home.lake, (loaded.path, parsed_project(loaded.home.warehouse))
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
     assert {"dbt.log", "runs.db", "partial_parse.msgpack"} <= {path.name for path in files}
     assert [path for path in files if SECRET_PART.encode() in path.read_bytes()] == []
     for key in (key for folder in ("raw", "staged", "problems", "cache") for key in lake.sizes(folder)):
@@ -127,7 +136,10 @@ def test_no_secret_is_written_anywhere(loaded):
     assert not any(SECRET_PART in outcome.out + outcome.err for outcome in loaded.said)
 
 
-def test_rebuild_moves_a_laptops_home_to_the_server(loaded, laptop, new_target):
+def test_rebuild_moves_a_laptops_home_to_the_server(loaded, laptop, small_laptop, new_target):
+    """Every source goes to PostgreSQL. The slower stand-ins have built them all above, and get one."""
+    if loaded.kind != "postgres":
+        laptop = small_laptop
     lake = "s3" if "AIRDATA_LAKE" in loaded.environment else "folder"
     moved = new_target(f"{lake}+{loaded.kind}")
     shutil.copytree(laptop.path, moved.path, dirs_exist_ok=True)
