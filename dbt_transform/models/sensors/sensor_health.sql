@@ -13,6 +13,10 @@ with days as {{ not_materialized() }} (
     where {{ in_scope('changed_months') }}
 ),
 
+shifts as (
+    {{ either_side() }}
+),
+
 -- Each month's UTC days that are held, and the same for days moved by one, since local months start sooner or later.
 days_held as (
     select
@@ -21,7 +25,7 @@ days_held as (
         {{ count_where('shifts.n = 1') }} as days_moved_later,
         {{ count_where('shifts.n = -1') }} as days_moved_sooner
     from {{ ref('dim_time') }} as held
-    cross join ({{ either_side() }}) as shifts
+    cross join shifts
     where held.hour = 0
     group by cast(date_trunc('month', {{ add_days('held.date_utc', 'shifts.n') }}) as date)
 ),
