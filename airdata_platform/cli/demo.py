@@ -9,7 +9,7 @@ from airdata_platform.answers.report.page import write_report
 from airdata_platform.cli.output import print_table
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.loading import run_load
+from airdata_platform.loading.load import run_load
 from airdata_platform.sources import registry
 
 

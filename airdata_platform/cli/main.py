@@ -115,10 +115,10 @@ def withdraw(
     home: HomeOption = None,
 ) -> None:
     """Take a snapshot, a day or a delivery out of the warehouse. Its raw files are kept."""
-    from airdata_platform import loading
+    from airdata_platform.loading.withdraw import run_withdrawal
     from airdata_platform.reading.typed import choose
 
-    loading.withdraw(context.obj.open_home(home), registry.get(choose("source", source, registry.NAMES)), what)
+    run_withdrawal(context.obj.open_home(home), registry.get(choose("source", source, registry.NAMES)), what)
 
 
 @app.command()
@@ -128,12 +128,12 @@ def rebuild(
     home: HomeOption = None,
 ) -> None:
     """Make the warehouse again from the raw files, offline."""
-    from airdata_platform import loading
+    from airdata_platform.loading.rebuild import run_rebuild
 
     def confirm(question: str) -> bool:
         return yes or (sys.stdin.isatty() and typer.confirm(f"{question} Go on?", err=True))
 
-    loading.rebuild(context.obj.open_home(home), confirm)
+    run_rebuild(context.obj.open_home(home), confirm)
 
 
 @app.command()
@@ -145,9 +145,9 @@ def build(
     home: HomeOption = None,
 ) -> None:
     """Build your own models in HOME/models whose SQL or inputs have changed."""
-    from airdata_platform import loading
+    from airdata_platform.loading.updating import run_build
 
-    loading.build(context.obj.open_home(home), afresh=full_refresh)
+    run_build(context.obj.open_home(home), afresh=full_refresh)
 
 
 @app.command()

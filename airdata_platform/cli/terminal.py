@@ -35,13 +35,13 @@ class CommandLine:
 
         home = self.open_home(path)
         if is_of_an_earlier_format(home.warehouse):
-            from airdata_platform.loading import upgrade
+            from airdata_platform.loading.updating import upgrade
 
             upgrade(home)
         return home
 
     def run_load(self, home: "Home", source: "Source", load: "Load") -> None:
-        from airdata_platform.loading import run_load
+        from airdata_platform.loading.load import run_load
 
         run_load(home, source, load)
 

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 
 import pytest
 
-from airdata_platform import loading
 from airdata_platform.errors import PassingFault
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.sensors import nominatim
@@ -107,7 +106,7 @@ def test_runs_together_keep_to_eight_requests(airdata, server):
 
 def test_a_large_range_says_its_size_before_it_fetches(airdata, server, monkeypatch):
     serve_day(server, world(DAY, 400))
-    monkeypatch.setattr(loading, "run_load", lambda *_: None)
+    monkeypatch.setattr("airdata_platform.loading.load.run_load", lambda *_: None)
     said = airdata.run("load", "sensors", "--from", server.url, "--start", DAY, "--end", "2023-06-30").err
     assert "about 12,000 files" in said and not server.asked(".gz")
 

@@ -1,0 +1,58 @@
+"""Start a Dagster run in this process. Dagster is imported only then, so that a load with nothing new stays quick."""
+
+import gc
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from traceback import format_exception
+from types import ModuleType
+
+from airdata_platform.errors import AirdataError
+from airdata_platform.home import Home
+from airdata_platform.lake.problems import Problem
+from airdata_platform.pipeline.dbt.process import DbtWorker
+from airdata_platform.sources.interface import Request, Source
+
+
+@contextmanager
+def naming_a_full_disk(home: Home) -> Iterator[None]:
+    """Turn a full disk into one message. Whichever library was writing reports it, each in a way of its own."""
+    try:
+        yield
+    except Exception as error:
+        if re.search("No space left|disk is full|disk I/O error|quota exceeded", "".join(format_exception(error))):
+            place = f"{home.path}{', or on the server of AIRDATA_WAREHOUSE' if home.settings.warehouse else ''}"
+            raise AirdataError(f"No space left for {place}. Free some, and run the same command again.") from None
+        raise
+
+
+def import_launch() -> ModuleType:
+    """The module that launches runs, which imports Dagster."""
+    # A third of the time to import it would go on collecting garbage among objects that all stay.
+    gc.disable()
+    from airdata_platform.defs import launch
+
+    gc.freeze()
+    gc.enable()
+    return launch
+
+
+@contextmanager
+def dagster_and_dbt(home: Home) -> Iterator[tuple[ModuleType, DbtWorker]]:
+    """The module that launches runs, and a dbt process that has been starting while it was imported."""
+    with naming_a_full_disk(home), closing(DbtWorker(home.warehouse)) as worker:
+        home.create()
+        worker.start()
+        yield import_launch(), worker
+
+
+def run_job(
+    home: Home, source: Source, partitions: Sequence[str], requests: Sequence[Request] = (), *, rebuild: bool = False
+) -> list[Problem]:
+    with dagster_and_dbt(home) as (launch, worker):
+        problems: list[Problem] = launch.launch(home, source.name, worker, partitions, requests, rebuild=rebuild)
+    return problems
+
+
+def describe(problems: Sequence[Problem]) -> str:
+    return "\n".join(f"{problem.partition}: {problem.message}" for problem in problems)
