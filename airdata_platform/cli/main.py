@@ -111,10 +111,12 @@ def status(
 def withdraw(
     context: typer.Context,
     source: Annotated[str, typer.Argument(help=" | ".join(registry.NAMES))],
-    what: Annotated[list[str], typer.Argument(help="A city and a date, a day, or a delivery's number.")],
+    what: Annotated[
+        list[str], typer.Argument(help="A city and a date, a day, a layer, a monitor, or a delivery's number.")
+    ],
     home: HomeOption = None,
 ) -> None:
-    """Take a snapshot, a day or a delivery out of the warehouse. Its raw files are kept."""
+    """Take something that was loaded out of the warehouse. Its raw files are kept."""
     from airdata_platform.loading.withdraw import run_withdrawal
     from airdata_platform.reading.typed import choose
 
