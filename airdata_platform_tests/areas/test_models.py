@@ -9,6 +9,7 @@ import shapely
 from airdata_platform.errors import AirdataError
 from airdata_platform.sources.areas.inbox import INBOX
 from airdata_platform.warehouse.duckdb_engine import connect
+from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.areas.files import STUTTGART, check_against_shapely, geojson, square, stage
 
 
@@ -51,14 +52,23 @@ def test_an_areas_air_is_the_mean_of_the_locations_inside_it(demo):
         assert not inside or pm2_5 == pytest.approx(sum(inside) / len(inside), abs=1e-3)
 
 
-def test_a_layer_is_replaced_and_brought_back_and_no_other_is_placed_again(copy, tmp_path):
-    before = copy.tables(("areas",))
-    # A row that only placing its layer again would remove.
+def test_a_further_snapshot_places_only_its_own_listings(copy, tmp_path):
+    # A row that placing its snapshot again would remove.
     with connect(copy.path / "build" / "warehouse.duckdb", spill=tmp_path) as build:
         build.execute(
             "insert into landing.int_listing_areas select * replace (-1 as listing_id) from landing.int_listing_areas "
             "where is_inside limit 1"
         )
+    longitude, latitude = STUTTGART
+    snapshot(tmp_path / "2025-01-10", listings=[listing(1, latitude=latitude, longitude=longitude)])
+    copy("load", "airbnb", "sample-city", "--from", tmp_path / "2025-01-10")
+    assert copy.rows("select listing_id from listing_area where listing_id < 2 order by 1") == [(-1,), (1,)]
+    newest = "select area_id, listings from area_market where snapshot_date = '2025-01-10' and area_id is not null"
+    assert dict(copy.rows(newest)) == {f"{ward:02}": int(ward == 5) for ward in range(1, 10)}
+
+
+def test_a_layer_is_replaced_and_withdrawing_brings_back_the_one_before_or_none(copy, tmp_path):
+    before = copy.tables(("areas",))
     centre = square(at=STUTTGART)
     path = geojson(tmp_path / "centre.geojson", [shapely.transform(centre, lambda points: points[:, ::-1])], ward=["c"])
     assert "they cover sample-city. Add --swap-axes" in copy.fails(
@@ -68,7 +78,6 @@ def test_a_layer_is_replaced_and_brought_back_and_no_other_is_placed_again(copy,
 
     load = ("--from", path, "--id", "ward", "--swap-axes")
     copy("load", "areas", "centre", *load)
-    assert copy.rows("select layer from landing.int_listing_areas where listing_id = -1") == [("wards",)]
     assert "Nothing new" in copy("load", "areas", "Centre", *load).err
     assert "Layers in sample-city: centre, wards" in copy.fails("query", "density", "--param", "city=sample-city")
 
