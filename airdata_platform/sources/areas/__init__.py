@@ -1,8 +1,8 @@
 """A city's own areas, such as wards or census tracts, with their dwellings. A partition is one layer.
 
 what is new             load.py, inbox.py, fetch.py, options.py
-from a file to shapes   formats.py (with geojson.py and gdal.py), coordinates.py, shapes.py
-from a file to counts   counts.py
+from a file to shapes   formats.py (with features.py, geojson.py and gdal.py), coordinates.py, shapes.py
+from a file to counts   counts_file.py, counts.py
 from those to rows      stage.py, zones.py
 whether a layer fits    fit.py
 """

@@ -23,7 +23,9 @@ locations as (
         places.longitude
     from {{ source('areas', 'layers') }} as layers
     inner join {{ ref('dim_location') }} as places
-        on places.latitude between layers.south and layers.north and places.longitude between layers.west and layers.east
+        on
+            places.latitude between layers.south and layers.north
+            and places.longitude between layers.west and layers.east
 ),
 
 {{ zones_around('locations', ['layer', 'location_key']) }},
@@ -52,7 +54,8 @@ markets as (
             market.median_price,
             market.currency,
             row_number() over (
-                partition by market.layer, market.area_id, snapshots.month order by market.listings desc, market.city asc
+                partition by market.layer, market.area_id, snapshots.month
+                order by market.listings desc, market.city asc
             ) as size_rank
         from {{ area_market }} as market
         inner join ({{ nearest_snapshots }}) as snapshots

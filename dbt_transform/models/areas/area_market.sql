@@ -121,12 +121,7 @@ counted as (
         measures.listings_returned,
         measures.listings_left,
         measures.arrived_from_other_neighbourhoods as arrived_from_other_areas,
-        measures.left_for_other_neighbourhoods as left_for_other_areas,
-        case
-            when areas.area_id is null then 'outside every area'
-            when areas.dwellings is null then 'no count of dwellings'
-            when areas.dwellings < {{ fewest_dwellings }} then 'under {{ fewest_dwellings }} dwellings'
-        end as why_null
+        measures.left_for_other_neighbourhoods as left_for_other_areas
     from measures
     inner join {{ ref('city_market') }} as whole
         on measures.city = whole.city and measures.snapshot_date = whole.snapshot_date
@@ -140,13 +135,17 @@ counted as (
 )
 
 select
-    counted.*
+    *,
     {% for count in rated %}
         {% for end in ['', '_low', '_high'] %}
-            {% set rate %}
-                case when why_null is null then cast(1000 * {{ count }}{{ end }} as double precision) / dwellings end
-            {% endset %}
-            , {{ rounded(rate, 1) }} as {{ count }}_per_1000{{ end }}
+            {% set rate = 'cast(1000 * ' ~ count ~ end ~ ' as double precision) / nullif(dwellings, 0)' %}
+            case when dwellings >= {{ fewest_dwellings }} then {{ rounded(rate, 1) }} end
+                as {{ count ~ '_per_1000' ~ end }},
         {% endfor %}
     {% endfor %}
+    case
+        when area_id is null then 'outside every area'
+        when dwellings is null then 'no count of dwellings'
+        when dwellings < {{ fewest_dwellings }} then 'under {{ fewest_dwellings }} dwellings'
+    end as why_null
 from counted

@@ -98,10 +98,6 @@ models:
       - name: left_for_other_areas
         data_type: bigint
         description: The part of `listings_left` that is still elsewhere in the city.
-      - name: why_null
-        data_type: varchar
-        description: >-
-          Why the row has no rates: `under 50 dwellings`, `no count of dwellings` or `outside every area`.
       - name: listings_per_1000
         data_type: decimal(18, 1)
         description: "`listings` per 1,000 dwellings."
@@ -129,6 +125,10 @@ models:
       - name: commercial_homes_per_1000_high
         data_type: decimal(18, 1)
         description: "`commercial_homes_high` per 1,000 dwellings."
+      - name: why_null
+        data_type: varchar
+        description: >-
+          Why the row has no rates: `under 50 dwellings`, `no count of dwellings` or `outside every area`.
 
   - name: listing_area
     description: One row per layer, snapshot and listing whose published position is in one of the layer's areas.
