@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import inputs, layers
+from benchmarks import inputs, layers, monitored
 
 ROOT = Path(os.environ.get("AIRDATA_BENCH_FOLDER") or Path(tempfile.gettempdir()) / "airdata-bench")
 HOMES = ROOT / "homes"
@@ -205,8 +205,20 @@ def areas() -> None:
     compare("those areas onto 100,000 listings", load_layer("one-snapshot", 5000), "4 areas alone", tiny_layer)
 
 
+def calibration() -> None:
+    """A year of 500 sensors, and then 10 monitors, whose load may take 30 s."""
+    year, monitors = monitored.sensor_year(ROOT, 500), monitored.monitor_year(ROOT)
+    load_days("monitored", year, "--end", "2023-12-30", "--start", "2023-01-01")
+    shutil.copytree(HOMES / "monitored", HOMES / "unmonitored")
+    alone, cost = (airdata(home, "load", "monitors", "--from", monitors) for home in ("monitors", "monitored"))
+    row("10 monitors onto a year of 500 sensors", cost, "onto none", alone, round(30 / alone.seconds, 2))
+    without, cost = (load_days(home, year, "--start", "2023-12-31") for home in ("unmonitored", "monitored"))
+    row("one more day of those sensors", cost, "with no monitor", without, None)
+
+
 CASES: dict[str, Callable[[], None]] = {
-    case.__name__: case for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings, areas)
+    case.__name__: case
+    for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings, areas, calibration)
 }
 
 if __name__ == "__main__":
