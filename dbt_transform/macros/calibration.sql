@@ -29,11 +29,6 @@
     end
 {%- endmacro %}
 
-{# A query with the column pollutant, and a row for each size of particle. #}
-{% macro both_pollutants() -%}
-    select cast('pm2_5' as varchar(5)) as pollutant union all select cast('pm10' as varchar(5)) as pollutant
-{%- endmacro %}
-
 {# The value that a verdict rests on: of the columns SIZE_official, SIZE_calibrated and SIZE, the first with one. #}
 {% macro best_value(size, bases=['official', 'calibrated']) -%}
     coalesce({% for basis in bases %}{{ size }}_{{ basis }}, {% endfor %}{{ size }})

@@ -6,17 +6,11 @@ from airdata_platform.warehouse.base import Session
 
 _FAULTS_SHOWN = 4
 _FAULTS = """
-    select monitor_id, verdict, hours_late, min(year), max(year), max(pollutant)
-    from (
-        select
-            monitor_id, verdict, year, max(pollutant) as pollutant,
-            coalesce(max(case when pollutant = 'pm2_5' then hours_late end), max(hours_late)) as hours_late
-        from monitor_check
-        where not is_trusted
-        group by monitor_id, verdict, year
-    ) as years
-    group by monitor_id, verdict, hours_late
-    order by monitor_id, min(year), verdict
+    select monitor_id, hours_late, min(year), max(year), max(pollutant)
+    from monitor_check
+    where not is_trusted
+    group by monitor_id, hours_late
+    order by monitor_id, min(year), coalesce(hours_late, 0)
 """
 _CALIBRATED = """
     select count(distinct case when is_used then sensor_id end), count(distinct sensor_id)
@@ -41,12 +35,13 @@ def findings(session: Session) -> Iterator[str]:
         yield f"Outdoor sensors with calibrated PM2.5: {calibrated:,} of {outdoors:,}. See `airdata query calibration`."
 
 
-def _describe_fault(monitor: str, verdict: str, hours_late: int | None, first: int, last: int, pollutant: str) -> str:
+def _describe_fault(monitor: str, hours_late: int | None, first: int, last: int, pollutant: str) -> str:
+    """One line on a monitor that is not trusted. `pollutant` is `pm10` only if its PM2.5 is sound."""
     years = f"in {first}" if first == last else f"between {first} and {last}"
     subject = monitor if pollutant == "pm2_5" else f"The PM10 of {monitor}"
     if hours_late is None:
         return (
-            f"{subject} {verdict} with the other monitors {years}, so it calibrates nothing there and gives no "
+            f"{subject} disagrees with the other monitors {years}, so it calibrates nothing then, and gives no "
             "official value: see `airdata query monitor-check`."
         )
     hours = "1 hour" if abs(hours_late) == 1 else f"{abs(hours_late)} hours"

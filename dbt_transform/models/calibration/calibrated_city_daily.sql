@@ -34,15 +34,15 @@ days as (
         measured.city,
         measured.state,
         measured.country_code,
-        measured.local_date,
         {% for size in sizes %}
             measured.{{ size }},
             calibrated.{{ size }} as {{ size }}_calibrated,
             official.{{ size }} as {{ size }}_official,
             measured.{{ size }}_locations,
             coalesce(calibrated.{{ size }}_count, 0) as {{ size }}_calibrated_locations,
-            coalesce(official.{{ size }}_count, 0) as {{ size }}_monitors{{ ',' if not loop.last }}
+            coalesce(official.{{ size }}_count, 0) as {{ size }}_monitors,
         {% endfor %}
+        measured.local_date
     from {{ ref('city_daily') }} as measured
     {% for basis in ['calibrated', 'official'] %}
         left join {{ basis }}
@@ -55,7 +55,15 @@ days as (
 )
 
 select
-    *,
+    city,
+    state,
+    country_code,
+    local_date,
+    {% for size in sizes %}
+        {% for suffix in ['', '_calibrated', '_official', '_locations', '_calibrated_locations', '_monitors'] %}
+            {{ size }}{{ suffix }},
+        {% endfor %}
+    {% endfor %}
     {% for size in sizes %}
         {{ best_basis(size) }} as {{ size }}_verdict_from,
     {% endfor %}

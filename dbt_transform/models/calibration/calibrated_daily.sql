@@ -4,11 +4,11 @@
 
 with locations as (
     select
-        location_key,
         {% for size in sizes %}
             min(case when pollutant = '{{ size }}' then monitor_id end) as {{ size }}_monitor_id,
-            min(case when pollutant = '{{ size }}' then reason end) as {{ size }}_reason{{ ',' if not loop.last }}
+            min(case when pollutant = '{{ size }}' then reason end) as {{ size }}_reason,
         {% endfor %}
+        location_key
     from {{ ref('calibration') }}
     where coalesce(reason, '') not in ('indoors', 'measures other sizes')
     group by location_key
@@ -17,7 +17,6 @@ with locations as (
 days as (
     select
         measured.location_key,
-        measured.local_date,
         {% for size in sizes %}
             measured.{{ size }},
             calibrated.{{ size }}_calibrated,
@@ -26,8 +25,9 @@ days as (
             case
                 when calibrated.location_key is null then locations.{{ size }}_reason
                 else calibrated.{{ size }}_why_uncalibrated
-            end as {{ size }}_why_uncalibrated{{ ',' if not loop.last }}
+            end as {{ size }}_why_uncalibrated,
         {% endfor %}
+        measured.local_date
     from {{ ref('location_daily') }} as measured
     left join locations on measured.location_key = locations.location_key
     left join {{ ref('int_calibrated_days') }} as calibrated
@@ -42,7 +42,13 @@ days as (
 
 -- The monitor stands somewhere else, so its value decides no location's verdict.
 select
-    *,
+    location_key,
+    local_date,
+    {% for size in sizes %}
+        {% for suffix in ['', '_calibrated', '_official', '_monitor_id', '_why_uncalibrated'] %}
+            {{ size }}{{ suffix }},
+        {% endfor %}
+    {% endfor %}
     {% for size in sizes %}
         {{ best_basis(size, ['calibrated']) }} as {{ size }}_verdict_from,
     {% endfor %}

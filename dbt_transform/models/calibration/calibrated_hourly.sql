@@ -2,7 +2,18 @@
 
 {% set sizes = ['pm2_5', 'pm10'] %}
 
-with
+-- A filter on one of these columns drops the other sensors' hours before any value is computed.
+with sensors as (
+    select
+        models.sensor_id,
+        models.location_key,
+        locations.location_id,
+        {{ count_where('models.is_used') }} > 0 as has_model
+    from {{ ref('calibration') }} as models
+    inner join {{ ref('dim_location') }} as locations on models.location_key = locations.location_key
+    group by models.sensor_id, models.location_key, locations.location_id
+),
+
 {% for size in sizes %}
     {{ size }}_models as (
         select * from {{ ref('calibration') }}
@@ -48,8 +59,11 @@ estimates as (
         hours.location_key,
         hours.hour_utc,
         hours.local_date,
-        hours.humidity_pct
+        hours.humidity_pct,
+        sensors.location_id,
+        sensors.has_model
     from {{ ref('int_sensor_hours') }} as hours
+    inner join sensors on hours.sensor_id = sensors.sensor_id and hours.location_key = sensors.location_key
     {% for size in sizes %}
         left join {{ size }}_models
             on hours.sensor_id = {{ size }}_models.sensor_id and hours.location_key = {{ size }}_models.location_key
@@ -75,7 +89,9 @@ select
         {{ size }}_monitor.official as {{ size }}_official,
         cast(estimates.{{ size }}_reason as varchar(40)) as {{ size }}_why_uncalibrated,
     {% endfor %}
-    estimates.humidity_pct
+    estimates.humidity_pct,
+    estimates.location_id,
+    estimates.has_model
 from estimates
 {% for size in sizes %}
     left join {{ ref('int_trusted_values') }} as {{ size }}_monitor

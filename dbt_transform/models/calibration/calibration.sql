@@ -4,12 +4,18 @@
     'humidity_slope', 'lowest_humidity_pct', 'highest_humidity_pct', 'valid_from_raw', 'valid_to_raw',
 ] %}
 
-with sensors as (
+with sizes as (
+    select cast('pm2_5' as varchar(5)) as pollutant
+    union all
+    select cast('pm10' as varchar(5)) as pollutant
+),
+
+sensors as (
     select
         sensors.*,
         sizes.pollutant
     from {{ ref('int_particle_sensors') }} as sensors
-    cross join ({{ both_pollutants() }}) as sizes
+    cross join sizes
 ),
 
 models as (

@@ -169,6 +169,10 @@ models:
       - name: humidity_pct
         data_type: double precision
         description: "Relative humidity at the station, unless its probe is stuck. Unit: %."
+      - {name: location_id, data_type: bigint, description: '{{ doc("location_id") }}'}
+      - name: has_model
+        data_type: boolean
+        description: Whether the sensor has a model in use there, for either size.
 
   - name: calibrated_daily
     description: >-

@@ -101,7 +101,9 @@ with_fine_fault as (
     select
         *,
         max(case when pollutant = 'pm2_5' and finding != 'agrees' then finding end)
-            over (partition by monitor_id, year) as fine_fault
+            over (partition by monitor_id, year) as fine_fault,
+        max(case when pollutant = 'pm2_5' and finding = 'shifted' then best_lag_hours end)
+            over (partition by monitor_id, year) as fine_lag_hours
     from judged
 ),
 
@@ -122,7 +124,7 @@ select
     last_day,
     cast(verdict as varchar(20)) as verdict,
     verdict in ('agrees', 'unconfirmed') as is_trusted,
-    case when finding = 'shifted' then best_lag_hours end as hours_late,
+    case when verdict = 'shifted' then coalesce(fine_lag_hours, best_lag_hours) end as hours_late,
     peers,
     peer_correlation,
     correlation_among_peers,

@@ -130,13 +130,11 @@ unit_tests:
     description: Location 1 has 18 hours, 2 has 17, and 3 has 23 and one that is too high to calibrate.
     model: int_calibrated_days
     given:
-      - input: ref('calibration')
-        rows: [{location_key: 1, is_used: true}, {location_key: 2, is_used: true}, {location_key: 3, is_used: true}]
       - input: ref('calibrated_hourly')
         format: sql
         rows: |
           select
-              location_key, location_key as sensor_id, date '2024-01-01' as local_date,
+              location_key, location_key as sensor_id, date '2024-01-01' as local_date, true as has_model,
               case when n < hours then 10.0 end as pm2_5_calibrated,
               case when n >= hours then why end as pm2_5_why_uncalibrated,
               null::double as pm10_calibrated, 'poor fit' as pm10_why_uncalibrated

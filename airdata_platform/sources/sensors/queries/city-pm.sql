@@ -20,7 +20,7 @@ select
     days.country_code,
     days.local_date,
     {% for size in ['pm2_5', 'pm10'] %}
-    cast(days.{{ size }} as decimal(18, 1)) as {{ size }},
+    cast(cast(days.{{ size }} as decimal(18, 4)) as decimal(18, 1)) as {{ size }},
     {% if loaded('monitors') %}
     cast(cast(compared.{{ size }}_calibrated as decimal(18, 4)) as decimal(18, 1)) as {{ size }}_calibrated,
     cast(cast(compared.{{ size }}_official as decimal(18, 4)) as decimal(18, 1)) as {{ size }}_official,

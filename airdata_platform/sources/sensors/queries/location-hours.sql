@@ -29,15 +29,15 @@ select
     cast(cast(avg({{ size }}{{ basis }}) as decimal(18, 6)) as decimal(18, 1)) as {{ size }}{{ basis }},
     {% endfor %}
     {% endfor %}
-    cast(avg(temperature_c) as decimal(18, 1)) as temperature_c,
-    cast(avg(humidity_pct) as decimal(18, 1)) as humidity_pct,
-    cast(avg(pressure_hpa) as decimal(18, 1)) as pressure_hpa
+    cast(cast(avg(temperature_c) as decimal(18, 6)) as decimal(18, 1)) as temperature_c,
+    cast(cast(avg(humidity_pct) as decimal(18, 6)) as decimal(18, 1)) as humidity_pct,
+    cast(cast(avg(pressure_hpa) as decimal(18, 6)) as decimal(18, 1)) as pressure_hpa
 from both_kinds
 {% if loaded('monitors') %}
 left join (
     select sensor_id, location_key, hour_utc, pm10_calibrated, pm10_official, pm2_5_calibrated, pm2_5_official
     from calibrated_hourly
-    where location_key in (select location_key from here) and cast(hour_utc as date) between :start and :end
+    where location_id = :location and cast(hour_utc as date) between :start and :end
 ) as compared using (sensor_id, location_key, hour_utc)
 {% endif %}
 inner join dim_location using (location_key)

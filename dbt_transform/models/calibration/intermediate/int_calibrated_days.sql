@@ -3,7 +3,6 @@
 with sensor_days as (
     select
         location_key,
-        local_date,
         {% for size in sizes %}
             {% set why = size ~ '_why_uncalibrated' %}
             avg({{ size }}_calibrated) as {{ size }},
@@ -14,25 +13,21 @@ with sensor_days as (
                     when count({{ size }}_calibrated) < 18
                         then coalesce(min(nullif({{ why }}, 'incomplete')), 'incomplete')
                 end
-            ) as {{ size }}_reason{{ ',' if not loop.last }}
+            ) as {{ size }}_reason,
         {% endfor %}
+        local_date
     from {{ ref('calibrated_hourly') }}
-    where
-        local_date is not null
-        and location_key in (
-            select models.location_key from {{ ref('calibration') }} as models
-            where models.is_used
-        )
+    where has_model and local_date is not null
     group by sensor_id, location_key, local_date
 )
 
 select
     location_key,
-    local_date,
     {% for size in sizes %}
         {{ mean_of('case when ' ~ size ~ '_reason is null then ' ~ size ~ ' end') }} as {{ size }}_calibrated,
         cast(case when count({{ size }}_reason) = count(*) then min({{ size }}_reason) end as varchar(40))
-            as {{ size }}_why_uncalibrated{{ ',' if not loop.last }}
+            as {{ size }}_why_uncalibrated,
     {% endfor %}
+    local_date
 from sensor_days
 group by location_key, local_date

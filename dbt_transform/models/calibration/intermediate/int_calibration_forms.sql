@@ -68,11 +68,11 @@ training as (
 -- Least squares, in three steps. The sums about the means come first.
 moments as (
     select
-        *,
         {% for one, other in ['xx', 'xy', 'xz', 'zy', 'zz'] %}
             {{ centred('sum_' ~ one ~ other, 'sum_' ~ one, 'sum_' ~ other, 'hours') }}
-                as {{ one }}{{ other }}{{ ',' if not loop.last }}
+                as {{ one }}{{ other }},
         {% endfor %}
+        *
     from training
     where hours > 0
 ),

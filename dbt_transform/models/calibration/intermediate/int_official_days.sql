@@ -25,11 +25,11 @@ sensor_cities as (
 
 monitors as (
     select
-        monitors.monitor_id,
         {% for name in ['city', 'state', 'country_code'] %}
-            case when sensor_cities.city is null then monitors.{{ name }} else sensor_cities.{{ name }} end
-                as {{ name }}{{ ',' if not loop.last }}
+            case when sensor_cities.monitor_id is null then monitors.{{ name }} else sensor_cities.{{ name }} end
+                as {{ name }},
         {% endfor %}
+        monitors.monitor_id
     from {{ ref('dim_monitor') }} as monitors
     left join sensor_cities on monitors.monitor_id = sensor_cities.monitor_id and sensor_cities.nearness = 1
 )

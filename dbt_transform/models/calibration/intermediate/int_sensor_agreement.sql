@@ -12,11 +12,11 @@ with monitor_values as (
 sensor_hours as (
     select
         nearby.monitor_id,
-        hours.hour_utc,
         {% for size in sizes %}
             avg(case when hours.{{ size }}_fault is null then ln(1 + hours.{{ size }}) end)
-                as {{ size }}{{ ',' if not loop.last }}
+                as {{ size }},
         {% endfor %}
+        hours.hour_utc
     from {{ ref('int_sensor_hours') }} as hours
     inner join {{ ref('int_location_monitors') }} as nearby on hours.location_key = nearby.location_key
     group by nearby.monitor_id, hours.hour_utc

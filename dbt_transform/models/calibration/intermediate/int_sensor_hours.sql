@@ -8,10 +8,10 @@ with flags as (
     select
         sensor_id,
         location_key,
-        local_date,
         {% for size in sizes %}
-            {{ count_where("pollutant = '" ~ size ~ "'") }} > 0 as {{ size }}_is_flagged{{ ',' if not loop.last }}
+            {{ count_where("pollutant = '" ~ size ~ "'") }} > 0 as {{ size }}_is_flagged,
         {% endfor %}
+        local_date
     from {{ ref('sensor_flag') }}
     group by sensor_id, location_key, local_date
 )

@@ -251,8 +251,8 @@ models:
     description: The days of the locations that have a model in use.
     columns:
       - *location_key
-      - *local_date
       - {name: pm2_5_calibrated, data_type: double precision, description: The calibrated mean PM2.5.}
       - {name: pm2_5_why_uncalibrated, data_type: varchar, description: Why there is none.}
       - {name: pm10_calibrated, data_type: double precision, description: The same for PM10.}
       - {name: pm10_why_uncalibrated, data_type: varchar, description: The same for PM10.}
+      - *local_date
