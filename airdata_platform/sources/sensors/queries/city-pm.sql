@@ -1,5 +1,4 @@
--- A city's outdoor PM per local day, in µg/m³, with the sensors left out and why a day has no value. With a monitor
--- loaded, calibrated and official values stand beside the raw ones, and a verdict rests on the best of the three.
+-- A city's outdoor PM per local day in µg/m³, raw and, with a monitor, calibrated and official; and what is left out.
 with left_out as (
     select
         coalesce(state, '') as region,

@@ -1,5 +1,4 @@
--- Every sensor within km (by default 5) of a point, with the days on which it stood there. With a monitor loaded,
--- an outdoor particle sensor also has its location's mean PM2.5 in µg/m³: raw, calibrated and official.
+-- Every sensor within km (by default 5) of a point, with its days there and, with a monitor loaded, its mean PM2.5.
 with distances as (
     select
         location_key, location_id, latitude, longitude, city,
