@@ -1,7 +1,10 @@
 """Small numbered loads of each source, for the kill test and the random sequences. A new source adds one class."""
 
 from airdata_platform_tests.airbnb.files import listing, night, review, snapshot
+from airdata_platform_tests.areas.files import geojson
 from airdata_platform_tests.bookings import files as operator
+from airdata_platform_tests.monitors import files as monitor
+from airdata_platform_tests.register.files import register
 from airdata_platform_tests.sensors.files import file, wobbling, write
 
 
@@ -18,6 +21,17 @@ class Airbnb:
         return "boston", f"2021-{n:02}-10"
 
 
+class Areas:
+    numbers = "select area_id::integer from dim_area"
+
+    def load(self, folder, n):
+        folder.mkdir(exist_ok=True)
+        return f"layer-{n}", "--from", geojson(folder / "wards.geojson", ward=[str(n)]), "--id", "ward"
+
+    def withdraw(self, airdata, n):
+        return [f"layer-{n}"]
+
+
 class Bookings:
     numbers = "select booking_id::integer from gold.fact"
 
@@ -30,6 +44,29 @@ class Bookings:
         return [path.parts[-3] for path in manifests if f"bookings-{n}/" in path.read_text()][-1:]
 
 
+class Monitors:
+    numbers = "select pm2_5::integer from fact_monitor_hour"
+
+    def load(self, folder, n):
+        hours = monitor.write(folder / "hours.csv", monitor.plain(f"2023-06-{n:02} 01:00,{n}"))
+        facts = ["--name", f"road-{n}", "--at", f"57.{n:02},-2.1", "--timezone", "UTC", "--hours", "beginning"]
+        return "--from", hours, *facts
+
+    def withdraw(self, airdata, n):
+        return [f"road-{n}"]
+
+
+class Register:
+    numbers = "select month(register_date) from dim_register"
+
+    def load(self, folder, n):
+        licences = register(folder / "licences.csv", [f"STR-{400_000 + n}", "STR-500000"])
+        return "boston", "--from", licences, "--column", "licence", "--date", f"2021-{n:02}-01"
+
+    def withdraw(self, airdata, n):
+        return "boston", f"2021-{n:02}-01"
+
+
 class Sensors:
     numbers = "select distinct sensor_id from fact_concentration"
 
@@ -40,7 +77,7 @@ class Sensors:
         return [f"2023-06-{n:02}"]
 
 
-SOURCES = {"airbnb": Airbnb(), "bookings": Bookings(), "sensors": Sensors()}
+SOURCES = {kind.__name__.lower(): kind() for kind in (Airbnb, Areas, Bookings, Monitors, Register, Sensors)}
 
 
 def load_command(source, folder, n):
