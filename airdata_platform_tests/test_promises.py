@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+from airdata_platform.sources import registry
 from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.bookings.files import delivery, host
 from airdata_platform_tests.driver import Airdata
@@ -22,7 +23,7 @@ open(os.environ["SPY_LOG"], "a").write("watching\\n")
 
 def test_loading_again_changes_nothing(demo):
     before = (demo.path / "warehouse.duckdb").stat().st_mtime_ns
-    assert demo("demo").err.count("Nothing new") == 3
+    assert demo("demo").err.count("Nothing new") == len(registry.NAMES)
     assert (demo.path / "warehouse.duckdb").stat().st_mtime_ns == before
 
 
@@ -48,7 +49,7 @@ def test_a_rebuild_from_raw_alone_gives_the_same_tables_and_opens_no_connection(
     assert copy.start("rebuild").wait() == 0
     assert copy.tables() == demo.tables()
     lines = (tmp_path / "spy.log").read_text().splitlines()
-    assert set(lines) == {"watching"} and len(lines) >= 4, "the command and each dbt process were watched"
+    assert set(lines) == {"watching"} and len(lines) > len(registry.NAMES), "the command and each dbt process were watched"
 
 
 def test_an_open_notebook_blocks_no_load_and_keeps_its_view(copy, tmp_path):
