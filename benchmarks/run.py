@@ -40,6 +40,8 @@ def _resident(pid: int) -> int:
 def measure(*command: object) -> Cost:
     """Memory is the peak of the sum over the command's processes, sampled ten times a second."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("AIRDATA_")}
+    # Every input is on disk. Port 9 refuses connections, so no case can reach a publisher by mistake.
+    environment |= dict.fromkeys(("AIRDATA_AIRBNB_SITE", "AIRDATA_SENSORS_ARCHIVE"), "http://127.0.0.1:9")
     with tempfile.TemporaryFile() as output:
         started, peak = time.perf_counter(), 0
         process = subprocess.Popen(list(map(str, command)), env=environment, stdout=output, stderr=output)

@@ -18,7 +18,8 @@ def installed(tmp_path):
     """The folder that it is installed in."""
     uv, site = Path(sys.executable).with_name("uv"), tmp_path / "site"
     command = [uv, "pip", "install", "--quiet", "--python", sys.executable, "--no-deps", "--target", site]
-    subprocess.run([*command, ROOT / "examples" / "airdata-rents"], check=True)
+    # Copied and not linked, or a test that edits a file would edit uv's cache.
+    subprocess.run([*command, "--link-mode", "copy", ROOT / "examples" / "airdata-rents"], check=True)
     return site
 
 
