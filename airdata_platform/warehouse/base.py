@@ -131,8 +131,10 @@ class Session(ABC):
         """The whole answer of a query, for `frames.to_frame`. Its columns have their types even if it has no rows."""
 
     @abstractmethod
-    def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
-        """Stream these columns of a table or view as Arrow batches."""
+    def batches(
+        self, relation: str, columns: Sequence[str], where: str = "true", params: Mapping[str, Any] | None = None
+    ) -> "pa.RecordBatchReader":
+        """Stream these columns of a table or view as Arrow batches, from the rows that meet the condition `where`."""
 
     def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
         """Insert a few rows of bookkeeping, with their values in the declared order. Data goes through `copy`."""

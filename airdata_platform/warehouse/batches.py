@@ -1,8 +1,9 @@
 """A server's rows as Arrow batches."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from typing import Any
 
 import pyarrow as pa
 
@@ -18,11 +19,17 @@ def _type_of(session: Session, relation: str, column: str) -> pa.DataType:
     return pa.string()
 
 
-def batches_of_rows(session: Session, relation: str, columns: Sequence[str]) -> pa.RecordBatchReader:
+def batches_of_rows(
+    session: Session,
+    relation: str,
+    columns: Sequence[str],
+    where: str = "true",
+    params: Mapping[str, Any] | None = None,
+) -> pa.RecordBatchReader:
     schema = pa.schema([(column, _type_of(session, relation, column)) for column in columns])
 
     def batches() -> Iterator[pa.RecordBatch]:
-        rows = session.execute(f"select {', '.join(columns)} from {relation}").rows
+        rows = session.execute(f"select {', '.join(columns)} from {relation} where {where}", params).rows
         while chunk := list(itertools.islice(rows, 50_000)):
             yield pa.record_batch(list(map(list, zip(*chunk, strict=True))), schema=schema)
 

@@ -109,8 +109,12 @@ class DuckDBSession(Session):
                 {"path": only(path)},
             )
 
-    def batches(self, relation: str, columns: Sequence[str]) -> "pa.RecordBatchReader":
-        return self.connection.sql(f"select {', '.join(columns)} from {relation}").to_arrow_reader(250_000)
+    def batches(
+        self, relation: str, columns: Sequence[str], where: str = "true", params: Mapping[str, Any] | None = None
+    ) -> "pa.RecordBatchReader":
+        with _explained():
+            query, bound = self._for_driver(f"select {', '.join(columns)} from {relation} where {where}", params)
+            return self.connection.sql(query, params=bound).to_arrow_reader(250_000)
 
     def relations(self) -> dict[str, str]:
         rows = self.rows("select table_schema, table_name, table_type from information_schema.tables")

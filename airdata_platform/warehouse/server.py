@@ -105,8 +105,10 @@ class ServerSession(Session):
             yield
             self.warehouse.lake().confirm_locks()
 
-    def batches(self, relation: str, columns: Sequence[str]) -> pa.RecordBatchReader:
-        return batches_of_rows(self, relation, columns)
+    def batches(
+        self, relation: str, columns: Sequence[str], where: str = "true", params: Mapping[str, Any] | None = None
+    ) -> pa.RecordBatchReader:
+        return batches_of_rows(self, relation, columns, where, params)
 
     def create(self, table: Table) -> None:
         columns = ", ".join(f"{column.name} {self.column_type(column)}" for column in table.stored)
