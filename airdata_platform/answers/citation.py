@@ -97,18 +97,21 @@ def held_sources(session: Session) -> list[Source]:
     return [source for source in registry.every() if source.name in names]
 
 
-def _inputs(session: Session, source: Source) -> list[Inputs]:
+def _inputs(session: Session, source: Source, partitions: Collection[str] | None) -> list[Inputs]:
     """The rows are streamed, since years of the sensors' archive are millions of files."""
     files = f"from {session.name(LOADS)} where source = :source"
+    params = {"source": source.name}
+    if partitions is not None:
+        wanted = {f"partition_{number}": partition for number, partition in enumerate(partitions)}
+        files += f" and partition_key in ({', '.join(f':{name}' for name in wanted) or 'null'})"
+        params |= wanted
     subjects: dict[str, list[str]] = defaultdict(list)
     counts: dict[str, int] = defaultdict(int)
-    for city, subject, count in session.rows(
-        f"select {_CITY}, subject, count(*) {files} group by 1, 2", {"source": source.name}
-    ):
+    for city, subject, count in session.rows(f"select {_CITY}, subject, count(*) {files} group by 1, 2", params):
         subjects[city].append(subject)
         counts[city] += count
     digests = {city: hashlib.sha256() for city in subjects}
-    hashes = session.execute(f"select distinct {_CITY}, sha256 {files} order by 2", {"source": source.name})
+    hashes = session.execute(f"select distinct {_CITY}, sha256 {files} order by 2", params)
     for city, sha256 in hashes.rows:
         digests[city].update(f"{sha256}\n".encode())
     return [
@@ -131,19 +134,29 @@ def _without(settings: Mapping[str, Any], names: Collection[str]) -> dict[str, A
 
 
 def _cite_source(
-    home: Home, session: Session, source: Source, built: state.SettingRows | None, cities: Sequence[str]
+    home: Home,
+    session: Session,
+    source: Source,
+    built: state.SettingRows | None,
+    cities: Sequence[str],
+    partitions: Collection[str] | None,
 ) -> CitedSource:
     """`built` is its rows of `landing.settings`, or None if this login may not read the bookkeeping."""
-    held = _inputs(session, source)
+    held = _inputs(session, source, partitions)
     inputs = [group for group in held if not cities or not group.city or among(cities, [group.city])]
     other_cities = {group.city for group in held if group.city and group not in inputs}
+    others = set(other_cities)
+    if partitions is not None:
+        sql = f"select distinct partition_key from {session.name(LOADS)} where source = :source"
+        others |= set(session.column(sql, {"source": source.name})).difference(partitions)
     deliveries = None
     if built is not None:
         landed = state.landed_hashes(session, source.name).items()
-        deliveries = _sha256(sorted(pair for pair in landed if pair[0].partition("|")[0] not in other_cities))
+        deliveries = _sha256(sorted(pair for pair in landed if pair[0].partition("|")[0] not in others))
     settings = [(scope, name, value) for _, scope, name, value in built or () if scope or name not in _BOOKKEEPING]
     try:
         rules = source.rules(home, session, sorted(settings))
+        terms = source.terms(session, partitions)
     except QueryError:
         raise AirdataError(
             f"The models of {source.title} cannot be read, so its rules are not known. `airdata status` says why."
@@ -151,14 +164,14 @@ def _cite_source(
     return CitedSource(
         name=source.name,
         title=source.title,
-        credit=source.credit,
-        licenses={} if source.is_private else dict(source.licenses),
+        credit=terms.credit,
+        licenses=dict(terms.licenses),
         is_private=source.is_private,
         inputs=inputs,
         sha256=_sha256([asdict(group) for group in inputs]),
         deliveries_sha256=deliveries,
         settings=_without(rules.settings, other_cities),
-        kept_in_raw=list(rules.kept_in_raw),
+        kept_in_raw=[rule for rule in rules.kept_in_raw if rule.partition(" ")[0] not in others],
     )
 
 
@@ -175,14 +188,25 @@ def read_citation(
     *,
     sources: Iterable[Source] | None = None,
     cities: Sequence[str] = (),
+    partitions: Mapping[str, Collection[str]] | None = None,
 ) -> Citation:
-    """The record of what `session` sees, or of these `sources` and `cities` alone."""
+    """The record of what `session` sees, or of these `sources` and `cities` alone.
+
+    `partitions` has the ones to cite, by the name of each source that is to be cited only in part.
+    """
     try:
         built = state.built_settings(session)
     except QueryError:
         built = None
     cited = [
-        _cite_source(home, session, source, None if built is None else built.get(source.name, set()), cities)
+        _cite_source(
+            home,
+            session,
+            source,
+            None if built is None else built.get(source.name, set()),
+            cities,
+            (partitions or {}).get(source.name),
+        )
         for source in (held_sources(session) if sources is None else sources)
     ]
     cited = [source for source in cited if source.inputs]

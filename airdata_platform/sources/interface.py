@@ -11,7 +11,7 @@ A source is a package with these modules. It lies in `sources/`, or is named by 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -68,7 +68,28 @@ class Rules:
     settings: Mapping[str, Any]
     """As the source's table in `airdata.toml` would have to say it, for a rebuild to give the same figures."""
     kept_in_raw: Sequence[str] = ()
-    """In words, the choices that were made when its files were loaded, and that a copy of raw brings along."""
+    """In words, the choices that were made when its files were loaded, and that a copy of raw brings along.
+
+    One that is about a single city or partition starts with its name.
+    """
+
+
+@dataclass(frozen=True)
+class Terms:
+    """On what terms some of a source's data may be passed on."""
+
+    credit: str
+    licenses: Mapping[str, str]
+    """Empty unless they cover all of it."""
+
+
+@dataclass(frozen=True)
+class CityKey:
+    """Columns that place a row in a city, so that `airdata export --city` can cut a table with no column `city`."""
+
+    table: str
+    """The source's table that has these columns and `city`."""
+    columns: tuple[str, ...]
 
 
 class Concern(str):
@@ -92,6 +113,10 @@ class Source(Declared, ABC):
     """Its data is the user's own. Exports leave it out unless asked, and citations name none of its files."""
     public_file_names: str | None = None
     """A pattern for the names that its publisher gives to files. Citations show no other name."""
+    city_keys: Sequence[CityKey] = ()
+    """A table is cut by the first one that it has. What may be in several cities, such as a host, is no such key."""
+    partition_column: str | None = None
+    """The column of its public tables whose values name its partitions, if there is one."""
     parameters: Sequence[Parameter] = ()
     """The parameters that its named queries take."""
     partitioning: Partitioning | None = None
@@ -121,6 +146,10 @@ class Source(Declared, ABC):
         for scope, name, value in built_with:
             (settings.setdefault(scope, {}) if scope else settings)[name] = value
         return Rules(settings)
+
+    def terms(self, session: Session, partitions: Collection[str] | None) -> Terms:
+        """The credit and licences of these published partitions, or of all."""
+        return Terms(self.credit, {} if self.is_private else self.licenses)
 
     def advice(self, session: Session, loaded: str) -> Iterable[str]:
         """Lines to say once a load of the source `loaded` is published, if it has shown something about this one."""

@@ -14,7 +14,7 @@ from airdata_platform.sources.airbnb.names import FIRST_MONTH, city_among, city_
 from airdata_platform.sources.airbnb.parameters import PARAMETERS
 from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.tables import SNAPSHOTS, TABLES
-from airdata_platform.sources.interface import Concern, Rules, Source
+from airdata_platform.sources.interface import CityKey, Concern, Rules, Source
 from airdata_platform.sources.partitioning import CityMonths
 from airdata_platform.warehouse.base import Session
 
@@ -64,6 +64,7 @@ class Airbnb(Source):
     licenses = MappingProxyType({"CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/"})
     public_file_names = r"(listings|calendar|reviews|neighbourhoods)\.(csv|geojson)(\.gz)?"
     version = 3
+    city_keys = (CityKey("dim_listing_ever", ("listing_id",)), CityKey("fact_review", ("review_id",)))
     tables = TABLES
     parameters = PARAMETERS
     partitioning = CityMonths(FIRST_MONTH)

@@ -12,7 +12,7 @@ from airdata_platform.reading.typed import choose
 from airdata_platform.sources.areas.fit import fit_by_layer, has_markets
 from airdata_platform.sources.areas.options import OPTIONS_FILE, layer_name
 from airdata_platform.sources.areas.tables import TABLES
-from airdata_platform.sources.interface import Concern, Parameter, Rules, Source, Values
+from airdata_platform.sources.interface import CityKey, Concern, Parameter, Rules, Source, Values
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
@@ -50,6 +50,8 @@ class AreasSource(Source):
     credit = "Your own boundaries and counts. Their publisher's terms apply."
     schema = "areas"
     version = 1
+    city_keys = (CityKey("area_market", ("layer", "area_id")),)
+    partition_column = "layer"
     tables = TABLES
     parameters = (Parameter("layer", _layer, "The name under which the areas were loaded.", "the only one", "wards"),)
 

@@ -10,7 +10,7 @@ from airdata_platform.sources.bookings.deliveries import SOURCE_NAME, Recorded, 
 from airdata_platform.sources.bookings.meanings import current_meanings, remembered_meanings
 from airdata_platform.sources.bookings.tables import BOOKINGS, BY_NAME
 from airdata_platform.sources.bookings.waiting import question_of
-from airdata_platform.sources.interface import Concern, Rules, Source
+from airdata_platform.sources.interface import CityKey, Concern, Rules, Source
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
@@ -28,6 +28,7 @@ class Bookings(Source):
     schema = "gold"
     is_private = True
     version = 2
+    city_keys = (CityKey("obt", ("booking_id",)), CityKey("dim_listings", ("listing_id",)))
     tables = tuple(BY_NAME.values())
 
     def model_settings(self, home: Home) -> Iterable[tuple[str, str, str]]:

@@ -1,18 +1,27 @@
 """Official monitors as a source. Dagster sees no partitions; the lake and the warehouse have one for each monitor."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery
-from airdata_platform.sources.interface import Rules, Source
+from airdata_platform.sources.interface import CityKey, Rules, Source, Terms
 from airdata_platform.sources.monitors.findings import findings
 from airdata_platform.sources.monitors.held import SOURCE_NAME, HeldFile, held_files, identity_of, monitor_called
-from airdata_platform.sources.monitors.tables import TABLES
+from airdata_platform.sources.monitors.tables import EEA, OTHER, TABLES, UK_AIR
 from airdata_platform.warehouse.base import Session
 
 _HOLDINGS = "select monitor_id, first_hour_utc, last_hour_utc, pm2_5_hours, pm10_hours from dim_monitor order by 1"
+_CREDITS = {
+    EEA: "from the European Environment Agency, CC BY 4.0",
+    UK_AIR: "from UK-AIR, © Crown copyright Defra via uk-air.defra.gov.uk, Open Government Licence",
+    OTHER: "from your own files, under the terms of whoever published them",
+}
+_LICENSES = {
+    EEA: ("CC-BY-4.0", "https://creativecommons.org/licenses/by/4.0/"),
+    UK_AIR: ("OGL-UK-3.0", "https://www.nationalarchives.gov.uk/doc/open-government-licence/version/3/"),
+}
 
 
 def _given_for(held: Sequence[HeldFile]) -> list[str]:
@@ -27,18 +36,12 @@ def _given_for(held: Sequence[HeldFile]) -> list[str]:
 class Monitors(Source):
     name = dbt_source = SOURCE_NAME
     title = "Official monitors"
-    credit = (
-        "Monitor data from the European Environment Agency, CC BY 4.0; from UK-AIR, © Crown copyright Defra via "
-        "uk-air.defra.gov.uk, Open Government Licence; or under the terms of whoever published your own files."
-    )
+    credit = f"Monitor data {'; '.join(_CREDITS.values())}."
     schema = "air"
-    licenses = MappingProxyType(
-        {
-            "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
-            "OGL-UK-3.0": "https://www.nationalarchives.gov.uk/doc/open-government-licence/version/3/",
-        }
-    )
+    licenses = MappingProxyType(dict(_LICENSES.values()))
     version = 1
+    city_keys = (CityKey("dim_monitor", ("monitor_id",)),)
+    partition_column = "monitor_id"
     tables = TABLES
 
     def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
@@ -46,6 +49,16 @@ class Monitors(Source):
         held, published = held_files(home.lake), session.column("select monitor_id from dim_monitor order by 1")
         given = {monitor: _given_for(held[monitor]) for monitor in published if monitor in held}
         return Rules({}, [f"{monitor} was loaded {', '.join(words)}" for monitor, words in given.items() if words])
+
+    def terms(self, session: Session, partitions: Collection[str] | None) -> Terms:
+        """Those of the monitors' networks. The licence of a user's own file is not known, so then none is stated."""
+        monitors = session.rows("select monitor_id, network from dim_monitor")
+        networks = {network for monitor, network in monitors if partitions is None or monitor in partitions}
+        if not networks:
+            return super().terms(session, partitions)
+        credit = "; ".join(words for network, words in _CREDITS.items() if network in networks)
+        licenses = {} if OTHER in networks else dict(_LICENSES[network] for network in sorted(networks))
+        return Terms(f"Monitor data {credit}.", licenses)
 
     def holdings(self, home: Home, session: Session) -> Iterable[Mapping[str, Any]]:
         return session.records(_HOLDINGS)

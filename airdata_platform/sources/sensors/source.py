@@ -10,7 +10,7 @@ from typing import Any
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawPartition, raw_partitions
 from airdata_platform.reading.typed import as_date
-from airdata_platform.sources.interface import Rules, Source
+from airdata_platform.sources.interface import CityKey, Rules, Source
 from airdata_platform.sources.partitioning import Days
 from airdata_platform.sources.sensors.completeness import coverage_lines, days_of_each_kind
 from airdata_platform.sources.sensors.names import FIRST_DAY
@@ -41,6 +41,7 @@ class Sensors(Source):
     )
     public_file_names = r"\d{4}-\d\d(-\d\d)?_[a-z0-9-]+(_sensor_\d+(_indoor)?)?\.(csv|csv\.gz|zip)"
     version = 4
+    city_keys = (CityKey("dim_location", ("location_key",)),)
     tables = TABLES
     parameters = PARAMETERS
     partitioning = Days(FIRST_DAY)

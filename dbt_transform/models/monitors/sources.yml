@@ -2,7 +2,7 @@
 sources:
 - name: monitors
   description: Monitor data from the European Environment Agency, CC BY 4.0; from UK-AIR, © Crown copyright Defra via uk-air.defra.gov.uk,
-    Open Government Licence; or under the terms of whoever published your own files.
+    Open Government Licence; from your own files, under the terms of whoever published them.
   schema: '{{ env_var(''AIRDATA_SCHEMA_PREFIX'', '''') }}landing'
   tables:
   - name: hours
