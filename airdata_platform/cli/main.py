@@ -78,15 +78,18 @@ def export(
     context: typer.Context,
     out: Annotated[Path, typer.Option(metavar="FOLDER")],
     form: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.parquet,
+    city: Annotated[list[str] | None, typer.Option(help="Only this city's rows. May be repeated.")] = None,
+    table: Annotated[list[str] | None, typer.Option(help="Only this table, even if private. May be repeated.")] = None,
     with_review_text: Annotated[bool, typer.Option(help="Include reviewers' names and what they wrote.")] = False,
     with_private: Annotated[bool, typer.Option(help="Include your bookings, registers and own models.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Write every public table, the boundaries and a datapackage.json. Private data is left out."""
+    """Write the tables, the boundaries and a datapackage.json. Private data is left out unless asked for."""
     from airdata_platform.answers.export import write_export
+    from airdata_platform.answers.export_content import Wanted
 
-    place = context.obj.home_to_read(home)
-    print(write_export(place, out, form.value, with_review_text=with_review_text, with_private=with_private))
+    wanted = Wanted(city or (), table or (), with_review_text=with_review_text, with_private=with_private)
+    print(write_export(context.obj.home_to_read(home), out, form.value, wanted))
 
 
 app.command()(cite)

@@ -3,6 +3,7 @@ import json
 import re
 
 import frictionless
+import geopandas
 import pyarrow.parquet as pq
 import pytest
 
@@ -29,6 +30,23 @@ def test_an_export_is_a_valid_data_package_with_licences(town, tmp_path, form):
         for each in json.loads((tmp_path / "boundaries.geojson").read_text())["features"]
     ]
     assert sorted(names) == [HOSTILE, "Far", "Next"]
+    assert all(resource["bytes"] == (tmp_path / resource["path"]).stat().st_size for resource in package["resources"])
+    assert ("apostrophe" in package.get("description", "")) == (form == "csv")
+    if form == "parquet":
+        [listings] = (resource for resource in package["resources"] if resource["name"] == "airbnb.dim_listing")
+        as_table = {key: value for key, value in listings.items() if key not in ("type", "bytes")}
+        assert frictionless.Resource(as_table, basepath=str(tmp_path)).validate().valid
+
+
+def test_points_and_boundaries_are_geoparquet(town, tmp_path):
+    town("export", "--out", tmp_path, "--table", "dim_listing", "--table", "dim_neighbourhood")
+    listings = geopandas.read_parquet(tmp_path / "airbnb.dim_listing.parquet")
+    neighbourhoods = geopandas.read_parquet(tmp_path / "airbnb.dim_neighbourhood.parquet")
+    assert listings.crs == neighbourhoods.crs == "OGC:CRS84"
+    joined = listings.sjoin(neighbourhoods, predicate="within")
+    assert len(joined) == 4 and list(joined["neighbourhood_left"]) == list(joined["neighbourhood_right"])
+    with town.home.warehouse.reader() as session:
+        assert list(listings) == [*session.columns()["airbnb", "dim_listing"], "geometry"]
 
 
 def test_text_stays_text_and_reviews_stay_out_unless_asked_for(town, tmp_path):

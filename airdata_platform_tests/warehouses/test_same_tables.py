@@ -89,8 +89,8 @@ def test_the_citation_is_the_same(loaded, laptop):
 
 
 def test_the_export_and_the_report_work_as_on_duckdb(loaded, laptop, tmp_path):
-    def exported(airdata, out):
-        airdata("export", "--out", out)
+    def exported(airdata, out, *options):
+        airdata("export", "--out", out, *options)
         files = {path.name: pq.read_table(path).to_pylist() for path in out.glob("*.parquet")}
         return {
             name: sorted(samples.comparable(row.values() for row in rows), key=repr) for name, rows in files.items()
@@ -99,6 +99,10 @@ def test_the_export_and_the_report_work_as_on_duckdb(loaded, laptop, tmp_path):
     wanted = exported(laptop, tmp_path / "laptop")
     assert wanted["airbnb.dim_listing.parquet"]
     assert samples.differences(exported(loaded, tmp_path / "server"), wanted) == {}
+    one_city = ("--city", laptop.value("select min(city) from dim_snapshot"), "--with-private")
+    wanted = exported(laptop, tmp_path / "laptop", *one_city)
+    assert wanted["airbnb.dim_host.parquet"] and wanted["ops.loads.parquet"]
+    assert samples.differences(exported(loaded, tmp_path / "server", *one_city), wanted) == {}
     loaded("report", "--out", tmp_path / "report.html")
     assert "Old Town" in (tmp_path / "report.html").read_text()
 
