@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
@@ -12,7 +11,7 @@ from airdata_platform.answers.export_city import Cut, cut_to_cities
 from airdata_platform.answers.export_content import Content, ExportedTable, Wanted, choose_content
 from airdata_platform.answers.export_files import with_geometry, write_csv, write_geojson, write_parquet
 from airdata_platform.answers.export_folder import PACKAGE, Draft, replacing_export
-from airdata_platform.answers.export_package import describe_file, describe_package, describe_table
+from airdata_platform.answers.export_package import WrittenFile, describe_file, describe_package, describe_table
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.warehouse.base import Session
@@ -29,8 +28,7 @@ def _read(session: Session, table: ExportedTable, columns: list[str], cut: Cut) 
     return pa.RecordBatchReader.from_batches(schema, (batch.rename_columns(names) for batch in reader))
 
 
-def _write_table(session: Session, table: ExportedTable, cut: Cut, draft: Draft, form: str) -> dict[str, Any]:
-    """Write one table, and return what the package says of its file."""
+def _write_table(session: Session, table: ExportedTable, cut: Cut, draft: Draft, form: str) -> WrittenFile:
     name = f"{table.file_stem}.{form}"
     columns = [column for column in table.exported if form == "parquet" or column != table.boundary]
     try:
@@ -41,10 +39,11 @@ def _write_table(session: Session, table: ExportedTable, cut: Cut, draft: Draft,
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError) as error:
         step = " Try --format parquet." if form == "csv" else ""
         raise AirdataError(f"{table.title} cannot be exported: {error}.{step}") from None
-    return describe_file(draft, name, table.entry.description) | describe_table(reader.schema, table.entry, form, rows)
+    resource = describe_file(draft, name, table.entry.description) | describe_table(reader.schema, table.entry, form)
+    return WrittenFile(table, rows, resource)
 
 
-def _write_boundaries(session: Session, table: ExportedTable, cut: Cut, draft: Draft) -> dict[str, Any] | None:
+def _write_boundaries(session: Session, table: ExportedTable, cut: Cut, draft: Draft) -> WrittenFile | None:
     """Write the neighbourhoods as GeoJSON, if any has a boundary."""
     sql = (
         f"select city, neighbourhood, neighbourhood_group, boundary from {table.relation} "
@@ -53,33 +52,33 @@ def _write_boundaries(session: Session, table: ExportedTable, cut: Cut, draft: D
     if not (rows := session.records(sql, cut.params)):
         return None
     write_geojson(rows, draft.create(_BOUNDARIES))
-    return describe_file(draft, _BOUNDARIES, "Neighbourhood boundaries.")
+    return WrittenFile(table, len(rows), describe_file(draft, _BOUNDARIES, "Neighbourhood boundaries."))
 
 
-def _is_in_export(source: str, resources: list[tuple[ExportedTable, dict[str, Any]]], cut: Cut) -> bool:
+def _is_in_export(source: str, files: list[WrittenFile], cut: Cut) -> bool:
     """False for a source that has no row about the cities, and so is not cited."""
     return not cut.cities or any(
-        source in table.sources and resource.get("rows") and not (table.is_account and source in cut.unaccounted)
-        for table, resource in resources
+        source in table.sources and rows and not (table.is_account and source in cut.unaccounted)
+        for table, rows, _ in files
     )
 
 
 def _write_package(home: Home, session: Session, content: Content, cut: Cut, draft: Draft, form: str) -> None:
     tables = [table for table in content.chosen if table.title in cut.conditions]
-    resources = []
+    files = []
     with progress.task("Exporting", len(tables), "tables") as advance:
         for table in tables:
-            resources.append((table, _write_table(session, table, cut, draft, form)))
+            files.append(_write_table(session, table, cut, draft, form))
             advance(1)
     for table in tables:
         if table.title == _NEIGHBOURHOODS and (boundaries := _write_boundaries(session, table, cut, draft)):
-            resources.append((table, boundaries))
+            files.append(boundaries)
 
-    cited = [source for source in content.sources if _is_in_export(source.name, resources, cut)]
+    cited = [source for source in content.sources if _is_in_export(source.name, files, cut)]
     citation = read_citation(home, session, sources=cited, cities=cut.cities, partitions=cut.partitions)
     credited = [] if is_generated(home) else content.sources
     terms = {source.name: source.terms(session, cut.partitions.get(source.name) or None) for source in credited}
-    package = describe_package(resources, terms, citation, cut)
+    package = describe_package(files, terms, citation, cut)
     draft.create(PACKAGE).write(json.dumps(package, indent=1).encode())
 
 

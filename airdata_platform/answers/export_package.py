@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import pyarrow as pa
@@ -32,6 +32,14 @@ _PRIVATE = "The resources that are marked private are under no open licence. Do 
 _UNLICENSED = "A resource that has sources and no licences is under the terms of each of its sources."
 
 
+class WrittenFile(NamedTuple):
+    table: ExportedTable
+    """The table that it was made of."""
+    rows: int
+    resource: dict[str, Any]
+    """Its entry in the package, without credit and licences."""
+
+
 def describe_file(draft: Draft, name: str, description: str) -> dict[str, Any]:
     """The start of a written file's entry. The format allows few characters in the name of a resource."""
     path = PurePath(name)
@@ -46,7 +54,7 @@ def describe_file(draft: Draft, name: str, description: str) -> dict[str, Any]:
     }
 
 
-def describe_table(schema: pa.Schema, entry: Entry, form: str, rows: int) -> dict[str, Any]:
+def describe_table(schema: pa.Schema, entry: Entry, form: str) -> dict[str, Any]:
     """What the entry of a table has besides that of any file."""
     descriptions = entry.columns | ({GEOMETRY: _GEOMETRY} if b"geo" in (schema.metadata or {}) else {})
     fields = [
@@ -57,7 +65,7 @@ def describe_table(schema: pa.Schema, entry: Entry, form: str, rows: int) -> dic
         }
         for field in schema
     ]
-    described: dict[str, Any] = {"rows": rows, "schema": {"fields": fields}}
+    described: dict[str, Any] = {"schema": {"fields": fields}}
     if form == "csv":
         described["encoding"] = "utf-8"
         described["dialect"] = {"delimiter": ",", "doubleQuote": True, "skipInitialSpace": False}
@@ -80,10 +88,10 @@ def _rights(table: ExportedTable, terms: Mapping[str, Terms]) -> dict[str, Any]:
 
 
 def describe_package(
-    files: Sequence[tuple[ExportedTable, dict[str, Any]]], terms: Mapping[str, Terms], citation: Citation, cut: Cut
+    files: Sequence[WrittenFile], terms: Mapping[str, Terms], citation: Citation, cut: Cut
 ) -> dict[str, Any]:
-    """The whole description, from each file's entry and the table that it was made of. `terms` are by source."""
-    resources = [resource | _rights(table, terms) for table, resource in files]
+    """The whole description. `terms` are by the name of a source."""
+    resources = [file.resource | _rights(file.table, terms) for file in files]
     title = "Generated demo data: no row is real" if citation.is_generated else "Tables of an airdata warehouse"
     package: dict[str, Any] = {"name": PACKAGE_NAME, "title": title}
     notes = [f"It holds only the rows of {', '.join(cut.cities)}.", *cut.remarks] if cut.cities else []
