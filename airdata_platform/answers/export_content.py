@@ -190,7 +190,8 @@ def choose_content(home: Home, session: Session, wanted: Wanted) -> Content:
     if not held and not any(table.schema == MINE for table in tables):
         raise NothingLoaded("The warehouse is empty, so there is nothing to export.")
 
-    chosen, remarks = tables, []
+    chosen = tables
+    remarks: list[str] = []
     if wanted.tables:
         named = {_table_called(typed, tables).title for typed in wanted.tables}
         chosen = [table for table in tables if table.title in named]

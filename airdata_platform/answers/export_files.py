@@ -67,7 +67,9 @@ def _points(batch: pa.RecordBatch) -> np.ndarray:
     longitude, latitude = (
         batch[name].cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) for name in ("longitude", "latitude")
     )
-    return np.where((abs(longitude) <= 180) & (abs(latitude) <= 90), shapely.points(longitude, latitude), None)
+    points = np.asarray(shapely.points(longitude, latitude))
+    points[~((abs(longitude) <= 180) & (abs(latitude) <= 90))] = None
+    return points
 
 
 def _geoparquet(
