@@ -29,7 +29,7 @@ class RentsLoader(Rents, Loader):
             with home.scratch() as folder:
                 file = raw.keep(shutil.copyfile(path, folder / "copy"), path.name, str(path))
             if not any(file.sha256 == newest.files[0].sha256 for newest in raw.active()[-1:]):
-                raw.deliver(path.name, [file])
+                raw.deliver(str(len(raw.deliveries()) + 1), [file])
         return None
 
     def stage(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:

@@ -33,12 +33,14 @@ class Rents(Source):
     tables = (RENTS,)
 
     def named(self, home: Home, what: Sequence[str]) -> Mapping[str, Sequence[Delivery]]:
-        """`airdata withdraw rents FILE` names a delivery by its file's name."""
+        """`airdata withdraw rents 2` names a delivery by its subject, which is its number."""
         active = RawPartition(home.lake, self.name, PARTITION).active()
         named = [delivery for delivery in active if delivery.subject in what]
         return {PARTITION: named} if named else {}
 
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
+        for delivery in RawPartition(home.lake, self.name, PARTITION).active():
+            yield f"delivery {delivery.subject}: {delivery.files[0].name}"
         if session:
             [(cities, first, last)] = session.rows("select count(distinct city), min(year), max(year) from city_rent")
             yield f"cities: {cities}, from {first} to {last}"
