@@ -166,8 +166,8 @@ class Build:
         if not whole:
             return [model for model in models if model.node in selected]
         own = self._landing_nodes() | {model.node for model in self._graph.owned_by(self._owner)}
-        # A shared model that reads no source's models would otherwise never be built.
-        own |= {model.node for model in models if not model.needs}
+        # A shared model may wait for this source without reading it, or need no source at all.
+        own |= {model.node for model in models if self._owner in model.needs or not model.needs}
         return [model for model in models if model.node in own or model.upstream & own]
 
     def _list_changes(self, session: Session, partitions: Sequence[str]) -> list[str]:

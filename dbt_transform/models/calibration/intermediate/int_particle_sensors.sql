@@ -1,5 +1,3 @@
--- A load builds only the models that read its source, and this one must be there after a first load of monitors.
--- depends_on: {{ ref('dim_monitor') }}
 with particle_sensors as (
     select
         sensor_id,

@@ -2,8 +2,6 @@
 
 {% set sizes = ['pm2_5', 'pm10'] %}
 
--- A load builds only the models that read its source, and this one must be there after a first load of monitors.
--- depends_on: {{ ref('dim_monitor') }}
 with flags as (
     select
         sensor_id,
