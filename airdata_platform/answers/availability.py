@@ -18,6 +18,7 @@ _STRINGS_AND_COMMENTS = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
 _TABLE_READ = re.compile(r'\b(?:from|join)\s+((?:[\w"]+\.)*[\w"]+)')
 _SUBQUERY_NAME = re.compile(r"\b(\w+)\s+as\s*\(")
 _REF = re.compile(r"""\bref\(\s*['"](\w+)['"]""")
+_TAGS = re.compile(r"\btags\W*\[(.*?)\]")
 _OPTIONAL_SOURCES = re.compile(r"optional_sources\W*\[(.*?)\]")
 
 
@@ -60,6 +61,7 @@ def sources_behind(tables: Iterable[str], home: Path | None = None) -> list[str]
         known[model] = []  # A user's models may refer to each other in a circle.
         sql = files[model].read_text("utf-8", "replace")
         sources = [source for source in registry.NAMES if model in _models_of(source)]
+        sources += [tag for tag in re.findall(r"\w+", " ".join(_TAGS.findall(sql))) if tag in registry.NAMES]
         sources += [source for parent in sorted(_REF.findall(sql)) for source in needs(parent.lower())]
         optional = re.findall(r"\w+", " ".join(_OPTIONAL_SOURCES.findall(sql)))
         known[model] = [source for source in dict.fromkeys(sources) if source not in optional]
