@@ -35,6 +35,7 @@ LONG_FILES = (
     "defs/test_unattended.py",
     "airbnb/test_real_files.py",
     "test_promises.py",
+    "mine/test_models_and_assets.py",
     "bookings/test_history.py",
     "models/test_scopes.py",
     "models/test_project.py",
@@ -48,6 +49,7 @@ LONG_FILES = (
     "warehouses/test_shared_server.py",
     "operations/test_next_release.py",
     "operations/test_installed.py",
+    "operations/test_installed_source.py",
     "warehouses/test_releases.py",
     "warehouses/test_real_boston.py",
 )

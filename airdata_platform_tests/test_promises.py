@@ -49,7 +49,9 @@ def test_a_rebuild_from_raw_alone_gives_the_same_tables_and_opens_no_connection(
     assert copy.start("rebuild").wait() == 0
     assert copy.tables() == demo.tables()
     lines = (tmp_path / "spy.log").read_text().splitlines()
-    assert set(lines) == {"watching"} and len(lines) > len(registry.NAMES), "the command and each dbt process were watched"
+    assert set(lines) == {"watching"} and len(lines) > len(registry.NAMES), (
+        "the command and each dbt process were watched"
+    )
 
 
 def test_an_open_notebook_blocks_no_load_and_keeps_its_view(copy, tmp_path):
