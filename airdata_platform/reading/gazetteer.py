@@ -103,6 +103,28 @@ def _city_and_state(near: npt.NDArray, km: npt.NDArray) -> tuple[str | None, str
     return (places.city[nearest] if km.min() <= MAX_CITY_KM else None), state
 
 
+class Town(NamedTuple):
+    name: str
+    latitude: float
+    longitude: float
+
+
+def places_within(west: float, south: float, east: float, north: float) -> list[Town]:
+    """The towns and districts in a box, the most populous first."""
+    places = _places()
+    in_latitude = (places.latitude >= south) & (places.latitude <= north)
+    inside = np.flatnonzero(in_latitude & (places.longitude >= west) & (places.longitude <= east))
+    largest_first = inside[np.argsort(-places.population[inside], kind="stable")]
+    return [Town(places.city[index], places.latitude[index], places.longitude[index]) for index in largest_first]
+
+
+def nearest_place(latitude: float, longitude: float) -> str | None:
+    """The name of the nearest town or district, if one is near."""
+    places = _places()
+    near, km = places.around(latitude, longitude)
+    return str(places.city[near[km.argmin()]]) if len(near) and km.min() <= MAX_CITY_KM else None
+
+
 def country_code(typed: str) -> str:
     """The ISO code for a code or an English name."""
     names = country_names()
