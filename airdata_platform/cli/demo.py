@@ -31,4 +31,4 @@ def run_demo(parent: Home) -> None:
             print_table(*queries[name].answer(session, given))
     print(f"\nThese answers come from generated data. To explore it, add --home {shlex.quote(str(home.path))}")
     print("to `airdata query`, `airdata status` or `airdata ui`.")
-    print(f"The report, with maps: {write_report(home)}")
+    print(f"The report, with maps: {write_report(home).path}")

@@ -65,12 +65,18 @@ def report(
     context: typer.Context,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html in the home.")] = None,
     city: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: the largest.")] = None,
+    with_listings: Annotated[bool, typer.Option(help="Add each listing as a dot, for private use.")] = False,
+    with_private: Annotated[bool, typer.Option(help="Include your bookings.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Write one HTML file with maps and trends, which opens offline."""
+    """Write one HTML file to explore, with maps, trends and tables. It opens offline."""
     from airdata_platform.answers.report.page import write_report
 
-    print(write_report(context.obj.home_to_read(home), out, city or []))
+    read_from = context.obj.home_to_read(home)
+    written = write_report(read_from, out, city or [], with_listings=with_listings, with_private=with_private)
+    if written.left_out_bookings:
+        typer.echo("Your bookings are left out, so that the file can be shared. --with-private adds them.", err=True)
+    print(written.path)
 
 
 @app.command()

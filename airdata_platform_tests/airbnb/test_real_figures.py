@@ -6,8 +6,10 @@ import json
 
 import pytest
 
-from airdata_platform.answers.report.airbnb import sections
+from airdata_platform.answers.report.airbnb import read_cities
+from airdata_platform.answers.report.reader import Reader
 from airdata_platform_tests.airbnb.files import listing, snapshot
+from airdata_platform_tests.answers.report_page import unpacked
 from airdata_platform_tests.driver import REAL, Airdata, needs_real_files
 
 pytestmark = needs_real_files
@@ -68,9 +70,10 @@ def picked(row, *names):
 
 
 def report_on(airdata, city):
+    """The city's figures that its report opens with."""
     with airdata.home.warehouse.reader() as session:
-        [section] = sections(session, (), [city])
-    return section
+        [held] = read_cities(Reader(session, "duckdb"), [city], with_listings=False)["cities"]
+    return next(row for row in unpacked(held["markets"][""]) if row["snapshot_date"] == held["current"])
 
 
 def test_only_the_scrapes_that_missed_listings_look_partial(loaded):
@@ -94,7 +97,7 @@ def test_every_table_agrees_about_now(loaded, city, listings):
     for table in ("dim_listing_history", "dim_listing_ever"):
         assert loaded.rows(f"select listing_id from {table} where city = '{city}' and is_current order by 1") == current
     assert loaded.value("select sum(listings) from dim_host") == loaded.value("select count(host_id) from dim_listing")
-    assert report_on(loaded, city).figures[0] == (f"{listings:,}", "listings")
+    assert report_on(loaded, city)["listings"] == listings
 
 
 def test_one_absurd_price_does_not_move_barossa_valley_and_its_luxury_homes_stay_in(loaded):
@@ -118,8 +121,8 @@ def test_bostons_hotel_rooms_at_40000_are_outliers_though_most_of_their_like_are
 def test_busy_short_lets_lead_and_inside_airbnbs_figure_stands_beside_them(loaded):
     newest = loaded.ask("busy-homes", city="boston")[-1]
     assert picked(newest, "short_lets_let_longer", "short_let_under_nights", "let_longer") == (778, 28, 1167)
-    caption = dict(report_on(loaded, "boston").figures)["778"]
-    assert "under 28 nights" in caption and "1,167" in caption
+    shown = picked(report_on(loaded, "boston"), "short_let_homes_over_90_nights", "entire_homes_over_90_nights")
+    assert shown == (778, 1167)
 
 
 def test_vancouvers_licences_are_judged_by_their_municipal_part(loaded):

@@ -1,52 +1,80 @@
+"""What a report's file holds, and what it leaves out."""
+
 import dagster as dg
 import pytest
 
+from airdata_platform.answers.report.airbnb import withhold_small
 from airdata_platform.defs.report import report_definitions
-from airdata_platform_tests.answers.conftest import HOSTILE
-from airdata_platform_tests.browser import browser_page
+from airdata_platform_tests.answers.report_page import contents, unpacked
 
 
-def opened(page, path):
-    """Returns whatever the page complained of or asked for."""
-    noise = []
-    page.on("console", lambda message: noise.append(message.text))
-    page.on("pageerror", noise.append)
-    page.on("dialog", noise.append)
-    page.on("request", lambda request: request.url == path.as_uri() or noise.append(request.url))
-    page.goto(path.as_uri())
-    page.wait_for_selector("body[data-drawn]")
-    return noise
+def written(airdata, tmp_path, *options):
+    airdata("report", "--out", tmp_path / "report.html", *options)
+    return contents(tmp_path / "report.html")
 
 
-@pytest.mark.parametrize("width", [1280, 390])
-def test_the_demos_charts_are_drawn_offline(demo, width):
-    with browser_page(width) as page:
-        assert opened(page, demo.path / "report.html") == []
-        marks = [chart.locator("svg .role-mark path").count() for chart in page.locator(".chart").all()]
-        assert len(marks) == 11 and min(marks) >= 4
-        assert page.evaluate("document.documentElement.scrollWidth") == width
-        assert "generated for the demo" in page.inner_text("body")
-        page.locator(".chart").nth(1).locator(".mark-symbol.role-mark path").first.hover()
-        assert "14 Sep 2022" in page.inner_text("#vg-tooltip-element")
+def test_a_small_market_keeps_its_counts_and_loses_what_describes_its_listings():
+    market = {"listings": 5, "priced_listings": 5, "median_price": 90, "commercial_homes_per_1000": 2.5}
+    assert withhold_small(market, 5) == market
+    assert withhold_small(market | {"priced_listings": 4}, 5) == market | {"priced_listings": 4, "median_price": None}
+    single = withhold_small(market | {"listings": 1, "priced_listings": 1}, 5)
+    assert single == {"listings": 1, "priced_listings": 1, "median_price": None, "commercial_homes_per_1000": None}
 
 
-def test_names_stay_text_and_empty_sections_are_left_out(town):
+def test_single_listings_are_in_the_file_only_on_request(town, tmp_path):
     assert dg.materialize(report_definitions(town.home).assets).success
-    path = town.path / "report.html"
-    with browser_page() as page:
-        assert opened(page, path) == []
-        assert page.locator("h2").all_inner_texts() == [
-            "Town",
-            "Air in Town",
-            "Coverage and quality",
-            "Sources and rules",
-        ]
-        assert HOSTILE in page.locator("td").all_inner_texts() and page.locator("img").count() == 0
-    assert "Private" not in path.read_text().split("<script>")[0] and "ODbL" in path.read_text()
+    [shared] = contents(town.path / "report.html")["airbnb"]["cities"][0]["layers"]
+    assert shared["dots"] is None and not shared["hosts"]
+    assert {row["median_price"] for table in shared["markets"].values() for row in unpacked(table)} == {None}
+
+    [private] = written(town, tmp_path, "--with-listings")["airbnb"]["cities"][0]["layers"]
+    assert sorted(dot["listing_id"] for dot in unpacked(private["dots"])) == [
+        str(914716018649867579 + n) for n in range(4)
+    ]
+    assert {row["median_price"] for row in unpacked(private["markets"][""])} == {100}
+    assert "For private use" in (tmp_path / "report.html").read_text()
 
 
-def test_a_report_on_a_city_leaves_the_operators_figures_out(demo, tmp_path):
-    demo("report", "--city", "sample city", "--out", tmp_path / "city.html")
-    text = (tmp_path / "city.html").read_text().split("<script>")[0]
-    assert "Air in Sample City" in text and "booking" not in text.lower().replace("sensor or booking is real", "")
-    assert "Nearest" in demo.fails("report", "--city", "simple city")
+def test_bookings_are_in_the_file_only_on_request(altered, tmp_path):
+    airdata = altered("select 1")
+    assert "--with-private adds them" in airdata("report").err
+    shared = contents(airdata.path / "report.html")
+    assert shared["bookings"] is None and "booking" not in str(shared["about"]).lower()
+    assert written(airdata, tmp_path, "--with-private")["bookings"]
+    assert "Private: this file holds" in (tmp_path / "report.html").read_text()
+
+
+def test_a_report_on_a_city_is_about_that_city_alone(altered, tmp_path):
+    airdata = altered(
+        "insert into air.dim_location by name select -1 as location_key, 'Stuttgart' as city, 'DE' as country_code"
+    )
+    report = written(airdata, tmp_path, "--city", "stuttgart")
+    assert [place["name"] for place in report["air"]["places"]] == ["Stuttgart"]
+    assert report["airbnb"] is None and "sample-city" not in str(report["about"])
+    assert "Nearest" in airdata.fails("report", "--city", "simple city")
+
+
+def test_room_types_add_up_to_the_marts_in_every_layer(demo):
+    [city] = contents(demo.path / "report.html")["airbnb"]["cities"]
+    assert len(city["layers"]) == 2
+    for level in (city, *city["layers"]):
+        marts = unpacked(level["markets"].pop(""))
+        by_room = [row for table in level["markets"].values() for row in unpacked(table)]
+        for mart in marts:
+            parts = [row for row in by_room if all(row[key] == mart[key] for key in ("area", "snapshot_date"))]
+            for count in ("listings", "entire_homes", "priced_listings"):
+                assert sum(row[count] for row in parts) == mart[count]
+
+
+@pytest.mark.parametrize(("pattern", "query"), [("hours", "diurnal"), ("weekdays", "weekly")])
+def test_a_stations_patterns_are_those_of_the_named_queries(demo, pattern, query):
+    place = contents(demo.path / "report.html")["air"]["places"][0]
+    flagged = (
+        "select min(location_key) from sensor_flag where location_key in (select location_key from location_daily)"
+    )
+    for key in {int(place["stations"][0]["id"]), demo.value(flagged)} - {None}:
+        location = demo.value(f"select location_id from dim_location where location_key = {key}")
+        wanted = [(row["mean"], row["days"]) for row in demo.ask(query, location=location) if row["days"]]
+        packed = place["sizes"]["pm2_5"][pattern].get(str(key))
+        rows = unpacked(packed) if packed else []
+        assert [(row["mean"], row["days"]) for row in rows if row["period"] is None] == wanted

@@ -8,6 +8,7 @@ import pytest
 
 from airdata_platform.pipeline.dbt.manifest import parsed_project
 from airdata_platform.warehouse.frames import to_frame
+from airdata_platform_tests.answers import report_page
 from airdata_platform_tests.warehouses import dialect, samples
 from airdata_platform_tests.warehouses.servers import SECRET_PART
 from airdata_platform_tests.warehouses.targets import SERVERS
@@ -103,8 +104,13 @@ def test_the_export_and_the_report_work_as_on_duckdb(loaded, laptop, tmp_path):
     wanted = exported(laptop, tmp_path / "laptop", *one_city)
     assert wanted["airbnb.dim_host.parquet"] and wanted["ops.loads.parquet"]
     assert samples.differences(exported(loaded, tmp_path / "server", *one_city), wanted) == {}
-    loaded("report", "--out", tmp_path / "report.html")
-    assert "Old Town" in (tmp_path / "report.html").read_text()
+
+    def reported(airdata, out):
+        airdata("report", "--with-private", "--with-listings", "--out", out)
+        return report_page.figures_of(out)
+
+    assert reported(loaded, tmp_path / "server.html") == reported(laptop, tmp_path / "laptop.html")
+    assert "Old Town" in (tmp_path / "server.html").read_text()
 
 
 def test_loading_again_does_nothing(loaded, commands):

@@ -1,290 +1,174 @@
-"""A section of the report for each Inside Airbnb city."""
+"""The report's data on each Inside Airbnb city: its figures by snapshot, area and room type."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
-import altair as alt
-import shapely
-from shapely.geometry import shape
-
-from airdata_platform.answers.report.parts import (
-    BLUE,
-    CITIES_SHOWN,
-    Chart,
-    Grid,
-    Rows,
-    Section,
-    data,
-    day_axis,
-    day_tip,
-    features,
-    shapes,
-    words,
-)
+from airdata_platform.answers.report import airbnb_sql
+from airdata_platform.answers.report.maps import Frame, points_of, read_outlines
+from airdata_platform.answers.report.packing import Row, Rows, grouped, pack, pack_by, plain
+from airdata_platform.answers.report.reader import Reader
 from airdata_platform.reading.typed import among
-from airdata_platform.sources.airbnb.source import SOURCE
-from airdata_platform.warehouse.base import Session
 
-_ROOMS = {
-    "entire_homes": "Entire home",
-    "private_rooms": "Private room",
-    "shared_rooms": "Shared room",
-    "hotel_rooms": "Hotel room",
-}
-_BASES = {"list": "Listed price", "quote": "Quote for a stay"}
-_BARS = 15
-_NAMES_ON_MAP = 7
+CITIES_SHOWN = 8
+FEWEST_LISTINGS = 5
+"""A figure that describes fewer listings would republish theirs, so a report to share leaves it out."""
 
-_NEIGHBOURHOODS = """
-    select neighbourhood as name, listings, entire_homes, median_price
-    from neighbourhood_market
-    where city = :city and snapshot_date = :snapshot_date and neighbourhood is not null
-    order by listings desc, neighbourhood
-"""
-_REVIEWS = """
-    select month, sum(reviews) as reviews, sum(vanished) as vanished
-    from review_activity
-    where city = :city and is_complete
-    group by month
-    order by month
-"""
-_HOSTS = """
-    select
-        host_id,
-        host_name,
-        count(*) as listings,
-        sum(case when room_type = 'Entire home/apt' then 1 else 0 end) as entire_homes,
-        sum(case when not price_is_outlier then estimated_revenue end) as revenue
-    from fact_listing_snapshot
-    inner join dim_host using (host_id)
-    where city = :city and snapshot_date = :snapshot_date
-    group by host_id, host_name
-    having count(*) > 1
-    order by count(*) desc, host_id
-    limit 10
-"""
-_LATEST_AIR = """
-    select * from neighbourhood_air
-    where city = :city and sensors > 0
-        and month = (select max(month) from neighbourhood_air where city = :city and sensors > 0)
-    order by pm2_5 desc, neighbourhood
-"""
+_COUNTS = ("listings", "entire_homes", "priced_listings")
+_OF_PRICES = ("median_price", "price_index", "price_index_since", "estimated_revenue")
+_OF_LISTINGS = (
+    "price_outliers",
+    "estimated_nights",
+    "short_let_homes_over_90_nights",
+    "entire_homes_over_90_nights",
+    "commercial_homes",
+    "multi_host_listings",
+    "minimum_30_nights_or_more",
+    "license_blank",
+    "license_exempt",
+    "license_given",
+    "unlicensed_short_term",
+)
+_MEASURES = (*_COUNTS, *_OF_PRICES, *_OF_LISTINGS)
+_TURNOVER = ("listings_arrived", "listings_returned", "listings_left")
+_RATED = ("listings", "entire_homes", "commercial_homes")
+_OF_OWN_AREAS = (
+    "dwellings",
+    "why_null",
+    *(f"{count}{ending}" for count in _RATED for ending in ("_low", "_high", "_per_1000")),
+)
+_ANY_ROOM = ""
 
 
-def _name_layers(areas: Mapping[str, Any], largest_first: Sequence[str]) -> list[Any]:
-    """Map layers with text on a white halo, for the largest neighbourhoods whose names do not collide."""
-    outlines = {name: shape(area) for name, area in areas.items()}
-    west, south, east, north = shapely.total_bounds(list(outlines.values()))
-    label_width, label_height = (east - west) / 3, (north - south) / 14
-    labels: list[dict[str, Any]] = []
-    for name in [name for name in largest_first if name in outlines][:_BARS]:
-        point = outlines[name].representative_point()
-        if all(abs(point.x - label["x"]) > label_width or abs(point.y - label["y"]) > label_height for label in labels):
-            labels.append({"name": name, "x": point.x, "y": point.y})
-    text = alt.Chart(data(labels[:_NAMES_ON_MAP])).encode(longitude="x:Q", latitude="y:Q", text="name:N")
-    return [text.mark_text(limit=130, stroke="white", strokeWidth=3, strokeJoin="round"), text.mark_text(limit=130)]
+@dataclass(frozen=True)
+class _Level:
+    """A city as a whole, by neighbourhood, or by the areas of one of the user's layers."""
+
+    reader: Reader
+    city: str
+    name: str
+    layer: str | None = None
+
+    def records(self, sql: str, columns: Sequence[str] = (), **params: Any) -> list[dict[str, Any]]:
+        params |= {"city": self.city, "layer": self.layer}
+        return self.reader.records(sql, params, level=self.name, columns=columns)
+
+    @property
+    def places_listings(self) -> bool:
+        """Whether this login may read which area each listing is in."""
+        return self.name != "areas" or self.reader.has("int_listing_areas")
 
 
-def _neighbourhoods(session: Session, now: Mapping[str, Any]) -> Chart | None:
-    """A map of the listings by neighbourhood, or bars if the city has no boundaries."""
-    rows = session.records(_NEIGHBOURHOODS, now)
-    tips = [
-        alt.Tooltip("name:N", title="Neighbourhood"),
-        alt.Tooltip("listings:Q", title="Listings", format=","),
-        alt.Tooltip("entire_homes:Q", title="Entire homes", format=","),
+def withhold_small(row: Row, fewest: int) -> dict[str, Any]:
+    """A market without the figures that rest on fewer than `fewest` listings. Its counts of listings stay."""
+    hidden: list[str] = []
+    if 0 < row["priced_listings"] < fewest:
+        hidden += _OF_PRICES
+    if 0 < row["listings"] < fewest:
+        hidden += [name for name in row if name.startswith(_OF_LISTINGS)]
+    return {name: None if name in hidden else value for name, value in row.items()}
+
+
+def _add_rates(by_room: Sequence[dict[str, Any]], any_room: Rows) -> None:
+    """Give each room type's row its rates, where the mart has a rate for the area. Halves are rounded up."""
+    dwellings = {row["area"]: row["dwellings"] for row in any_room if row["why_null"] is None}
+    for row in by_room:
+        homes = dwellings.get(row["area"], 0)
+        for count in _RATED:
+            is_known = homes and row[count] is not None
+            row[f"{count}_per_1000"] = (20_000 * row[count] + homes) // (2 * homes) / 10 if is_known else None
+
+
+def _markets(level: _Level, fewest: int) -> dict[str, str]:
+    """The packed figures of each area and snapshot, by room type."""
+    is_own = level.name == "areas"
+    any_room = level.records(airbnb_sql.MARKETS, (*_MEASURES, *_TURNOVER, *(_OF_OWN_AREAS if is_own else ())))
+    markets: dict[str, Rows] = {_ANY_ROOM: any_room}
+    if level.reader.has("int_listing_steps") and level.places_listings:
+        by_room = level.records(airbnb_sql.ROOM_MARKETS, _MEASURES)
+        if is_own:
+            _add_rates(by_room, any_room)
+        markets |= dict(sorted(grouped(by_room, "room_type").items()))
+    quoted = level.records(airbnb_sql.LONG_QUOTES) if level.places_listings else []
+    long_quotes = {(row["room"], row["area"], row["snapshot_date"]): row["quotes"] for row in quoted}
+
+    def finished(room: str, row: Row) -> Row:
+        return withhold_small(row, fewest) | {"long_quotes": long_quotes.get((room, row["area"], row["snapshot_date"]))}
+
+    return {room: pack([finished(room, row) for row in rows]) for room, rows in markets.items()}
+
+
+def _figures(level: _Level, fewest: int) -> dict[str, Any]:
+    """The tables that a whole city and each of its layers have alike."""
+    hosts = level.records(airbnb_sql.HOSTS, fewest=fewest) if level.places_listings else []
+    if fewest == 1:
+        hosts = [host for host in hosts if host["listings"] > 1]
+    reviews = level.records(airbnb_sql.REVIEWS) if level.name != "areas" else []
+    return {"markets": _markets(level, fewest), "hosts": pack_by(hosts, "room"), "reviews": pack(reviews)}
+
+
+def _named_areas(level: _Level, areas: Rows) -> list[dict[str, Any]]:
+    """Each area's id and a name that no other has, and an entry for the listings outside them all."""
+    uses = Counter(area["name"] for area in areas)
+    named = [
+        {"id": area["area"], "name": area["name"] if uses[area["name"]] == 1 else f"{area['name']} ({area['area']})"}
+        for area in areas
     ]
-    if now["median_price"] is not None:
-        tips.append(alt.Tooltip("median_price:Q", title=f"Median price ({now['currency']})", format=",.0f"))
-    if areas := shapes(session, now["city"]):
-        counts = {name: {"listings": 0, "entire_homes": 0} for name in areas} | {row["name"]: row for row in rows}
-        colour = alt.Color("listings:Q", title="Listings", scale=alt.Scale(scheme="blues"))
-        chart = alt.Chart(features(areas, counts), height=400).mark_geoshape(stroke="white", strokeWidth=0.7)
-        layers = chart.encode(colour, tooltip=tips), *_name_layers(areas, [row["name"] for row in rows])
-        return Chart("Listings by neighbourhood", alt.layer(*layers).project("mercator"), "The largest are named.")
-    if not rows:
-        return None
-    bars = alt.Chart(data(rows[:_BARS]), height=22 * len(rows[:_BARS]) + 20).mark_bar(color=BLUE)
-    chart = bars.encode(alt.X("listings:Q", title="Listings"), alt.Y("name:N", title=None, sort="-x"), tooltip=tips)
-    return Chart("Neighbourhoods with the most listings", chart, "There is no map, since no boundaries were loaded.")
+    if any(row["area"] == "" and row["listings"] for row in level.records(airbnb_sql.MARKETS, ["listings"])):
+        named.append({"id": "", "name": "Outside every area" if level.layer else "No neighbourhood given"})
+    return named
 
 
-def _supply(history: Rows) -> Chart | None:
-    """Listings by room type in each complete snapshot."""
-    complete = [row for row in history if not row["looks_partial"]]
-    if len(complete) < 2:
-        return None
-    rooms = {name: label for name, label in _ROOMS.items() if any(row[name] for row in complete)}
-    rows = [
-        {"day": row["snapshot_date"], "room": label, "count": row[name]}
-        for row in complete
-        for name, label in rooms.items()
-    ]
-    chart = (
-        alt.Chart(data(rows))
-        .mark_line(point=alt.OverlayMarkDef(size=60))
-        .encode(
-            day_axis("day", [row["snapshot_date"] for row in complete]),
-            alt.Y("count:Q", title="Listings"),
-            alt.Color("room:N", title=None, sort=list(rooms.values()), legend=alt.Legend(columns=2)),
-            tooltip=[
-                day_tip("day", "Snapshot"),
-                alt.Tooltip("room:N", title="Type"),
-                alt.Tooltip("count:Q", title="Listings", format=","),
-            ],
-        )
+def _layer(level: _Level, fewest: int, dots_of: date | None) -> dict[str, Any]:
+    """A layer's areas, map and figures. `dots_of` is the snapshot whose listings are drawn, if any."""
+    areas = level.records(airbnb_sql.AREAS)
+    outlines = read_outlines(areas)
+    dots = level.records(airbnb_sql.DOTS, snapshot_date=dots_of) if dots_of and level.places_listings else []
+    has_air = level.reader.has("area_air" if level.layer else "neighbourhood_air")
+    air = level.records(airbnb_sql.AIR) if has_air else []
+    layer: dict[str, Any] = {"id": level.layer, "areas": _named_areas(level, areas), "air": pack(air) if air else None}
+    if outlines or dots:
+        frame = Frame(outlines.values() or points_of(dots))
+        layer["map"] = frame.ground(outlines)
+        for dot in dots:
+            dot |= frame.position(dot)
+            del dot["latitude"], dot["longitude"]
+        layer["dots"] = pack(dots) if dots else None
+    return layer | _figures(level, fewest)
+
+
+def _city(reader: Reader, city: str, with_listings: bool) -> dict[str, Any]:
+    snapshots = reader.records(
+        "select snapshot_date, looks_partial, currency, price_basis, compared_with, short_let_under_nights "
+        "from city_market where city = :city order by snapshot_date",
+        {"city": city},
     )
-    left_out = " Snapshots that look partial are left out." if len(complete) < len(history) else ""
-    return Chart("Listings over time", chart, f"Each dot is a snapshot; nothing is known between them.{left_out}")
+    complete = [snapshot for snapshot in snapshots if not snapshot["looks_partial"]]
+    current = (complete or snapshots)[-1]["snapshot_date"]
+    levels = [_Level(reader, city, "neighbourhoods")]
+    if reader.has("area_market"):
+        sql = "select distinct layer from area_market where city = :city order by layer"
+        levels += [_Level(reader, city, "areas", layer) for layer in reader.session.column(sql, {"city": city})]
+    fewest = 1 if with_listings else FEWEST_LISTINGS
+    return {
+        "id": city,
+        "name": city.replace("-", " ").title(),
+        "snapshots": [plain(snapshot) for snapshot in snapshots],
+        "current": current.isoformat(),
+        "fewest_listings": fewest,
+        "layers": [_layer(level, fewest, current if with_listings else None) for level in levels],
+    } | _figures(_Level(reader, city, "city"), fewest)
 
 
-def _prices(history: Rows) -> Chart | None:
-    """The median price in each complete snapshot, in the newest currency alone and with a line for each basis."""
-    priced = [row for row in history if row["median_price"] is not None and not row["looks_partial"]]
-    priced = [row for row in priced if row["currency"] == priced[-1]["currency"]]
-    if len(priced) < 2:
+def read_cities(reader: Reader, asked: Sequence[str], with_listings: bool) -> dict[str, Any] | None:
+    """The cities that were asked for, or else the largest. None if there is none."""
+    if not reader.has("city_market"):
         return None
-    rows = [
-        {
-            "day": row["snapshot_date"],
-            "price": row["median_price"],
-            "basis": _BASES[row["price_basis"]],
-            "index": row["price_index"],
-        }
-        for row in priced
-    ]
-    last, unit = priced[-1], f"{priced[-1]['currency'] or 'Local currency'} per night"
-    chart = (
-        alt.Chart(data(rows))
-        .mark_line(point=alt.OverlayMarkDef(size=60))
-        .encode(
-            day_axis("day", [row["snapshot_date"] for row in priced]),
-            alt.Y("price:Q", title=unit),
-            alt.Color("basis:N", title=None),
-            tooltip=[
-                day_tip("day", "Snapshot"),
-                alt.Tooltip("price:Q", title=unit, format=",.0f"),
-                alt.Tooltip("index:Q", title="Same-listing index"),
-            ],
-        )
-    )
-    note = "Not adjusted for inflation."
-    if last["price_index_since"] != last["snapshot_date"]:
-        note += (
-            " The median moves with the mix of listings too; the same listings changed by "
-            f"{last['price_index'] - 100:+.0f}%"
-            f" since {words(last['price_index_since'])}."
-        )
-    if len({row["price_basis"] for row in priced}) > 1:
-        note += " Listed prices and quotes cannot be compared."
-    return Chart("Median price", chart, note)
-
-
-def _reviews(session: Session, city: str) -> Chart | None:
-    """Reviews per month, for the months that are complete."""
-    rows = session.records(_REVIEWS, {"city": city})
-    if not rows:
+    held = reader.session.column("select city from dim_snapshot where is_newest order by listings desc, city")
+    chosen = among(asked, held) if asked else held[:CITIES_SHOWN]
+    if not chosen:
         return None
-    tips = [
-        day_tip("month", "Month", "%B %Y"),
-        alt.Tooltip("reviews:Q", title="Reviews", format=","),
-        alt.Tooltip("vanished:Q", title="Since vanished", format=","),
-    ]
-    chart = alt.Chart(data(rows)).mark_line(color=BLUE, point=alt.OverlayMarkDef(size=12, color=BLUE))
-    chart = chart.encode(
-        day_axis("month", [row["month"] for row in rows]), alt.Y("reviews:Q", title="Reviews"), tooltip=tips
-    )
-    return Chart(
-        "Reviews per month", chart, "Before the first snapshot, only listings that survived to it are counted."
-    )
-
-
-def _hosts(session: Session, now: Mapping[str, Any]) -> Grid:
-    """The ten hosts with the most listings."""
-    table = [
-        {
-            "Host": row["host_name"] or f"Host {row['host_id']}",
-            "Listings": row["listings"],
-            "Entire homes": row["entire_homes"],
-            f"Estimated revenue, {now['currency'] or 'local currency'} a year": row["revenue"],
-        }
-        for row in session.records(_HOSTS, now)
-    ]
-    note = "Revenue is Inside Airbnb's model, for the listings that show a price. Absurd prices are left out."
-    return Grid("Hosts with the most listings", table, note)
-
-
-def _air(session: Session, city: str) -> Grid | None:
-    """The neighbourhoods' air in the latest month that has sensors."""
-    rows = session.records(_LATEST_AIR, {"city": city})
-    if not rows:
-        return None
-    table = [
-        {
-            "Neighbourhood": row["neighbourhood"],
-            "PM2.5, µg/m³": row["pm2_5"],
-            "Stations": row["sensors"],
-            "Standing": "inside" if row["sensors_are_inside"] else f"{row['mean_km']:.1f} km from its centre",
-            "Days covered, %": 100 * row["coverage"],
-            "Listings": row["listings"],
-        }
-        for row in rows[:_BARS]
-    ]
-    note = f"The highest first. Listings are of {words(rows[0]['snapshot_date'])}; air is from Sensor.Community."
-    return Grid(f"Air beside the listings, {rows[0]['month']:%B %Y}", table, note)
-
-
-def _figures(now: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """The section's headline numbers, each with its caption."""
-    listings = now["listings"]
-    yield f"{listings:,}", "listings"
-    yield f"{now['entire_homes'] / listings:.0%}", "are entire homes"
-    if now["median_price"] is not None:
-        basis = "quote" if now["price_basis"] == "quote" else "price"
-        yield (
-            f"{now['median_price']:,.0f} {now['currency'] or ''}",
-            f"median {basis} per night, of {now['priced_listings']:,} priced",
-        )
-    yield f"{now['multi_host_listings'] / listings:.0%}", "belong to hosts with several"
-    if now["short_let_homes_over_90_nights"] is not None:
-        yield (
-            f"{now['short_let_homes_over_90_nights']:,}",
-            f"entire homes with a minimum stay under {now['short_let_under_nights']} nights are let over 90 nights "
-            f"a year (estimate; {now['entire_homes_over_90_nights']:,} with any minimum)",
-        )
-    if now["unlicensed_short_term"] is not None:
-        yield f"{now['unlicensed_short_term']:,}", "short-term listings show no licence"
-    elif now["license_given"]:
-        yield f"{now['license_blank'] / listings:.0%}", "leave the licence field empty, which may be lawful"
-
-
-def _lead(now: Mapping[str, Any], newest: Mapping[str, Any]) -> str:
-    """The sentences that say which snapshot a section describes."""
-    lead = f"Airbnb listings as of {words(now['snapshot_date'])}."
-    if now["looks_partial"]:
-        lead += " This snapshot looks partial, so its counts may be too low."
-    if now["price_basis"] == "absent":
-        lead += " It has no prices."
-    if now is not newest:
-        lead += f" The snapshot of {words(newest['snapshot_date'])} is newer, but looks partial."
-    return lead
-
-
-def sections(session: Session, tables: Collection[str], asked: Sequence[str]) -> Iterator[Section]:
-    """A section for each city asked for, or else for the largest. It describes the latest complete snapshot."""
-    cities = session.column("select city from dim_snapshot where is_newest order by listings desc, city")
-    for city in sorted(among(asked, cities) if asked else cities[:CITIES_SHOWN]):
-        history = session.records("select * from city_market where city = :city order by snapshot_date", {"city": city})
-        complete = [row for row in history if not row["looks_partial"]]
-        now = (complete or history)[-1]
-        lead = _lead(now, newest=history[-1])
-        if not asked and len(cities) > CITIES_SHOWN:
-            lead += f" The {CITIES_SHOWN} largest of {len(cities)} cities are shown; --city chooses others."
-        parts = [
-            _neighbourhoods(session, now),
-            _hosts(session, now),
-            _supply(history),
-            _prices(history),
-            _reviews(session, city),
-            _air(session, city) if "neighbourhood_air" in tables else None,
-        ]
-        yield Section(city.replace("-", " ").title(), lead, SOURCE.credit, list(_figures(now)), parts)
+    cities = [_city(reader, city, with_listings) for city in chosen]
+    return {"cities": cities, "not_shown": 0 if asked else len(held) - len(chosen)}

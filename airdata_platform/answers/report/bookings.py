@@ -1,75 +1,126 @@
-"""The report's section on bookings."""
+"""The report's data on the operator's bookings: by month, host and listing."""
 
-from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
-import altair as alt
+from airdata_platform.answers.report.packing import Rows, grouped, pack
+from airdata_platform.answers.report.reader import Reader
 
-from airdata_platform.answers.report.parts import BLUE, Chart, Rows, Section, data, day_axis, day_tip
-from airdata_platform.sources.bookings.source import SOURCE
-from airdata_platform.warehouse.base import Session
+LARGEST_SHOWN = 1000
+"""How many hosts, and how many listings, the report holds for each currency."""
+_MEASURES = "bookings, cancelled, cancellation_rate, nights, revenue, average_daily_rate"
 
-_LEAD = "Nights and revenue count stays only, and leave out cancelled bookings, inquiries and requests."
-_UNNAMED_CURRENCY = "Operator's currency"
+# Each template is for a `kind`, which is `host` or `listing`.
+_LARGEST = """
+    with ranked as (
+        select
+            *,
+            coalesce(currency, '') as currency_code,
+            row_number() over (
+                partition by currency order by coalesce(revenue, 0) desc, coalesce({{ kind }}_id, -1)
+            ) as revenue_rank
+        from revenue_by_{{ kind }}
+    ),
+
+    largest as (
+        select * from ranked where revenue_rank <= :most
+    )
+"""
+_OF_LARGEST = """
+    inner join largest
+        on
+            coalesce(fact.{{ kind }}_id, -1) = coalesce(largest.{{ kind }}_id, -1)
+            and coalesce(fact.currency, '') = largest.currency_code
+"""
+_TOTALS = (
+    _LARGEST
+    + """
+    select
+        currency_code, {{ kind }}_id as id, {{ 'original_host_name' if kind == 'host' else 'listing_name' }} as name,
+        {{ measures }}
+    from largest
+    order by currency_code, revenue_rank
+"""
+)
+_BY_BOOKING_MONTH = (
+    _LARGEST
+    + """,
+
+    bookings as (
+        select fact.*, largest.currency_code from fact OF_LARGEST
+    )
+
+    select
+        currency_code, {{ kind }}_id as id, cast(date_trunc('month', booking_date) as date) as month,
+        {{ revenue_measures() }}
+    from bookings
+    group by 1, 2, 3
+    order by 1, 2, 3
+""".replace("OF_LARGEST", _OF_LARGEST)
+)
+_BY_STAY_MONTH = (
+    _LARGEST
+    + """
+    select
+        largest.currency_code, fact.{{ kind }}_id as id, stays.month,
+        cast(sum(stays.nights) as bigint) as nights, sum(stays.revenue) as revenue
+    from {{ landing }}.int_stay_months as stays
+    inner join fact on stays.booking_id = fact.booking_id OF_LARGEST
+    group by 1, 2, 3
+    order by 1, 2, 3
+""".replace("OF_LARGEST", _OF_LARGEST)
+)
+_LISTINGS_OF_HOSTS = (
+    _LARGEST
+    + """,
+
+    bookings as (
+        select fact.*, largest.currency_code from fact OF_LARGEST
+        where fact.listing_id in (
+            select listing_id from (
+                select listing_id, row_number() over (
+                    partition by currency order by coalesce(revenue, 0) desc, coalesce(listing_id, -1)
+                ) as revenue_rank
+                from revenue_by_listing
+            ) as listings
+            where revenue_rank <= :most
+        )
+    )
+
+    select currency_code, host_id, listing_id as id, {{ revenue_measures() }}
+    from bookings
+    group by 1, 2, 3
+    order by 1, 2, 3
+""".replace("OF_LARGEST", _OF_LARGEST)
+)
+_OVERALL = "select coalesce(currency, '') as currency_code, {{ revenue_measures() }} from fact group by 1 order by 1"
+_MONTHS = "select coalesce(currency, '') as currency_code, month, {{ measures }} from {{ mart }} order by month"
 
 
-def sections(session: Session, tables: Collection[str], asked: Sequence[str]) -> Iterator[Section]:
-    """One section, if there are bookings. A report on named cities is one to pass on, so it has none."""
-    if asked:
-        return
-    by_booking = session.records("select * from revenue_by_month order by month, currency")
-    if not by_booking:
-        return
-    by_stay = session.records("select * from revenue_by_stay_month order by month, currency")
-    occupancy = session.records("select * from occupancy_by_month order by month")
+def read_bookings(reader: Reader) -> dict[str, Any] | None:
+    """The bookings in each currency, which are never added together. None if there are none."""
 
-    charts = []
-    for currency, months in _by_currency(by_booking).items():
-        unit = currency or _UNNAMED_CURRENCY
-        charts.append(_monthly_chart(months, "revenue", "Revenue", "booking", unit))
-        charts.append(_monthly_chart(months, "average_daily_rate", "Average daily rate", "booking", f"{unit} a night"))
-    for currency, months in _by_currency(by_stay).items():
-        charts.append(_monthly_chart(months, "revenue", "Revenue", "stay", currency or _UNNAMED_CURRENCY))
-    charts.append(_monthly_chart(occupancy, "occupancy", "Occupancy", "stay", "Share of nights", ".0%"))
-    yield Section("Bookings", _LEAD, SOURCE.credit, _figures(by_booking), charts)
+    def by_currency(sql: str, **pieces: Any) -> dict[str, Rows]:
+        rows = reader.records(sql, {"most": LARGEST_SHOWN}, **({"measures": _MEASURES} | pieces))
+        return dict(grouped(rows, "currency_code"))
 
-
-def _by_currency(months: Rows) -> dict[str | None, Rows]:
-    currencies = dict.fromkeys(month["currency"] for month in months)
-    return {currency: [month for month in months if month["currency"] == currency] for currency in currencies}
-
-
-def _total(months: Rows, column: str) -> float:
-    return float(sum(month[column] or 0 for month in months))
-
-
-def _figures(months: Rows) -> list[tuple[str, str]]:
-    """The headline figures. Revenue has one for each currency."""
-    bookings = _total(months, "bookings")
-    figures = [(f"{bookings:,.0f}", "bookings")]
-    if bookings:
-        figures.append((f"{_total(months, 'cancelled') / bookings:.0%}", "were cancelled"))
-    figures.append((f"{_total(months, 'nights'):,.0f}", "nights"))
-    for currency, in_currency in _by_currency(months).items():
-        figures.append((f"{_total(in_currency, 'revenue'):,.0f}", f"revenue in {currency}" if currency else "revenue"))
-    if unknown := _total(months, "unknown_status"):
-        figures.append((f"{unknown:,.0f}", "left out for an unknown status"))
-    return figures
-
-
-def _monthly_chart(
-    months: Rows, column: str, title: str, month_of: str, unit: str, number_format: str = ",.2~f"
-) -> Chart | None:
-    """A line of one column by month, or None if no row has a month."""
-    dated = [month for month in months if month["month"]]
-    if not dated:
+    overall = by_currency(_OVERALL) if reader.has("revenue_by_month") else {}
+    if not overall:
         return None
-    tooltips = [
-        day_tip("month", "Month", "%B %Y"),
-        alt.Tooltip(f"{column}:Q", title=title, format=number_format),
-        alt.Tooltip("nights:Q", title="Nights", format=","),
-    ]
-    line = alt.Chart(data(dated)).mark_line(color=BLUE, point=alt.OverlayMarkDef(size=50, color=BLUE))
-    x = day_axis("month", [month["month"] for month in dated])
-    y = alt.Y(f"{column}:Q", title=unit, axis=alt.Axis(format=number_format))
-    chart = line.encode(x, y, tooltip=tooltips)
-    return Chart(f"{title}, by month of {month_of}", chart, "The first and last months may be incomplete.")
+    tables = {
+        "overall": overall,
+        "months": by_currency(_MONTHS, mart="revenue_by_month"),
+        "stay_months": by_currency(_MONTHS, mart="revenue_by_stay_month", measures="nights, revenue"),
+        "listings_of_hosts": by_currency(_LISTINGS_OF_HOSTS, kind="host"),
+    }
+    for kind in ("host", "listing"):
+        tables[f"{kind}s"] = by_currency(_TOTALS, kind=kind)
+        tables[f"{kind}_months"] = by_currency(_BY_BOOKING_MONTH, kind=kind)
+        tables[f"{kind}_stay_months"] = by_currency(_BY_STAY_MONTH, kind=kind) if reader.has("int_stay_months") else {}
+    return {
+        "currencies": [
+            {"id": currency} | {name: pack(table.get(currency, [])) for name, table in tables.items()}
+            for currency in sorted(overall, key=lambda currency: -overall[currency][0]["bookings"])
+        ],
+        "occupancy": pack(reader.records("select * from occupancy_by_month order by month")),
+        "largest_shown": LARGEST_SHOWN,
+    }

@@ -1,135 +1,127 @@
-"""The report: one HTML file with its charts, data and scripts inside."""
+"""The report: one HTML file with its data, styles and scripts inside."""
 
-from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime
-from decimal import Decimal
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import altair as alt
 import jinja2
-import vl_convert
 
-from airdata_platform.answers.citation import Citation, held_sources, is_generated, read_citation
-from airdata_platform.answers.citation_text import record_rows
-from airdata_platform.answers.report import airbnb, bookings, sensors
-from airdata_platform.answers.report.parts import PALETTE, Chart, Grid, Section, words
+from airdata_platform.answers.citation import held_sources, is_generated, read_citation
+from airdata_platform.answers.report.about import read_about
+from airdata_platform.answers.report.airbnb import read_cities
+from airdata_platform.answers.report.bookings import read_bookings
+from airdata_platform.answers.report.reader import Reader
+from airdata_platform.answers.report.sensors import read_places
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.pipeline.state import check_results
 from airdata_platform.reading.typed import choose_city
-from airdata_platform.sources import registry
-from airdata_platform.sources.interface import Source
-from airdata_platform.tables.ledger import LOADS
-from airdata_platform.warehouse.base import Session
 
-_SECTIONS = {"airbnb": airbnb.sections, "sensors": sensors.sections, "bookings": bookings.sections}
-_LINES_SHOWN = 2000
-_STYLE = {
-    "font": "system-ui, sans-serif",
-    "padding": {"left": 2, "top": 8, "right": 20, "bottom": 4},
-    "view": {"stroke": None},
-    "range": {"category": PALETTE},
-    "axis": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal", "gridColor": "#e8e8e8"},
-    "legend": {
-        "orient": "bottom",
-        "labelFontSize": 12,
-        "titleFontSize": 12,
-        "titleFontWeight": "normal",
-        "titleLimit": 320,
-    },
-}
+_WEB = Path(__file__).with_name("web")
+_IMPORTED_FILE = re.compile(r' from "\./(\w+\.js)";')
+_MODULE_SYNTAX = re.compile(r"^import [^;]+;\n|^export ", re.MULTILINE)
 
 
-def _cell(value: Any) -> str:
-    if value is None:
-        return "–"
-    if isinstance(value, int | float | Decimal):
-        return f"{value:,.1f}" if isinstance(value, float) else f"{value:,.0f}"
-    return words(value) if isinstance(value, date) else str(value)
+class Report(NamedTuple):
+    path: Path
+    left_out_bookings: bool
+    """Whether the home holds bookings that the file does not."""
 
 
-def _spec(part: Chart) -> dict[str, Any]:
-    spec: dict[str, Any] = part.chart.to_dict(validate=False)
-    heights = [layer.pop("height", 260) for layer in spec.get("layer", [{}])]
-    return {"height": max(heights)} | spec | {"width": "container", "config": _STYLE}
+def _stored_cities(reader: Reader, typed: Sequence[str]) -> list[str]:
+    tables = [table for table in ("dim_snapshot", "dim_location") if reader.has(table)]
+    known = [city for table in tables for city in reader.session.column(f"select distinct city from {table}")]
+    return [choose_city(city, known) for city in typed]
 
 
-def _quality(home: Home, session: Session, loaded: Sequence[Source]) -> Section:
-    files = session.rows(
-        "select source, count(*), sum(rows_read), sum(rows_kept), sum(rows_duplicate), sum(rows_rejected), "
-        f"sum(values_nulled) from {session.name(LOADS)} group by source order by source"
-    )
-    headings = ("Source", "Files", "Rows read", "Kept", "Duplicate", "Rejected", "Unreadable values")
-    accounts = [
-        dict(zip(headings, (registry.get(name).title, *counts), strict=True))
-        for name, *counts in files
-        if any(source.name == name for source in loaded)
-    ]
-    lines = [{"Source": source.title, "Held": line} for source in loaded for line in source.coverage(home, session)]
-    results, everything = check_results(session), len(accounts) == len(files)
-    warnings = [
-        {"Check": result.description or result.name.replace("_", " "), "Rows": result.rows}
-        for result in results
-        if result.status in ("warn", "fail") and everything
-    ]
-    passed = sum(result.status == "pass" for result in results)
-    cut = "The first lines; `airdata status --all` has them all." if len(lines) > _LINES_SHOWN else ""
-    parts = [
-        Grid("Every row, accounted for", accounts),
-        Grid("What the warehouse holds, and its gaps", lines[:_LINES_SHOWN], cut, folded=True),
-    ]
-    lead = f"{passed} checks on the tables passed."
-    return Section("Coverage and quality", lead, "", parts=[*parts, Grid("Warnings", warnings)])
+def _sources_used(parts: dict[str, Any]) -> set[str]:
+    """The names of the sources whose data the report's parts hold."""
+    layers = [layer for city in (parts["airbnb"] or {}).get("cities", ()) for layer in city["layers"]]
+    places = (parts["air"] or {}).get("places", ())
+    is_used = {
+        "airbnb": layers,
+        "areas": any(layer["id"] for layer in layers),
+        "sensors": places or any(layer["air"] for layer in layers),
+        "monitors": any(place["monitors"] for place in places),
+        "bookings": parts["bookings"],
+    }
+    boundaries_from = {place["outlines_from"] for place in places if place.get("outlines_from")}
+    return {name for name, used in is_used.items() if used} | boundaries_from
 
 
-def _record(citation: Citation) -> Section:
-    lines = [{"What": what, "Record": line} for what, line in record_rows(citation)]
-    lead = f"Made with airdata {citation.airdata_version}. The fingerprint of this record is {citation.fingerprint}."
-    note = "`airdata cite` gives the same for all that a home holds."
-    return Section("Sources and rules", lead, "", parts=[Grid("What the figures rest on", lines, note)])
-
-
-def _sections(home: Home, session: Session, cities: Sequence[str]) -> Iterator[Section]:
-    loaded = held_sources(session)
-    if not loaded:
+def _contents(
+    home: Home, reader: Reader, typed: Sequence[str], with_listings: bool, with_private: bool
+) -> dict[str, Any]:
+    """All the data of the page."""
+    held = held_sources(reader.session)
+    if not held:
         raise AirdataError("The warehouse is empty, so there is nothing to report.")
-    tables = {table for _, table in session.columns()}
-    known = [
-        name
-        for table in tables & {"dim_snapshot", "dim_location"}
-        for name in session.column(f"select distinct city from {table}")
-    ]
-    cities = [choose_city(city, known) for city in cities]
-    shown = [source for source in map(registry.get, _SECTIONS) if source in loaded]
-    shown = [source for source in shown if not (cities and source.is_private)]
-    for source in shown:
-        yield from _SECTIONS[source.name](session, tables, cities)
-    others = [source for source in loaded if source not in shown and not source.is_private]
-    yield _quality(home, session, [*shown, *others])
-    yield _record(read_citation(home, session, sources=shown, cities=cities))
+    cities, generated = _stored_cities(reader, typed), is_generated(home)
+    parts = {"airbnb": read_cities(reader, cities, with_listings), "air": read_places(reader, cities)}
+    # Generated bookings are nobody's secret, and a report with nothing else in it can only be meant for them.
+    with_bookings = with_private or (not cities and (generated or not any(parts.values())))
+    parts["bookings"] = read_bookings(reader) if with_bookings else None
+    used = _sources_used(parts)
+    sources = [source for source in held if source.name in used or not (cities or source.is_private)]
+    airbnb_cities = [city["id"] for city in (parts["airbnb"] or {}).get("cities", ())]
+    citation = read_citation(home, reader.session, sources=sources, cities=cities)
+    is_whole = not cities and sources == held
+    return parts | {
+        "about": read_about(home, reader.session, sources, airbnb_cities, citation, is_whole),
+        "credits": {source.name: source.credit for source in citation.sources},
+        "made_on": datetime.now(UTC).date().isoformat(),
+        "is_generated": generated,
+        "with_listings": with_listings and bool(parts["airbnb"]),
+    }
 
 
-def write_report(home: Home, out: Path | None = None, cities: Sequence[str] = ()) -> Path:
+def _script() -> str:
+    """The page's modules as one script, since a file that is opened from disk cannot import others.
+
+    Each comes after those that it imports. They share one scope, so their top-level names must differ.
+    """
+    modules = {path.name: path.read_text("utf-8") for path in sorted(_WEB.glob("*.js"))}
+    imports = {name: _IMPORTED_FILE.findall(text) for name, text in modules.items()}
+    return "".join(_MODULE_SYNTAX.sub("", modules[name]) for name in TopologicalSorter(imports).static_order())
+
+
+def _policy_hash(text: str) -> str:
+    """How a Content-Security-Policy names the one script or style sheet that it allows."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _html(contents: dict[str, Any]) -> str:
+    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB), autoescape=True, trim_blocks=True)
+    pages.filters["policy_hash"] = _policy_hash
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    style = (_WEB / "report.css").read_text("utf-8")
+    return pages.get_template("report.html.jinja").render(report=contents, script=_script(), style=style)
+
+
+def write_report(
+    home: Home,
+    out: Path | None = None,
+    cities: Sequence[str] = (),
+    *,
+    with_listings: bool = False,
+    with_private: bool = False,
+) -> Report:
+    """Write the report on `cities`, or on the largest. By default it holds aggregates of public data only."""
     out = out.expanduser().resolve() if out else home.path / "report.html"
     if out.suffix.lower() not in (".html", ".htm"):
         raise AirdataError(f"--out names the report's file, such as report.html, not {out.name}.")
-    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
-    pages.filters |= {"cell": _cell, "spec": _spec}
-    pages.tests |= {
-        "chart": lambda part: isinstance(part, Chart),
-        "numeric": lambda v: isinstance(v, int | float | Decimal | None),
-    }
     with home.warehouse.reader() as session:
-        sections = list(_sections(home, session, cities))
-    version = "_".join(alt.SCHEMA_VERSION.split(".")[:2])
-    page = pages.get_template("report.html.jinja").render(
-        sections=sections,
-        generated=is_generated(home),
-        today=words(datetime.now(UTC).date()),
-        library=vl_convert.javascript_bundle(vl_version=version).replace("</script", "<\\/script"),  # type: ignore[call-arg]
-    )
+        contents = _contents(home, Reader(session, home.warehouse.adapter), cities, with_listings, with_private)
+        holds_bookings = any(source.name == "bookings" for source in held_sources(session))
     out.parent.mkdir(parents=True, exist_ok=True)
     draft = out.with_name(f".{out.name}.draft")
-    draft.write_text(page, "utf-8")
-    return draft.replace(out)
+    try:
+        draft.write_text(_html(contents), "utf-8")
+        draft.replace(out)
+    finally:
+        draft.unlink(missing_ok=True)
+    return Report(out, holds_bookings and not contents["bookings"])

@@ -1,0 +1,41 @@
+"""Run the report's SQL, which may call the dbt project's macros."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Macro
+
+from airdata_platform.pipeline.dbt.project import PROJECT
+from airdata_platform.warehouse.base import Session
+
+_MACRO_FILES = ("portable.sql", "markets.sql", "bookings.sql")
+_template = cache(jinja2.Environment(undefined=jinja2.StrictUndefined).from_string)
+
+
+def _macros(adapter: str) -> dict[str, Any]:
+    """The dbt project's macros by name, as they are for this warehouse."""
+    source = "".join((PROJECT / "macros" / name).read_text("utf-8") for name in _MACRO_FILES)
+    module = _template(source).make_module({"target": {"type": adapter}})
+    return {name: macro for name, macro in vars(module).items() if isinstance(macro, Macro)}
+
+
+class Reader:
+    """A session for the report.
+
+    The report splits some figures more finely than the marts do, such as by room type. It measures them with the
+    marts' own macros, so that each rule is stated once.
+    """
+
+    def __init__(self, session: Session, adapter: str) -> None:
+        self.session = session
+        self._tables = {table for _, table in session.columns()}
+        self._names = _macros(adapter) | {"landing": f"{session.prefix}landing"}
+
+    def has(self, *tables: str) -> bool:
+        """Whether these tables exist, and this login may read them."""
+        return self._tables.issuperset(tables)
+
+    def records(self, sql: str, params: Any = None, **pieces: Any) -> list[dict[str, Any]]:
+        """The rows of a Jinja template of SQL. `params` are bound, and `pieces` are for the template's own use."""
+        return self.session.records(_template(sql).render(self._names | pieces).strip(), params)

@@ -1,0 +1,81 @@
+// What all charts are drawn with. Colours are attributes and not CSS, so that a saved image keeps them.
+
+import { isKnown } from "./data.js";
+import { svg } from "./dom.js";
+
+export const FONT = "system-ui, sans-serif";
+export const INK = "#1b2530";
+export const MUTED = "#566270";
+export const GRID_LINE = "#e4e8ec";
+export const NO_VALUE = "#d6d3ce";
+export const SERIES_COLOURS = ["#1f6699", "#d9680d", "#2f8a5b", "#8e5fb5", "#6d7680"];
+export const BLUES = ["#cfe3f3", "#a0c8e6", "#68a5d2", "#337fb8", "#0f4c7f"];
+export const HEAT = ["#fff6c9", "#fed98a", "#fba04b", "#dd4026", "#800c2b"];
+
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+ruler.font = `12px ${FONT}`;
+
+export function textWidth(text) {
+  return ruler.measureText(text).width;
+}
+
+/** The text, with an ellipsis if it is wider than `width`. */
+export function shortened(text, width) {
+  if (textWidth(text) <= width) return text;
+  const letters = [...text].slice(0, 120);
+  while (letters.length > 1 && textWidth(`${letters.join("")}…`) > width) letters.pop();
+  return `${letters.join("")}…`;
+}
+
+export function labelAt(x, y, text, attributes = {}) {
+  return svg("text", { x, y, dy: "0.35em", fill: MUTED, ...attributes }, text);
+}
+
+export function pictureOf(width, height, ...children) {
+  const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT, "font-size": 12 };
+  return svg("svg", { ...attributes, "aria-hidden": "true" }, ...children);
+}
+
+/** A key of coloured squares, each with its `name`, that begins at `top` and wraps at `width`. */
+export function legendOf(entries, width, top) {
+  const marks = [];
+  let [x, y] = [1, top + 10];
+  for (const { name, colour } of entries) {
+    const text = shortened(name, width - 20);
+    if (x > 1 && x + textWidth(text) + 17 > width) [x, y] = [1, y + 20];
+    marks.push(svg("rect", { x, y: y - 6, width: 12, height: 12, rx: 2, fill: colour, stroke: "#0003" }));
+    marks.push(labelAt(x + 17, y, text));
+    x += textWidth(text) + 30;
+  }
+  return { marks, bottom: entries.length ? y + 10 : top };
+}
+
+/** The smallest of 1, 2, 5, 10, 20 and so on that is at least `size`. */
+export function roundStep(size) {
+  const power = 10 ** Math.floor(Math.log10(size));
+  return [1, 2, 5, 10].find((factor) => factor * power >= size) * power;
+}
+
+/** Classes that end at `limits`, each limit included: the colour of a value, and the entries of their legend. */
+export function colourClasses(limits, palette, format) {
+  const colours = [...limits, Infinity].map(
+    (_, index) => palette[limits.length ? Math.round((index * (palette.length - 1)) / limits.length) : 2],
+  );
+  const name = (index) => {
+    if (index === limits.length) return `over ${format(limits.at(-1))}`;
+    return index ? `${format(limits[index - 1])}–${format(limits[index])}` : `up to ${format(limits[0])}`;
+  };
+  return {
+    colourOf: (value) => (isKnown(value) ? colours[limits.filter((limit) => value > limit).length] : NO_VALUE),
+    entries: limits.length ? colours.map((colour, index) => ({ colour, name: name(index) })) : [],
+  };
+}
+
+/** Round limits that split `values` into classes. The upper classes hold fewer, so that the peaks stand out. */
+export function classLimits(values) {
+  const sorted = values.filter(isKnown).sort((a, b) => a - b);
+  if (!sorted.length) return [];
+  const limits = [0.25, 0.5, 0.75, 0.92].map((share) => sorted[Math.floor(share * (sorted.length - 1))]);
+  const rounded = limits.map((limit) => Number(limit.toPrecision(2)));
+  return [...new Set(rounded)].filter((limit) => limit < sorted.at(-1));
+}
