@@ -40,6 +40,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings --colors=off
 	home=$$(mktemp -d) && mkdir $$home/build && AIRDATA_HOME=$$home $(BIN)/sqlfluff lint dbt_transform/models; \
 		status=$$?; rm -r $$home; exit $$status
 	$(BIN)/cfn-lint deploy/ecs/stack.yaml deploy/ecs/github.yaml
