@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import inputs, layers, monitored
+from benchmarks import explored, inputs, layers, monitored
 
 ROOT = Path(os.environ.get("AIRDATA_BENCH_FOLDER") or Path(tempfile.gettempdir()) / "airdata-bench")
 HOMES = ROOT / "homes"
@@ -218,9 +218,27 @@ def calibration() -> None:
     row("one more day of those sensors", cost, "with no monitor", without, None)
 
 
+def report() -> None:
+    """London's 96,000 listings in 20 quarters and 680 wards, and a year of 300 sensors with 10 monitors."""
+    wards = layers.layer(ROOT, 680, 300) / "areas.geojson"
+    load_city("report", explored.quarters(ROOT, 96_000, 20))
+    airdata("report", "load", "areas", "wards", "--from", wards, "--id", "code", "--dwellings", "dwellings")
+    load_days("report", monitored.sensor_year(ROOT, 300), "--start", "2023-01-01", "--end", "2023-12-31")
+    airdata("report", "load", "monitors", "--from", monitored.monitor_year(ROOT))
+    cost, path = airdata("report", "report"), HOMES / "report" / "report.html"
+    times = explored.page_times(path)
+    print(f"| a report on London's size and 300 sensors | {cost.seconds:.2f} s | {cost.gib:.2f} GiB | | | | |")
+    for what, value, target, unit in (
+        ("its size", path.stat().st_size / 1e6, 8, "MB"),
+        ("until it is shown", times.shown_seconds, 2, "s"),
+        ("its slowest answer to a choice", times.slowest_choice_seconds, 0.2, "s"),
+    ):
+        print(f"| {what} | {value:.2f} {unit} | | | | {target:g} {unit} | {'yes' if value <= target else 'no'} |")
+
+
 CASES: dict[str, Callable[[], None]] = {
     case.__name__: case
-    for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings, areas, calibration)
+    for case in (snapshots, long_calendar, sensors, sensor_month, start_up, small, bookings, areas, calibration, report)
 }
 
 if __name__ == "__main__":
