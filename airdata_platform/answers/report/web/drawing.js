@@ -71,11 +71,18 @@ export function colourClasses(limits, palette, format) {
   };
 }
 
-/** Round limits that split `values` into classes. The upper classes hold fewer, so that the peaks stand out. */
-export function classLimits(values) {
+/**
+ * Up to four round limits, evenly spaced, that split `values` into classes. They reach about as far as nine values in
+ * ten do, so that one peak does not pale all the rest. They count from zero unless all the values are far from it.
+ */
+export function classLimits(values, smallestStep) {
   const sorted = values.filter(isKnown).sort((a, b) => a - b);
-  if (!sorted.length) return [];
-  const limits = [0.25, 0.5, 0.75, 0.92].map((share) => sorted[Math.floor(share * (sorted.length - 1))]);
-  const rounded = limits.map((limit) => Number(limit.toPrecision(2)));
-  return [...new Set(rounded)].filter((limit) => limit < sorted.at(-1));
+  const highest = sorted.at(-1);
+  if (!(highest > sorted[0])) return [];
+  const base = sorted[0] > highest / 2 ? sorted[0] : 0;
+  const usual = sorted[Math.floor(0.92 * (sorted.length - 1))];
+  const step = Math.max(smallestStep, roundStep(((usual > base ? usual : highest) - base) / 5));
+  const limits = [1, 2, 3, 4].map((count) => Number(((Math.floor(base / step) + count) * step).toPrecision(6)));
+  const inside = limits.filter((limit) => limit < highest);
+  return inside.length ? inside : [sorted[0]];
 }

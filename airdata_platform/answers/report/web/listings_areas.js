@@ -13,6 +13,7 @@ import { seriesChart } from "./series_chart.js";
 import { tableColumn } from "./table.js";
 
 const MOST_AREAS_NAMED = 120;
+const UNDER_DOTS = ["#e9f1f8", "#d6e6f3", "#c0d9ed", "#a8cae6", "#8db9de"];
 const DOT_COLOURS = ["#d9480f", "#1b7f4d", "#6f42a8", "#1b2530"];
 
 /** Each area with its value of the chosen measure, the highest first. */
@@ -65,10 +66,13 @@ export async function areaMapCard(choice, items) {
   if (!layer.map) return null;
   const outlines = indexBy(await unpack(layer.map.shapes), "area");
   const drawn = items.filter((item) => outlines.has(item.id));
-  const limits = classLimits(drawn.map((item) => item.value));
-  const classes = colourClasses(limits, BLUES, measure.of ? asPercent : asShort);
-  const shapes = drawn.map((item) => ({ ...outlines.get(item.id), ...item, colour: classes.colourOf(item.value) }));
+  const limits = classLimits(
+    drawn.map((item) => item.value),
+    measure.format === asWhole ? 1 : 0.01,
+  );
   const listings = await listingDots(choice);
+  const classes = colourClasses(limits, listings.length ? UNDER_DOTS : BLUES, measure.of ? asPercent : asShort);
+  const shapes = drawn.map((item) => ({ ...outlines.get(item.id), ...item, colour: classes.colourOf(item.value) }));
   const dots = [...new Set(listings.map((dot) => dot.room_type))].sort().map((name, index) => ({
     name: name ?? "No room type",
     colour: DOT_COLOURS[index % DOT_COLOURS.length],

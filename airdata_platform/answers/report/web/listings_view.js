@@ -60,11 +60,11 @@ function listingsFigures({ here, snapshot, room }) {
   if (isKnown(market.short_let_homes_over_90_nights) && market.entire_homes) {
     figures.push([
       asWhole(market.short_let_homes_over_90_nights),
-      `entire homes with a minimum stay under ${snapshot.short_let_under_nights} nights are let over 90 nights a year (estimate; ${asWhole(market.entire_homes_over_90_nights)} with any minimum)`,
+      `let over 90 nights a year, of the entire homes with a minimum stay under ${snapshot.short_let_under_nights} nights (estimate; ${asWhole(market.entire_homes_over_90_nights)} with any minimum)`,
     ]);
   }
   if (isKnown(market.unlicensed_short_term)) {
-    figures.push([asWhole(market.unlicensed_short_term), "short-term listings show no licence"]);
+    figures.push([asWhole(market.unlicensed_short_term), "with no licence shown, of the short-term listings"]);
   } else if (here.wholes.get(snapshot.id).license_given && isKnown(market.license_blank)) {
     figures.push([
       asPercent(market.license_blank / market.listings),
