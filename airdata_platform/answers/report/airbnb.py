@@ -32,7 +32,14 @@ _OF_LISTINGS = (
     "unlicensed_short_term",
 )
 _MEASURES = (*_COUNTS, *_OF_PRICES, *_OF_LISTINGS)
-_TURNOVER = ("listings_arrived", "listings_returned", "listings_left")
+_OF_ALL_ROOMS = (
+    "private_rooms",
+    "shared_rooms",
+    "hotel_rooms",
+    "listings_arrived",
+    "listings_returned",
+    "listings_left",
+)
 _RATED = ("listings", "entire_homes", "commercial_homes")
 _OF_OWN_AREAS = (
     "dwellings",
@@ -84,7 +91,7 @@ def _add_rates(by_room: Sequence[dict[str, Any]], any_room: Rows) -> None:
 def _markets(level: _Level, fewest: int) -> dict[str, str]:
     """The packed figures of each area and snapshot, by room type."""
     is_own = level.name == "areas"
-    any_room = level.records(airbnb_sql.MARKETS, (*_MEASURES, *_TURNOVER, *(_OF_OWN_AREAS if is_own else ())))
+    any_room = level.records(airbnb_sql.MARKETS, (*_MEASURES, *_OF_ALL_ROOMS, *(_OF_OWN_AREAS if is_own else ())))
     markets: dict[str, Rows] = {_ANY_ROOM: any_room}
     if level.reader.has("int_listing_steps") and level.places_listings:
         by_room = level.records(airbnb_sql.ROOM_MARKETS, _MEASURES)

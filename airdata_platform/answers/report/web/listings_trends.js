@@ -4,11 +4,17 @@ import { choose } from "./address.js";
 import { MONTH_AXIS, SNAPSHOT_AXIS } from "./axes.js";
 import { everyMonth, indexBy, isKnown, unpack } from "./data.js";
 import { asChange, asDay, asMonth, asWhole, sentences } from "./format.js";
-import { listingsSubject, marketsOf, placeTitle } from "./listings_choice.js";
+import { listingsSubject, placeTitle } from "./listings_choice.js";
 import { measureCalled, measureTitle } from "./listings_measures.js";
 import { hasValues, seriesChart } from "./series_chart.js";
 import { tableColumn } from "./table.js";
 
+const ROOM_COUNTS = {
+  entire_homes: "Entire homes",
+  private_rooms: "Private rooms",
+  shared_rooms: "Shared rooms",
+  hotel_rooms: "Hotel rooms",
+};
 const PRICE_BASES = { list: "listed prices", quote: "quotes for a stay" };
 
 /** A place's measure in each snapshot of its city. Money in another currency than `currency` is left out. */
@@ -109,15 +115,12 @@ export function trendCard(choice, measure, key) {
   return card;
 }
 
-export async function roomTypesCard(choice) {
-  const { city, layer, area, room, options } = choice;
-  const rooms = options.rooms.filter((each) => each.id);
-  if (city.snapshots.length < 2 || room.id || rooms.length < 2) return null;
-  const series = [];
-  for (const each of rooms) {
-    const place = await marketsOf(city, choice.isWholeCity ? null : layer, area, each);
-    if (place.markets.size) series.push(snapshotSeries(place, measureCalled("listings"), null, each.name));
-  }
+export function roomTypesCard(choice) {
+  if (choice.city.snapshots.length < 2 || choice.room.id) return null;
+  const series = Object.entries(ROOM_COUNTS)
+    .map(([id, name]) => snapshotSeries(choice.here, { id, isSum: true }, null, name))
+    .filter(({ points }) => points.some((point) => point.value));
+  if (series.length < 2) return null;
   return snapshotCard(choice, {
     key: "rooms",
     title: "Listings by room type",
