@@ -22,6 +22,7 @@ from airdata_platform.home import Home
 from airdata_platform.reading.typed import choose_city
 
 _WEB = Path(__file__).with_name("web")
+_STYLE_SHEETS = ("frame.css", "cards.css", "media.css")
 _IMPORTED_FILE = re.compile(r' from "\./(\w+\.js)";')
 _MODULE_SYNTAX = re.compile(r"^import [^;]+;\n|^export ", re.MULTILINE)
 
@@ -98,7 +99,7 @@ def _html(contents: dict[str, Any]) -> str:
     pages = jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB), autoescape=True, trim_blocks=True)
     pages.filters["policy_hash"] = _policy_hash
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    style = (_WEB / "report.css").read_text("utf-8")
+    style = "".join((_WEB / name).read_text("utf-8") for name in _STYLE_SHEETS)
     return pages.get_template("report.html.jinja").render(report=contents, script=_script(), style=style)
 
 
