@@ -80,6 +80,7 @@ def test_mouse_finger_and_keyboard_each_reach_a_value_and_choose(demo, report):
     assert report.text("#map .tip") == f"{name} Listings: {listings}"
 
     report.page.locator("#ranking .bar").first.tap()
+    report.page.wait_for_selector("#back")
     report.wait()
     assert report.text("h1").startswith(name) and report.text("#ranking .tip") == f"{name} Listings: {listings}"
 

@@ -85,7 +85,7 @@ function priceNotes({ here, snapshot, city }) {
   const bases = new Set(city.snapshots.map((each) => each.price_basis));
   return sentences(
     hasIndex &&
-      `The median also moves with the mix of listings. The same listings changed by ${asChange(market.price_index / 100 - 1)} from ${asDay(market.price_index_since)} to ${asDay(snapshot.id)}.`,
+      `The median also moves with the mix of listings. The same listings in ${here.name} changed by ${asChange(market.price_index / 100 - 1)} from ${asDay(market.price_index_since)} to ${asDay(snapshot.id)}.`,
     bases.has("list") && bases.has("quote") && "Listed prices and quotes cannot be compared, so no line joins them.",
   );
 }
