@@ -221,9 +221,6 @@ def calibration() -> None:
 def report() -> None:
     """London's 96,000 listings in 20 quarters and 680 wards, and a year of 300 sensors with 10 monitors."""
     wards = layers.layer(ROOT, 680, 300) / "areas.geojson"
-    # Twenty such snapshots in one load do not build within the default limit.
-    (HOMES / "report").mkdir()
-    (HOMES / "report" / "airdata.toml").write_text('memory_limit = "4GB"\n')
     load_city("report", explored.quarters(ROOT, 96_000, 20))
     airdata("report", "load", "areas", "wards", "--from", wards, "--id", "code", "--dwellings", "dwellings")
     load_days("report", monitored.sensor_year(ROOT, 300), "--start", "2023-01-01", "--end", "2023-12-31")

@@ -8,6 +8,20 @@ with snapshots as (
     select * from {{ ref('int_snapshot_pairs') }}
 ),
 
+-- Other snapshots are joined through this, and not through `listings`. DuckDB would keep all of that in memory.
+sightings as {{ not_materialized() }} (
+    select
+        city,
+        snapshot_date,
+        listing_id,
+        coalesce(neighbourhood, '') as neighbourhood,
+        case when not price_is_outlier then price end as price,
+        currency,
+        price_basis
+    from {{ ref('fact_listing_snapshot') }}
+    where {{ in_scope('changed_cities') }}
+),
+
 listings as (
     select
         city,
@@ -72,12 +86,12 @@ select
     end as log_price_change
 from listings
 inner join snapshots on listings.city = snapshots.city and listings.snapshot_date = snapshots.snapshot_date
-left join listings as earlier
+left join sightings as earlier
     on
         listings.city = earlier.city
         and listings.listing_id = earlier.listing_id
         and snapshots.compared_with = earlier.snapshot_date
-left join listings as priced
+left join sightings as priced
     on
         listings.city = priced.city
         and listings.listing_id = priced.listing_id
@@ -109,8 +123,8 @@ select
     null as is_unlicensed,
     null as log_price_change
 from snapshots
-inner join listings as earlier on snapshots.city = earlier.city and snapshots.compared_with = earlier.snapshot_date
-left join listings as later
+inner join sightings as earlier on snapshots.city = earlier.city and snapshots.compared_with = earlier.snapshot_date
+left join sightings as later
     on
         earlier.city = later.city
         and earlier.listing_id = later.listing_id
