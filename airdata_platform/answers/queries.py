@@ -183,7 +183,7 @@ def named_queries(home: Home | None = None) -> dict[str, NamedQuery]:
     for source in registry.NAMES:
         for path in sorted(registry.folder(source).glob("queries/*.sql")):
             name = f"{source}/{path.stem}" if path.stem in users or path.stem in queries else path.stem
-            queries[name] = NamedQuery(name, source, path.read_text("utf-8"))
+            queries[name] = NamedQuery(name, source, query_text.with_parts(path))
     return queries | users
 
 

@@ -26,6 +26,7 @@ _DECLARATION = re.compile(
     re.IGNORECASE,
 )
 _JINJA_STATEMENT = re.compile(r"\{%[-+]?\s*(if|for|set)\b")
+_INCLUDE = re.compile(r"\{% include '([\w/-]+\.sql)' %\}")
 _JINJA = re.compile(r"\{%.*?%\}|\{#.*?#\}", re.DOTALL)
 _PARAMETER_IN_ANY_CASE = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|(?<![:\w])(:[A-Za-z_]\w*)""", re.DOTALL)
 
@@ -62,6 +63,14 @@ def read_sql_file(path: Path) -> str:
             return read_sql(stream, str(path))
     except OSError as error:
         raise AirdataError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def with_parts(path: Path) -> str:
+    """A source's query, with each `{% include 'FILE' %}` replaced by that file, which several queries share.
+
+    This is done before Jinja runs, so that the parameters and tables in the parts are seen.
+    """
+    return _INCLUDE.sub(lambda found: (path.parent / found[1]).read_text("utf-8").rstrip(), path.read_text("utf-8"))
 
 
 def _opening_comment(sql: str) -> list[str]:

@@ -1,41 +1,8 @@
 -- A city's or a location's raw PM by hour of the local day, in µg/m³, with 95% intervals.
 -- :location A location_id, in place of a city. Default: null
-with places as (
-    select location_key, location_id from dim_location
-    where
-        (cast(:location as bigint) is null or location_id = :location)
-        and (cast(:city as varchar) is null or city = :city)
-        and (cast(:state as varchar) is null or state = :state)
-        and (cast(:country as varchar) is null or country_code = :country)
-),
+with {% include 'parts/places.sql' %}
 
-left_out as (
-    select sensor_id, location_key, local_date from sensor_flag
-    where pollutant = :pollutant and (flag != 'local_peak' or cast(:location as bigint) is null)
-),
-
-location_hours as (
-    select
-        hours.location_key,
-        hours.local_date,
-        hours.local_hour,
-        hours.hour_utc,
-        avg(case when :pollutant = 'pm2_5' then hours.pm2_5 else hours.pm10 end) as hourly_mean
-    from fact_concentration as hours
-    inner join places on hours.location_key = places.location_key
-    left join left_out
-        on
-            hours.sensor_id = left_out.sensor_id
-            and hours.location_key = left_out.location_key
-            and hours.local_date = left_out.local_date
-    where
-        hours.local_date between :start and :end
-        and hours.is_complete
-        and not coalesce(hours.is_indoor, false)
-        and not case when :pollutant = 'pm2_5' then hours.pm2_5_stuck else hours.pm10_stuck end
-        and left_out.sensor_id is null
-    group by hours.location_key, hours.local_date, hours.local_hour, hours.hour_utc
-),
+{% include 'parts/location_hours.sql' %}
 
 -- Each hour is set against its own location's day, so a location that misses some hours cannot pass for a pattern.
 with_own_day as (

@@ -1,57 +1,11 @@
 -- The days of a city's or a location's highest raw PM, in µg/m³, with the highest hour and how widely it was seen.
 -- :location A location_id, in place of a city. Default: null
 -- :top (number) How many days to give. Default: 10
-with places as (
-    select location_key, location_id from dim_location
-    where
-        (cast(:location as bigint) is null or location_id = :location)
-        and (cast(:city as varchar) is null or city = :city)
-        and (cast(:state as varchar) is null or state = :state)
-        and (cast(:country as varchar) is null or country_code = :country)
-),
+with {% include 'parts/places.sql' %}
 
--- A city leaves out a location's own peak, as city_daily does.
-location_days as (
-    select
-        location_key,
-        local_date,
-        case
-            when :pollutant = 'pm2_5' and (not pm2_5_is_local_peak or cast(:location as bigint) is not null) then pm2_5
-            when :pollutant = 'pm10' and (not pm10_is_local_peak or cast(:location as bigint) is not null) then pm10
-        end as daily_mean
-    from location_daily
-    inner join places using (location_key)
-    where local_date between :start and :end
-),
+{% include 'parts/location_days.sql' %}
 
-left_out as (
-    select sensor_id, location_key, local_date from sensor_flag
-    where pollutant = :pollutant and (flag != 'local_peak' or cast(:location as bigint) is null)
-),
-
-location_hours as (
-    select
-        hours.location_key,
-        hours.local_date,
-        hours.local_hour,
-        hours.hour_utc,
-        avg(case when :pollutant = 'pm2_5' then hours.pm2_5 else hours.pm10 end) as hourly_mean,
-        max(case when hours.is_lower_bound then 1 else 0 end) as saturated
-    from fact_concentration as hours
-    inner join places on hours.location_key = places.location_key
-    left join left_out
-        on
-            hours.sensor_id = left_out.sensor_id
-            and hours.location_key = left_out.location_key
-            and hours.local_date = left_out.local_date
-    where
-        hours.local_date between :start and :end
-        and hours.is_complete
-        and not coalesce(hours.is_indoor, false)
-        and not case when :pollutant = 'pm2_5' then hours.pm2_5_stuck else hours.pm10_stuck end
-        and left_out.sensor_id is null
-    group by hours.location_key, hours.local_date, hours.local_hour, hours.hour_utc
-),
+{% include 'parts/location_hours.sql' %}
 
 -- A city's hour is the median of its locations, so that smoke at one of them is not the city's peak.
 hours as (

@@ -1,27 +1,8 @@
 -- A city's or a location's raw PM by local day of the week, in µg/m³, with 95% intervals.
 -- :location A location_id, in place of a city. Default: null
-with places as (
-    select location_key, location_id from dim_location
-    where
-        (cast(:location as bigint) is null or location_id = :location)
-        and (cast(:city as varchar) is null or city = :city)
-        and (cast(:state as varchar) is null or state = :state)
-        and (cast(:country as varchar) is null or country_code = :country)
-),
+with {% include 'parts/places.sql' %}
 
--- A city leaves out a location's own peak, as city_daily does.
-location_days as (
-    select
-        location_key,
-        local_date,
-        case
-            when :pollutant = 'pm2_5' and (not pm2_5_is_local_peak or cast(:location as bigint) is not null) then pm2_5
-            when :pollutant = 'pm10' and (not pm10_is_local_peak or cast(:location as bigint) is not null) then pm10
-        end as daily_mean
-    from location_daily
-    inner join places using (location_key)
-    where local_date between :start and :end
-),
+{% include 'parts/location_days.sql' %}
 
 -- Each day is set against the seven around it at its own location, which takes out the season and the location's level.
 with_own_week as (
