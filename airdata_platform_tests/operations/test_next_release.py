@@ -7,6 +7,7 @@ import pytest
 from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.bookings import files as operator
 from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.mine.homes import write
 from airdata_platform_tests.releases import Release
 
 pytestmark = pytest.mark.operations
@@ -54,6 +55,15 @@ def upgraded(release, tmp_path_factory):
 
 def test_a_new_column_is_filled_for_what_was_loaded_before(upgraded):
     assert upgraded.rows("select host_location, count(*) from landing.airbnb_listings group by 1") == [("Here", 4)]
+
+
+def test_a_users_view_is_made_again_for_the_next_release(release, airdata, tmp_path):
+    write(
+        airdata.path / "models", {"hosts.sql": "{{ config(materialized='view') }} select * from {{ ref('dim_host') }}"}
+    )
+    airdata(*load(tmp_path, "2021-01-10", 1, 2))
+    assert "Published mine.hosts" in release(airdata, "build").err
+    assert airdata.rows("select host_id from mine.hosts order by 1") == [(1,), (2,)]
 
 
 def test_stock_models_in_any_folder_behave_as_in_any_project(release, upgraded, airdata, tmp_path):
