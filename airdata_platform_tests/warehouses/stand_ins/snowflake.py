@@ -15,7 +15,7 @@ import pyarrow as pa
 import sqlglot
 import uvicorn
 from cryptography.hazmat.primitives.asymmetric import rsa
-from fakesnow import arrow
+from fakesnow import arrow, transforms
 from sqlglot import exp
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
@@ -168,7 +168,11 @@ def snowflake():
     thread.start()
     try:
         wait_for(lambda: account.server.started, "fakesnow", pause=0.1)
-        with patch.object(arrow, "timestamp_to_sf_struct", _keeping_nulls):
+        with (
+            patch.object(arrow, "timestamp_to_sf_struct", _keeping_nulls),
+            # fakesnow would make every LTRIM(text, characters) a plain TRIM(text).
+            patch.object(transforms, "trim_cast_varchar", lambda expression: expression),
+        ):
             yield account
     finally:
         account.server.should_exit = account.server.force_exit = True
