@@ -17,10 +17,10 @@ _CITIES_SHOWN = 15
 _COMPARISONS = """
     select
         city, register_city, register_date, snapshot_date, register_fits, days_apart,
-        sum(case when is_short_let and register_status = 'found' then 1 else 0 end) as found,
-        sum(case when register_status = 'not_found' then 1 else 0 end) as not_found,
-        sum(case when is_short_let and register_status = 'unconfirmed' then 1 else 0 end) as unconfirmed,
-        sum(case when reason = 'register too far in date' then 1 else 0 end) as too_far
+        count(case when is_short_let and register_status = 'found' then 1 end) as found,
+        count(case when register_status = 'not_found' then 1 end) as not_found,
+        count(case when is_short_let and register_status = 'unconfirmed' then 1 end) as unconfirmed,
+        count(case when reason = 'register too far in date' then 1 end) as too_far
     from (select *, max(snapshot_date) over (partition by city) as newest from listing_register) as listings
     where snapshot_date = newest
     group by city, register_city, register_date, snapshot_date, register_fits, days_apart
