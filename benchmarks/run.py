@@ -88,7 +88,8 @@ def row(work: str, cost: Cost, against: str, base: Cost, target: float | None, g
     ratio = cost.seconds / base.seconds
     memory = f"{cost.gib:.2f} GiB" if cost.gib else ""
     goal = ", ".join(filter(None, [f"{target:g}" if target else "", f"{gib:g} GiB" if gib else ""]))
-    met = "yes" if ratio <= (target or ratio) and cost.gib <= (gib or cost.gib) else "no"
+    is_met = ratio <= (target or ratio) and cost.gib <= (gib or cost.gib)
+    met = ("yes" if is_met else "no") if goal else ""
     cells = (work, f"{cost.seconds:.2f} s", memory, f"{against}, {base.seconds:.2f} s", f"{ratio:.2f}", goal, met)
     print(f"| {' | '.join(cells)} |", flush=True)
 
