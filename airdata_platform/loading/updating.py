@@ -9,7 +9,7 @@ from airdata_platform.loading.runs import dagster_and_dbt, describe, import_laun
 from airdata_platform.pipeline import state
 from airdata_platform.pipeline.mine.faults import faults_of, record_faults, waiting_lines
 from airdata_platform.pipeline.mine.plan import published_plan
-from airdata_platform.pipeline.mine.project import has_models, user_project
+from airdata_platform.pipeline.mine.project import has_models, require_models, user_project
 from airdata_platform.sources import registry
 from airdata_platform.warehouse.base import NothingLoaded
 
@@ -88,8 +88,7 @@ def upgrade(home: Home) -> None:
 
 def run_build(home: Home, *, afresh: bool) -> None:
     """Bring the user's models up to date, after whatever of the platform's they read."""
-    if not has_models(home):
-        raise AirdataError(f"There are no models of your own. Put them in {home.path / 'models'}.")
+    require_models(home)
     try:
         with home.warehouse.reader():
             pass

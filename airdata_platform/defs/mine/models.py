@@ -17,7 +17,6 @@ from airdata_platform.defs.mine.translator import UserTranslator
 from airdata_platform.defs.resources import Alive
 from airdata_platform.defs.run_config import Batch
 from airdata_platform.defs.step import failing_plainly
-from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import hash_of
 from airdata_platform.pipeline.build import NodeResult
@@ -26,7 +25,7 @@ from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.pipeline.mine.build import build_models, selector
 from airdata_platform.pipeline.mine.faults import faults_of, record_faults, waiting_lines
 from airdata_platform.pipeline.mine.plan import UserPlan, published_plan
-from airdata_platform.pipeline.mine.project import UserProject, has_models, user_project
+from airdata_platform.pipeline.mine.project import UserProject, has_models, require_models, user_project
 from airdata_platform.pipeline.mine.writing import changing_mine
 from airdata_platform.sources import registry
 
@@ -92,8 +91,7 @@ def build_changed_models(
     context: dg.OpExecutionContext, dbt: DbtCliResource, home: dg.ResourceParam[Home], batch: Batch, alive: Alive
 ) -> None:
     with failing_plainly(home, batch):
-        if not has_models(home):
-            raise AirdataError(f"There are no models of your own. Put them in {home.path / 'models'}.")
+        require_models(home)
         home.create()
         published, checks, faults = _build(context, dbt, home, batch, user_project(home, registry.NAMES), None)
         record_faults(home.lake, context.run_id, faults)

@@ -1,5 +1,6 @@
 """Which frames the lake keeps, and their columns. Quick commands read this, so it imports no data library."""
 
+import re
 import time
 from collections.abc import Mapping
 
@@ -13,6 +14,11 @@ FrameColumns = Mapping[str, Type | None]
 """Each column's type, in order. None is for a column that has had only nulls so far."""
 _FOLDER, _COLUMNS = f"{MINE}/frames", "columns.json"
 _LAST_STORED = f"{_FOLDER}/last_stored.json"
+
+
+def can_name_a_table(name: str) -> bool:
+    """Whether every warehouse takes this, unquoted, as the name of a model's or a frame's table."""
+    return bool(re.fullmatch(r"[a-z_][a-z0-9_]{0,50}", name))
 
 
 def frame_folder(name: str) -> str:

@@ -4,7 +4,6 @@ Each is kept in the lake, in `mine/frames/NAME/`, as a Parquet file for each par
 made from those, so a rebuild can make it again without running the user's code.
 """
 
-import re
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -24,6 +23,7 @@ from airdata_platform.pipeline.mine.frame_columns import (
     merged_columns,
 )
 from airdata_platform.pipeline.mine.frame_index import (
+    can_name_a_table,
     frame_folder,
     read_columns,
     stored_frames,
@@ -77,7 +77,7 @@ def _make_table(home: Home, session: Session, table: Table, keys: Sequence[str])
 
 
 def _check_name(session: Session, name: str) -> None:
-    if not re.fullmatch(r"[a-z_][a-z0-9_]{0,50}", name):
+    if not can_name_a_table(name):
         raise AirdataError(f"{name!r} cannot name a table. Use at most 51 small letters, digits and `_`.")
     models = session.column(f"select relation from {session.name(MINE_BUILT)}")
     if f"{session.prefix}{MINE}.{name}" in models:

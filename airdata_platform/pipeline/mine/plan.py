@@ -4,7 +4,6 @@ Each has a stamp: a hash of its code, and one of the sources that it reads. It i
 would get now differs from the one that it was last built with.
 """
 
-import re
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from airdata_platform.pipeline import state
 from airdata_platform.pipeline.dbt.graph import Graph
 from airdata_platform.pipeline.dbt.project import MINE, SHARED
 from airdata_platform.pipeline.mine.files import READS
-from airdata_platform.pipeline.mine.frame_index import last_stored, stored_frames
+from airdata_platform.pipeline.mine.frame_index import can_name_a_table, last_stored, stored_frames
 from airdata_platform.pipeline.mine.project import UserProject
 from airdata_platform.pipeline.source import Declared
 from airdata_platform.tables.ledger import MINE_BUILT
@@ -102,7 +101,7 @@ def _name_fault(home: Home, relation: str, frames: Collection[str]) -> str | Non
     schema, _, name = relation.partition(".")
     if schema != home.settings.schema_prefix + MINE:
         return f"It must be stored in the schema {MINE}. Remove the schema from its config."
-    if not re.fullmatch(r"[a-z_][a-z0-9_]{0,50}", name):
+    if not can_name_a_table(name):
         return "Rename it: a table's name starts with a letter, and has at most 51 letters, digits and `_`."
     if name in frames:
         return f"Rename it: one of your Dagster assets has stored {relation}."

@@ -14,6 +14,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from airdata_platform import progress
+from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import hash_of
 from airdata_platform.pipeline.dbt.graph import Graph, read_graph
@@ -106,6 +107,11 @@ def _variables_read(user_files: Files) -> Files:
 
 def has_models(home: Home) -> bool:
     return (home.path / FOLDER).is_dir()
+
+
+def require_models(home: Home) -> None:
+    if not has_models(home):
+        raise AirdataError(f"There are no models of your own. Put them in {home.path / FOLDER}.")
 
 
 def user_project(home: Home, source_names: Collection[str]) -> UserProject:
