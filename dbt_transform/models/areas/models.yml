@@ -24,8 +24,9 @@ models:
     description: >-
       One row per area of a city and snapshot, and one with a null `area_id` for any listings outside every area, so
       that a layer adds up to the city. An area is the city's if one of its listings was ever there, or if the area's
-      centre is in one of its neighbourhoods. If nine in ten areas of a layer are, all are. A city with no boundaries
-      has the areas within about 2 km of the box around its listings.
+      centre is in one of its neighbourhoods. If nine in ten areas of a layer are, all are. For a city with no
+      boundaries, it is enough that nine in ten lie within about 2 km of the box around its listings. Any other area has
+      no row, since the snapshot may not cover it.
     data_tests:
       - grain:
           name: area_market_grain

@@ -58,7 +58,8 @@ unit_tests:
   - name: an_area_is_a_citys_if_it_has_a_listing_or_lies_in_its_boundaries
     description: >-
       The city `drawn` is a triangle. `county` has an area beyond it, which is left out. `own` has one too, but nine of
-      its ten areas have listings. The city `plain` has no boundaries, and one listing beside `county`'s area `far`.
+      its ten areas have listings. The city `plain` has no boundaries. Its listing is in `county`'s area `lived_in`,
+      beside the empty `far`, which may be another town. All of the layer `wards` is beside it too, and so is its own.
     model: int_city_areas
     given:
       - input: source('areas', 'areas')
@@ -68,6 +69,7 @@ unit_tests:
           from (
               select 'county' as layer, 'within' as area_id, 0.2 as longitude, 0.2 as latitude
               union all select 'county', 'beyond', 0.9, 0.9 union all select 'county', 'far', 5.0, 5.0
+              union all select 'county', 'lived_in', 5.01, 5.01 union all select 'wards', 'empty', 5.0, 5.0
               union all select 'own', cast(n as varchar), 0.9, 0.9 from range(10) as numbers (n)
           ) as areas
       - input: ref('int_listing_areas')
@@ -75,6 +77,7 @@ unit_tests:
         rows: |
           select 'own' as layer, 'drawn' as city, cast(n as varchar) as area_id, n < 9 as is_inside
           from range(10) as numbers (n)
+          union all select 'county', 'plain', 'lived_in', true
       - input: source('airbnb', 'listings')
         rows: [{city: plain, longitude: 5.01, latitude: 5.01}, {city: drawn, longitude: 0.9, latitude: 0.9}]
       - input: source('airbnb', 'neighbourhoods')
@@ -92,5 +95,6 @@ unit_tests:
       format: sql
       rows: |
         select 'county' as layer, 'drawn' as city, 'within' as area_id
-        union all select 'county', 'plain', 'far'
+        union all select 'county', 'plain', 'lived_in'
+        union all select 'wards', 'plain', 'empty'
         union all select 'own', 'drawn', cast(n as varchar) from range(10) as numbers (n)

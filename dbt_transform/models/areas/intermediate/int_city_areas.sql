@@ -28,7 +28,7 @@ drawn_cities as (
     group by city
 ),
 
--- A city with no boundaries is taken to be the box around its listings.
+-- For a city with no boundaries, the box around its listings. That also holds places which are not in the city.
 extents as (
     select
         drawn_cities.*,
@@ -79,6 +79,10 @@ covered as (
         area_id
     from in_neighbourhoods
     where city = nearby_city
+),
+
+possibly_covered as (
+    select * from covered
     union
     select
         layer,
@@ -96,14 +100,14 @@ layer_sizes as (
     group by layer
 ),
 
--- If nine in ten areas of a layer are in a city, the layer is that city's, and the rest are its harbours and islands.
+-- If nine in ten areas of a layer may be in a city, the layer is the city's, and the rest are its harbours and islands.
 own_layers as (
     select
-        covered.layer,
-        covered.city
-    from covered
-    inner join layer_sizes on covered.layer = layer_sizes.layer
-    group by covered.layer, covered.city, layer_sizes.areas
+        possibly_covered.layer,
+        possibly_covered.city
+    from possibly_covered
+    inner join layer_sizes on possibly_covered.layer = layer_sizes.layer
+    group by possibly_covered.layer, possibly_covered.city, layer_sizes.areas
     having 10 * count(*) >= 9 * layer_sizes.areas
 )
 
