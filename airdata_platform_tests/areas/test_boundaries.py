@@ -130,7 +130,7 @@ def test_a_repeated_id_is_dropped_if_it_is_a_copy_and_merged_only_on_request(air
 
 def test_a_copy_of_a_shape_with_another_count_is_refused(airdata, tmp_path):
     path = geojson(tmp_path / "a.geojson", [square(0), square(0)], ward=["01", "01"], homes=[100, 120])
-    assert "01" in refusal(airdata, path, dwellings=["homes"])
+    assert "different features have the same ward: 01" in refusal(airdata, path, dwellings=["homes"])
 
 
 def test_other_files_get_a_message_with_their_name(airdata, tmp_path):
@@ -145,6 +145,7 @@ def test_other_files_get_a_message_with_their_name(airdata, tmp_path):
         (gis_file(tmp_path / "b.gpkg").read_bytes()[:9000], "cut short or damaged"),
         (geojson(path, [square().centroid, square().boundary]).read_bytes(), "has no polygons"),
         (geojson(path).read_bytes().replace(b"42.35", b"NaN"), ""),
+        (geojson(path).read_bytes().replace(b"42.35", b"9" * 400), "is not valid GeoJSON"),
     ]:
         path.write_bytes(content)
         message = refusal(airdata, path)

@@ -72,6 +72,7 @@ def test_a_fault_is_named_with_its_file_and_line(airdata, tmp_path, fault, cause
         (as_csv([booking("a")]).replace(b"service_fee", b"fee"), "line 1: the header has no column service_fee"),
         (as_csv([booking("a", booking_amount="1.234")], delimiter=";"), "a decimal or a thousands mark"),
         (b"PAR1 and no more", "not a whole Parquet file"),
+        (b"PAR1" + b"\xff" * 8 + (8).to_bytes(4, "little") + b"PAR1", "not a whole Parquet file"),
     ],
 )
 def test_a_wrong_file_is_named(airdata, tmp_path, content, cause):

@@ -173,8 +173,10 @@ def test_the_eeas_clock_has_two_exceptions_and_can_be_overruled(
         (eea(eea_row("2024-07-01", 5, Validity=-1)), "no hourly value that the EEA marks as valid"),
         (eea(eea_row("2024-07-01", 5), eea_row("2024-07-01", 5, Samplingpoint="MT/SPO-MT00004_5")), "2 stations"),
         (eea(eea_row("2024-07-01", 5))[:-20], "not a whole Parquet file"),
+        (eea(eea_row("2024-07-01", 5)).replace(b"Validity", b"Validit\xff"), "not a whole Parquet file"),
+        (eea(eea_row("2024-07-01", 5)).replace(b"ug.m-3", b"\xb5g.m-3"), "not a whole Parquet file"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_faulty_eea_file_is_refused(airdata, tmp_path, content, message):
     with pytest.raises(AirdataError, match=message):

@@ -11,6 +11,16 @@ from airdata_platform.sources.areas.features import Features
 
 _UNKNOWN_CRS = "a link"
 _MAX_COLUMNS = 5000
+_MALFORMED = (
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+    shapely.errors.ShapelyError,
+)
+"""What parsing raises for JSON that is damaged, or whose members are not of the kinds that GeoJSON asks for."""
 
 
 def _polygon(rings: list[Any]) -> shapely.Polygon:
@@ -69,5 +79,5 @@ def read_geojson(name: str, data: bytes) -> Features:
         return _features(name, json.loads(data, object_hook=_with_shapes))
     except UnicodeDecodeError:
         raise BadInput(f"{name} is not UTF-8 text, as GeoJSON must be. Export it again in UTF-8.") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, shapely.errors.ShapelyError) as error:
+    except _MALFORMED as error:
         raise BadInput(f"{name} is not valid GeoJSON ({str(error)[:200]}). Get the file again.") from None

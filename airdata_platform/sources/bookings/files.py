@@ -12,6 +12,7 @@ from airdata_platform.sources.bookings.layouts import Layout, known_headings, la
 from airdata_platform.warehouse.duckdb_engine import connect, literal, only
 
 MAPPING_ADVICE = "For another system's export, name its headings in the setting [bookings.columns], and load it again."
+_NOT_THE_FILES_FAULT = (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.InterruptException)
 
 
 def _is_parquet(path: Path) -> bool:
@@ -26,8 +27,11 @@ def _parquet_as_csv(name: str, path: Path, scratch: Path, *, header_only: bool) 
     try:
         with connect(spill=scratch / "spill") as engine:
             engine.execute(f"copy ({rows}) to {literal(target)}")
-    except duckdb.InvalidInputException as error:
-        raise BadInput(f"{name} is not a whole Parquet file ({str(error).replace(str(path), name)}).") from None
+    except _NOT_THE_FILES_FAULT:
+        raise
+    except (duckdb.Error, UnicodeDecodeError):
+        # DuckDB's message may quote a value, which may be a guest's.
+        raise BadInput(f"{name} is not a whole Parquet file. Get the file again.") from None
     return target
 
 

@@ -63,8 +63,11 @@ def read_eea_table(name: str, opener: Opener) -> pa.Table | None:
             if file.metadata.num_rows > MAX_ROWS:
                 raise BadInput(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
             used = [column for column in _TYPES | _OPTIONAL_TYPES if column in names]
-            return file.read([names[column] for column in used]).rename_columns(used)
-        except (pa.ArrowException, OSError) as error:
+            table = file.read([names[column] for column in used]).rename_columns(used)
+            # Reading does not check that text is UTF-8.
+            table.validate(full=True)
+            return table
+        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
             raise BadInput(f"{name} is not a whole Parquet file ({error}). Get the file again.") from None
 
 
