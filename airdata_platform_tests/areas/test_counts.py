@@ -42,12 +42,8 @@ def test_a_table_gives_the_same_counts_however_it_was_saved(airdata, given, text
 def test_ids_match_when_either_side_has_lost_zeros_but_only_if_that_is_unambiguous(airdata, given):
     assert dwellings(stage(airdata, **given("ward,homes\n001,5\n002,6\n", [1, 2]))) == [5, 6]
     assert dwellings(stage(airdata, **given("ward,homes\n535.1,5\n535.01,6\n", ["0535.01", "0535.10"]))) == [6, 5]
-    assert dwellings(stage(airdata, **given("ward,homes\n1,5\ne02,6\n3,7\n", ["001", "01", "3", "E02"]))) == [
-        None,
-        None,
-        7,
-        6,
-    ]
+    with_two_ones = given("ward,homes\n1,5\ne02,6\n3,7\n", ["001", "01", "3", "E02"])
+    assert dwellings(stage(airdata, **with_two_ones)) == [None, None, 7, 6]
 
 
 @pytest.mark.parametrize("mark", ["x", "..", "-", "", "<5", "-666666666", "N/A"])

@@ -1,6 +1,6 @@
 """The demo's layer: its figures, and what later loads and withdrawals do to them."""
 
-import json
+from dataclasses import asdict
 
 import geopandas
 import pytest
@@ -99,7 +99,5 @@ def test_a_folder_in_the_inbox_is_a_layer_with_its_options_in_a_file(airdata, tm
     (folder / "layer.toml").write_text('id = "ward"\ncounts = "homes.csv"\ndwellings = "homes"\n')
     [request] = INBOX.requests_for(airdata.home, tmp_path, "Wards")
     assert (request.partition, request.origin) == ("wards", str(folder))
-    assert [row["dwellings"] for row in stage(airdata, folder, **json.loads(request.options.as_json()))["areas"]] == [
-        5,
-        6,
-    ]
+    areas = stage(airdata, folder, **asdict(request.options))["areas"]
+    assert [row["dwellings"] for row in areas] == [5, 6]

@@ -97,7 +97,9 @@ def _has_swapped_axes(sample: Points, convert: Conversion, crs: pyproj.CRS) -> b
     return not _is_in_region(as_written, crs) or (crs.is_geographic and not _is_inhabited(as_written))
 
 
-def _in_degrees(features: Features, options: LayerOptions, notes: list[str]) -> npt.NDArray:
+@_offline()
+def in_degrees(features: Features, options: LayerOptions, notes: list[str]) -> npt.NDArray:
+    """The features' shapes in WGS 84, longitude first. What was assumed or repaired is added to `notes`."""
     file, points = features.file, shapely.get_coordinates(features.geometries)
     stated = _system(file, options.crs or features.crs)
     crs = stated or pyproj.CRS(_WGS84)
@@ -119,12 +121,6 @@ def _in_degrees(features: Features, options: LayerOptions, notes: list[str]) -> 
     if is_swapped and not options.swap_axes:
         notes.append("the axes were swapped, since the areas lie on inhabited land only with north first")
     return shapely.set_coordinates(features.geometries.copy(), degrees)
-
-
-def in_degrees(features: Features, options: LayerOptions, notes: list[str]) -> npt.NDArray:
-    """The features' shapes in WGS 84, longitude first. What was assumed or repaired is added to `notes`."""
-    with _offline():
-        return _in_degrees(features, options, notes)
 
 
 def metres_per_degree(shapes: npt.NDArray) -> Points:

@@ -69,7 +69,8 @@ def read_counts(
 
 def total(counts: Sequence[int | None]) -> int | None:
     """The sum, which is unknown if any part is."""
-    return None if not counts or None in counts else sum(filter(None, counts))
+    known = [count for count in counts if count is not None]
+    return sum(known) if known and len(known) == len(counts) else None
 
 
 def counts_in_features(features: Features, areas: Areas, options: LayerOptions, account: Account) -> Counts:

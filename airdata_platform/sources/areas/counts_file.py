@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from airdata_platform.errors import BadInput
-from airdata_platform.reading.header import CsvFile, UnknownHeader, normal_name, open_csv
+from airdata_platform.reading.header import LINES_SEARCHED, SEPARATORS, CsvFile, UnknownHeader, normal_name, open_csv
 from airdata_platform.reading.streams import Opener, unpacked
 from airdata_platform.sources.areas.counts import Counts, read_counts
 from airdata_platform.sources.areas.features import as_text, column_list, some
@@ -18,7 +18,6 @@ from airdata_platform.tables.account import Account
 
 _MOST_REJECTS = 1000
 """With more rows than this that match no area, the file covers a wider region, and they are only counted."""
-_LINES_SEARCHED = 50
 
 
 class _Row(NamedTuple):
@@ -41,8 +40,8 @@ def loose_id(text: str) -> str:
 def _likely_header(name: str, opener: Opener) -> list[str]:
     """The cells of the first of the early lines that has the most, to show in a message."""
     with unpacked(name, opener) as stream:
-        lines = stream.read(1 << 16).decode("utf-8-sig", errors="replace").splitlines()[:_LINES_SEARCHED]
-    rows = (next(csv.reader([line], delimiter=separator), []) for separator in ",;\t|" for line in lines)
+        lines = stream.read(1 << 16).decode("utf-8-sig", errors="replace").splitlines()[:LINES_SEARCHED]
+    rows = (next(csv.reader([line], delimiter=separator), []) for separator in SEPARATORS for line in lines)
     return max(([cell.strip() for cell in row if cell.strip()] for row in rows), key=len)
 
 
@@ -79,7 +78,8 @@ class _Matcher:
 
 def _rows_by_area(file: CsvFile, columns: Sequence[str], areas: Areas, account: Account) -> dict[str, list[_Row]]:
     """The rows that match each area. The others go on the account. The first of `columns` has the ids."""
-    matcher, positions = _Matcher(areas.ids), [file.header.index(normal_name(column)) for column in columns]
+    matcher = _Matcher(areas.ids)
+    positions = [file.header.index(normal_name(column)) for column in columns]
     width = max(position for position, name in enumerate(file.header, 1) if name)
     rows: dict[str, list[_Row]] = {}
     for line, cells in file.records():
@@ -130,7 +130,9 @@ def _check_matches(name: str, id_column: str, areas: Areas, rows: dict[str, _Row
         account.rejects.clear()
         account.notes.append(f"skipped {account.skipped:,} rows that match no area, such as {strangers[0][:60]}")
     elif account.skipped:
-        account.read, account.skipped = account.read + account.skipped, 0
+        # These few are listed as rejected, so they count as read.
+        account.read += account.skipped
+        account.skipped = 0
         account.notes.append(f"rows that match no area: {some(strangers)}")
 
 

@@ -73,18 +73,21 @@ def _boundary_paths(origin: Path, counts: Path | None) -> list[Path]:
 
 def _files(request: LayerRequest) -> list[Path]:
     """The boundary files and the file of counts, once each is known to exist and to be within the limit."""
-    origin, counts = Path(request.origin or ""), Path(request.counts) if request.counts else None
+    origin = Path(request.origin or "")
+    counts = Path(request.counts) if request.counts else None
     if not origin.exists():
         raise AirdataError(f"{origin} does not exist.")
     paths = _boundary_paths(origin, counts)
-    if counts and counts.name in (path.name for path in paths):
-        raise needs_option(f"{counts.name} has the boundaries. To use its own columns, leave out --counts.")
-    for path in [*paths, *filter(None, [counts])]:
+    if counts:
+        if counts.name in (path.name for path in paths):
+            raise needs_option(f"{counts.name} has the boundaries. To use its own columns, leave out --counts.")
+        paths.append(counts)
+    for path in paths:
         if not path.is_file():
             raise AirdataError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
         if path.stat().st_size > MAX_BYTES:
             raise too_many_bytes(path.name)
-    return [*paths, *filter(None, [counts])]
+    return paths
 
 
 def _check_options(options: LayerOptions) -> None:

@@ -17,8 +17,8 @@ from airdata_platform.sources.areas.counts_file import counts_in_file
 from airdata_platform.sources.areas.formats import read_features
 from airdata_platform.sources.areas.options import OPTIONS_FILE, LayerOptions
 from airdata_platform.sources.areas.shapes import Areas, areas_of
-from airdata_platform.sources.areas.tables import AREAS, EDGES, LAYERS, ZONES
-from airdata_platform.sources.areas.zones import SIDES, index_rows, zones_of
+from airdata_platform.sources.areas.tables import AREAS, EDGES, LAYERS, SIDES, ZONES
+from airdata_platform.sources.areas.zones import index_rows, zones_of
 
 
 def _centres(shapes: npt.NDArray) -> npt.NDArray:

@@ -5,6 +5,7 @@ from airdata_platform.tables.declaration import Column, Table, Type
 DISPLACEMENT_METRES = 150
 """The farthest that Airbnb is reported to move a listing's published position."""
 AREA, CORE, REACH = "area", "core", "reach"
+SIDES = ("west", "south", "east", "north")
 
 
 def _degrees(name: str, description: str) -> Column:
@@ -18,7 +19,7 @@ def _count(name: str, description: str) -> Column:
 _LAYER = Column("layer", Type.TEXT, "The name under which the areas were loaded.", required=True)
 _AREA_ID = Column("area_id", Type.TEXT, "The area's id, as its file has it.", required=True)
 _ZONE = Column("zone_number", Type.INTEGER, "The zone's number in its layer.", required=True)
-_BOX = tuple(_degrees(side, f"The {side} side of its bounding box.") for side in ("west", "south", "east", "north"))
+_BOX = tuple(_degrees(side, f"The {side} side of its bounding box.") for side in SIDES)
 
 AREAS = Table(
     "landing",

@@ -16,9 +16,8 @@ import shapely
 
 from airdata_platform.sources.areas.coordinates import metres_per_degree, scaled
 from airdata_platform.sources.areas.shapes import Areas
-from airdata_platform.sources.areas.tables import AREA, CORE, DISPLACEMENT_METRES, REACH
+from airdata_platform.sources.areas.tables import AREA, CORE, DISPLACEMENT_METRES, REACH, SIDES
 
-SIDES = ("west", "south", "east", "north")
 _DETAIL_METRES = 1.5
 """A core and a reach ignore smaller bends in the boundary, which makes them many times quicker to draw."""
 _BAND_IN_EDGES = 4
@@ -58,6 +57,7 @@ def _steps(low: npt.NDArray, high: npt.NDArray, step: npt.ArrayLike) -> tuple[In
 
 
 def zones_of(areas: Areas) -> Zones:
+    """Each polygon of the areas with its core and its reach. A narrow polygon has no core."""
     polygons, owners = shapely.get_parts(areas.shapes, return_index=True)
     metres = metres_per_degree(polygons)
     in_metres = scaled(polygons, metres)
