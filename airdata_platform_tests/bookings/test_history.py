@@ -1,3 +1,5 @@
+"""The history of bookings, listings and hosts, and the revenue that follows from it, through whole loads."""
+
 import os
 import random
 import subprocess

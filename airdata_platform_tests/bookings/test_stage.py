@@ -1,3 +1,5 @@
+"""Files in airdata's own layout: their spellings, their faults, and which of their rows are new."""
+
 import io
 import random
 from datetime import datetime

@@ -46,6 +46,7 @@ class Plan:
 
 
 def _plan(home: Home, origin: str | None, meanings: Meanings, scratch: Path) -> Plan:
+    """Plan the load of files, of a DuckDB file's tables or, with no origin, of the server's tables."""
     settings = booking_settings(home)
     deliveries = recorded_deliveries(home.lake)
     answered = answered_deliveries(deliveries, meanings)

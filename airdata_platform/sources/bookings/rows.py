@@ -177,7 +177,7 @@ class FileReader:
         return rows
 
     def _refuse_undated(self, rows: Rows) -> None:
-        """A row with no date at all is no booking. It is usually a spreadsheet's total."""
+        """Refuse a file that has a row with no date at all, which is usually a spreadsheet's total."""
         dates = [rows[name] for name in ("booking_date", "check_in") if name in rows]
         if undated := rows["booking_id"].filter(pc.coalesce(*dates).is_null()):
             raise BadInput(

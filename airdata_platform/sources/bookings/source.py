@@ -63,7 +63,8 @@ class Bookings(Source):
 
     def summary(self, home: Home, session: Session) -> Iterator[str]:
         deliveries = [line for line in _delivery_lines(session) if not isinstance(line, Concern)]
-        yield from (f"{len(deliveries):,} held; the latest is {line}" for line in deliveries[-1:])
+        if deliveries:
+            yield f"{len(deliveries):,} held; the latest is {deliveries[-1]}"
         yield from _meaning_lines(home, session)
 
 

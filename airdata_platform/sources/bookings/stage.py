@@ -85,8 +85,9 @@ def _life_steps(rows: Rows, layout: Layout) -> np.ndarray | int:
 
 
 def _note_layout(file: CsvFile, layout: Layout, account: Account) -> None:
-    unused = [name for name in file.header if name and name not in layout.headings.values()]
-    if unused := [name for name in unused if not name.startswith("unnamed")]:
+    """Note on the account which columns are not loaded, and what the layout takes for granted."""
+    named = [heading for heading in file.header if heading and not heading.startswith("unnamed")]
+    if unused := [heading for heading in named if heading not in layout.headings.values()]:
         label = "columns not loaded" if layout.is_export else "new columns, not loaded"
         account.notes.append(f"{label}: {', '.join(unused)}")
     if layout.amount_is_total:

@@ -1,5 +1,6 @@
 """The operator's three tables, as delivered. A partition is one numbered delivery."""
 
+from airdata_platform.sources.bookings.statuses import CANCELLED, NOT_BOOKED, STAY
 from airdata_platform.tables.declaration import Column, Table, Type
 
 MAX_AMOUNT = 100_000_000_000
@@ -48,7 +49,7 @@ BOOKINGS = Table(
             "status_kind",
             Type.TEXT,
             "What the status means, if it is one of the usual spellings.",
-            allowed=("stay", "cancelled", "not_booked"),
+            allowed=(STAY, CANCELLED, NOT_BOOKED),
         ),
         *_ARRIVAL,
     ),

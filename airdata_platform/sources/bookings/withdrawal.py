@@ -33,11 +33,11 @@ def keep_shared_files(home: Home, withdrawn: Collection[str]) -> list[str]:
     """
     active = [recorded for recorded in recorded_deliveries(home.lake) if recorded.is_active]
     staying = [recorded for recorded in active if recorded.raw.partition not in withdrawn]
-    unrecorded = [recorded for recorded in staying if read_receipt(recorded.raw) is None]
+    without_receipt = [recorded for recorded in staying if read_receipt(recorded.raw) is None]
     kept_elsewhere = {file.sha256 for recorded in staying for file in recorded.delivery.files}
     partitions = [recorded.raw.partition for recorded in staying if _only_repeats(recorded)]
     for leaving in (recorded for recorded in active if recorded.raw.partition in withdrawn):
-        later = [recorded for recorded in unrecorded if recorded.number > leaving.number]
+        later = [recorded for recorded in without_receipt if recorded.number > leaving.number]
         with home.scratch() as scratch:
             shared = [file for file in _shared_files(leaving, later, scratch) if file.sha256 not in kept_elsewhere]
             if shared:
@@ -46,6 +46,7 @@ def keep_shared_files(home: Home, withdrawn: Collection[str]) -> list[str]:
 
 
 def _only_repeats(recorded: Recorded) -> bool:
+    """Whether the delivery has no file of its own, as is true of those that `_deliver_again` makes."""
     receipt = read_receipt(recorded.raw)
     return receipt is not None and all(file.sha256 in receipt.repeats for file in recorded.delivery.files)
 
@@ -78,6 +79,7 @@ def _shared_files(leaving: Recorded, later: Sequence[Recorded], scratch: Path) -
 
 
 def _may_rely_on(file: RawFile, table: Table, later_files: dict[RawFile, Table]) -> bool:
+    """Whether a later delivery's bookings may have come with this file of hosts or listings, which it left out."""
     bookings = [other for other, other_table in later_files.items() if other_table is BOOKINGS]
     if not bookings:
         return False
