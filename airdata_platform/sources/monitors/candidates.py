@@ -22,6 +22,8 @@ _WEEK_OF_HOURS = 168
 
 @dataclass
 class Candidate:
+    """An offered file that has been read, with the monitor that it is meant for."""
+
     copy: Path
     file: RawFile
     stated: Facts
@@ -92,26 +94,22 @@ def _mixed(one: str, other: str, advice: str = "") -> AirdataError:
 
 def refuse_mixed_monitors(candidates: Sequence[Candidate], given: Given) -> None:
     """Raise if one name or one position would go to the files of several monitors."""
-    # A sampling point's own id stands in for a station's code where that is unknown.
-    codes = sorted({each.stated.code for each in candidates if each.stated.code and "/" not in each.stated.code})
+    stated_codes = {candidate.stated.code for candidate in candidates}
+    # A code with a slash is a sampling point's id, of which one station may have several.
+    codes = sorted(code for code in stated_codes if code and "/" not in code)
     if given.name and codes[1:]:
         raise _mixed(codes[0], codes[1])
-    monitors = _unplaced(candidates) or sorted({candidate.monitor for candidate in candidates})
-    if given.position and monitors and not taker_of_position(candidates):
-        raise _mixed(monitors[0], monitors[1], " If they are one monitor's, give it a name.")
-    for one, other in combinations([each for each in candidates if each.values is not None], 2):
+    takers = takers_of_position(candidates)
+    if given.position and takers[1:]:
+        raise _mixed(takers[0], takers[1], " If they are one monitor's, give it a name.")
+    without_station = [candidate for candidate in candidates if candidate.values is not None]
+    for one, other in combinations(without_station, 2):
         if one.monitor == other.monitor and _disagree(one.values, other.values):
             raise _mixed(one.file.name, other.file.name)
 
 
-def taker_of_position(candidates: Sequence[Candidate]) -> str | None:
-    """The monitor that a given position is meant for: the only one, or the only one that states none."""
+def takers_of_position(candidates: Sequence[Candidate]) -> list[str]:
+    """The monitors that a given position may be meant for: those of which no file states one, or else all."""
     monitors = {candidate.monitor for candidate in candidates}
-    takers = _unplaced(candidates) or list(monitors)
-    return takers[0] if len(takers) == 1 else None
-
-
-def _unplaced(candidates: Sequence[Candidate]) -> list[str]:
-    """The monitors of which no file states the position."""
     placed = {candidate.monitor for candidate in candidates if candidate.stated.position}
-    return sorted({candidate.monitor for candidate in candidates} - placed)
+    return sorted(monitors - placed or monitors)

@@ -24,10 +24,11 @@ _INVALID = r"(?:s|i|suspect|invalid|not valid|rejected)\b"
 _NOT_VALID = rf"{_INVALID}|(?:0|-\d+|n|no|f|false)\b"
 """In a column such as `valid` or `validity`. Under `status` or `flag`, 0 usually means that all is well."""
 _TOLERATED = 0.01
+"""The share of a file's rows that may be unreadable."""
 
 
 def _read_cells(layout: Layout) -> tuple[pd.DataFrame, dict[int, int]]:
-    """The cells that are used, by line and column; and the number of cells of each line that has a wrong one."""
+    """The cells that are used, by line and column; and for each line with too few or too many cells, how many."""
     file = layout.file
     companions = [index for column in layout.values for index in (column.value, column.status, column.unit)]
     wanted = (*layout.moment, *layout.sites, *(layout.position or ()), *companions)
@@ -176,10 +177,11 @@ class CsvMonitorFile:
         usual = factor_of(heading) or factor_of(line_of_units) or self._layout.factor or 1
         factors = pd.Series(float(usual), lines)
         # UK-AIR's data selector puts the unit in the status, as in `V ugm-3`.
-        if (own := column.status if column.unit is None else column.unit) is not None:
-            units = self._cells[own][lines]
+        unit_column = column.status if column.unit is None else column.unit
+        if unit_column is not None:
+            units = self._cells[unit_column][lines]
             for line, unit in units.drop_duplicates().items():
-                is_a_unit = own == column.unit and unit.lower() not in _NO_VALUE
+                is_a_unit = unit_column == column.unit and unit.lower() not in _NO_VALUE
                 if factor := factor_of(unit):
                     factors[units == unit] = factor
                 elif is_a_unit or names_other_unit(unit):

@@ -19,8 +19,8 @@ _DEEPEST = 6
 
 def _files_in(folder: Entry, depth: int = 0) -> Iterator[Entry]:
     """The files below a folder that may hold data."""
-    entries: list[Entry] = list(folder.iterdir())
-    for entry in map(as_folder, sorted((each for each in entries if not is_litter(each.name)), key=str)):
+    entries: list[Entry] = [entry for entry in folder.iterdir() if not is_litter(entry.name)]
+    for entry in map(as_folder, sorted(entries, key=str)):
         if entry.is_dir() and depth < _DEEPEST:
             yield from _files_in(entry, depth + 1)
         elif entry.is_file() and entry.name.lower().endswith(_DATA_SUFFIXES):

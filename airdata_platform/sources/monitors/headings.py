@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from airdata_platform.errors import AirdataError, BadInput
-from airdata_platform.reading.header import CsvFile, UnknownHeader, normal_name, open_csv
+from airdata_platform.reading.header import LINES_SEARCHED, SEPARATORS, CsvFile, UnknownHeader, normal_name, open_csv
 from airdata_platform.reading.streams import Opener, unpacked
 from airdata_platform.sources.monitors.amounts import PM2_5, PM10, TITLES, factor_of, names_other_unit, plain
 from airdata_platform.sources.monitors.facts import BEGINNING, ENDING, Facts, Position, as_position
@@ -81,10 +81,11 @@ def _is_moment(heading: str) -> bool:
 def _open(name: str, opener: Opener) -> tuple[CsvFile, list[str]]:
     """The file, and the lines above its header."""
     with unpacked(name, opener) as stream:
-        lines = [line.decode("utf-8-sig", errors="replace") for line in stream.read(1 << 16).splitlines()[:50]]
+        start = stream.read(1 << 16)
+    lines = [line.decode("utf-8-sig", errors="replace") for line in start.splitlines()[:LINES_SEARCHED]]
     known: set[str] = set()
     for line in lines:
-        for separator in ",;\t|":
+        for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator), [])
             if any(map(_is_moment, cells)) and any(map(_pollutant, cells)):
                 known.update(normal_name(cell) for cell in cells if _is_moment(cell) or _pollutant(cell))
@@ -128,7 +129,8 @@ def _companion(file: CsvFile, column: int, size: str, kind: re.Pattern[str]) -> 
             break
         following.append(index)
     shared = [index for index in of_kind if len(of_kind) == 1 and kind.fullmatch(words[index])]
-    return next(iter(named or [index for index in following if index in of_kind] or shared), None)
+    companions = named or [index for index in following if index in of_kind] or shared
+    return companions[0] if companions else None
 
 
 def _value_columns(file: CsvFile) -> tuple[ValueColumn, ...]:
@@ -181,12 +183,12 @@ def _stated_site(above: list[list[str]]) -> tuple[str | None, Position | None]:
     position = None
     with suppress(KeyError, AirdataError):
         position = as_position(f"{labelled['latitude']},{labelled['longitude']}")
-    return labelled.get("site name") or next(
-        (cells[2].strip() for cells in above if _names_site(cells)), None
-    ), position
+    unlabelled_name = next((cells[2].strip() for cells in above if _names_site(cells)), None)
+    return labelled.get("site name") or unlabelled_name, position
 
 
 def _names_site(cells: list[str]) -> bool:
+    """Whether a line has a name above the first column of values, and nothing above the date and the time."""
     return len(cells) > 2 and not (cells[0] + cells[1]).strip() and bool(cells[2].strip())
 
 
@@ -212,5 +214,13 @@ def read_layout(name: str, opener: Opener) -> Layout:
         return [index for index, heading in enumerate(file.header) if pattern.fullmatch(_words(heading))]
 
     coordinates = next(zip(columns(_LATITUDE), columns(_LONGITUDE), strict=False), None)
-    values, sites, factor = _value_columns(file), tuple(columns(_SITE)), _unit_above(name, lines_above)
-    return Layout(file, moment, values, sites, coordinates, stated, _issue_day(preamble), factor)
+    return Layout(
+        file,
+        moment,
+        values=_value_columns(file),
+        sites=tuple(columns(_SITE)),
+        position=coordinates,
+        stated=stated,
+        issued=_issue_day(preamble),
+        factor=_unit_above(name, lines_above),
+    )

@@ -27,6 +27,11 @@ def identity_of(held: Sequence[HeldFile]) -> Identity:
     return identity([file.facts for file in held])
 
 
+def current_files(held: Sequence[HeldFile]) -> list[HeldFile]:
+    """Each file once. The same bytes with other facts are a correction, and only the last counts."""
+    return list({file.file.sha256: file for file in held}.values())
+
+
 def facts_as_json(facts: Facts) -> str:
     return json.dumps(asdict(facts), indent=1)
 

@@ -71,9 +71,5 @@ def carry_out(home: Home, plan: Plan, run: RunLoad) -> None:
     plan.raise_faults()
 
 
-def load_path(home: Home, origin: str, given: Given, run: RunLoad) -> None:
-    carry_out(home, plan_path(home, Path(origin), given), run)
-
-
 def load_options(home: Home, options: MonitorOptions, run: RunLoad) -> None:
     carry_out(home, plan_options(home, options, Path.cwd()), run)

@@ -16,7 +16,7 @@ from airdata_platform.sources.monitors.candidates import (
     has_clock,
     refuse_mixed_monitors,
     require_facts,
-    taker_of_position,
+    takers_of_position,
 )
 from airdata_platform.sources.monitors.eea_file import EeaFile
 from airdata_platform.sources.monitors.eea_stations import Stations
@@ -52,11 +52,11 @@ class Planner:
                 except BadInput as fault:
                     self._plan.faults.append(fault)
             refuse_mixed_monitors(candidates, self._given)
-            taker = taker_of_position(candidates)
+            takers = takers_of_position(candidates)
             # A file that states its monitor's position goes first, so that the others need none.
             for candidate in sorted(candidates, key=lambda candidate: candidate.stated.position is None):
                 try:
-                    self._add(candidate, self._given.position if candidate.monitor == taker else None)
+                    self._add(candidate, self._given.position if candidate.monitor in takers else None)
                 except BadInput as fault:
                     self._plan.faults.append(fault)
         return self._plan
@@ -126,6 +126,7 @@ class Planner:
         return facts
 
     def _add(self, candidate: Candidate, given_position: Position | None) -> None:
+        """Keep a file in raw and request its delivery, unless its monitor has it already with the same facts."""
         monitor, facts = candidate.monitor, self._completed(candidate, given_position)
         require_facts(candidate.file.name, facts)
         assert facts.position
@@ -152,7 +153,7 @@ class Planner:
         self._held[monitor] = [*held, HeldFile(Delivery(0, file.name, (file,), ""), facts)]
 
     def _take_from_other_names(self, candidate: Candidate, position: Position) -> None:
-        """The same file at the same position under a new name corrects the name."""
+        """Take the file from any other monitor that has it at this position, since a new name is a correction."""
         for monitor, held in self._held.items():
             is_other = self._given.name and monitor != candidate.monitor
             if is_other and _same_bytes(held, candidate) and identity_of(held).position == position:

@@ -11,7 +11,8 @@ from pathlib import Path
 from airdata_platform.home import Home
 from airdata_platform.sources.interface import RunLoad
 from airdata_platform.sources.monitors.facts import ENDING, Given
-from airdata_platform.sources.monitors.load import load_path
+from airdata_platform.sources.monitors.from_disk import plan_path
+from airdata_platform.sources.monitors.load import carry_out
 
 NAME = "Sample Monitor"
 POSITION = (48.781, 9.18)
@@ -44,4 +45,4 @@ def generate(folder: Path, days: int = 10, earlier_days: int = 0) -> None:
 
 def generate_and_load(home: Home, folder: Path, run: RunLoad) -> None:
     generate(folder, earlier_days=7)
-    load_path(home, str(folder), Given(NAME, POSITION, "UTC", ENDING), run)
+    carry_out(home, plan_path(home, folder, Given(NAME, POSITION, "UTC", ENDING)), run)

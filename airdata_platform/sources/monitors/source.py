@@ -8,7 +8,14 @@ from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery
 from airdata_platform.sources.interface import CityKey, Rules, Source, Terms
 from airdata_platform.sources.monitors.findings import findings
-from airdata_platform.sources.monitors.held import SOURCE_NAME, HeldFile, held_files, identity_of, monitor_called
+from airdata_platform.sources.monitors.held import (
+    SOURCE_NAME,
+    HeldFile,
+    current_files,
+    held_files,
+    identity_of,
+    monitor_called,
+)
 from airdata_platform.sources.monitors.tables import EEA, OTHER, TABLES, UK_AIR
 from airdata_platform.warehouse.base import Session
 
@@ -29,8 +36,8 @@ def _given_for(held: Sequence[HeldFile]) -> list[str]:
     words = []
     if any(file.facts.position_was_given for file in held):
         words.append("at {},{}".format(*identity_of(held).position))
-    current = {file.file.sha256: file.facts for file in held}.values()
-    return words + sorted({facts.given_clock for facts in current if facts.given_clock})
+    clocks = {file.facts.given_clock for file in current_files(held) if file.facts.given_clock}
+    return words + sorted(clocks)
 
 
 class Monitors(Source):

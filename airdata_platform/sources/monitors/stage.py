@@ -12,7 +12,7 @@ from airdata_platform.reading.gazetteer import place_at
 from airdata_platform.sources.monitors.amounts import TITLES
 from airdata_platform.sources.monitors.facts import Identity
 from airdata_platform.sources.monitors.formats import open_monitor_file
-from airdata_platform.sources.monitors.held import HeldFile, held_file, identity_of
+from airdata_platform.sources.monitors.held import HeldFile, current_files, held_file, identity_of
 from airdata_platform.sources.monitors.tables import HOURS, SITES
 from airdata_platform.tables.account import Account
 
@@ -91,8 +91,7 @@ def stage_monitor(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stag
     known = identity_of(held)
     stage[SITES].add_records([_site_row(raw.partition, known)])
 
-    # The same bytes with other facts are a correction, and only the last counts.
-    current = list({file.file.sha256: file for file in held}.values())
+    current = current_files(held)
     accounts = {
         file.delivery.number: stage.account(raw.partition, file.file.name, file.file.sha256, HOURS) for file in current
     }

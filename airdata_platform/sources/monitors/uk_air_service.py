@@ -53,7 +53,7 @@ def _position(client: Client, address: str, code: str) -> Position | None:
 
 def year_file(address: str, code: str, year: int, position: Position | None = None) -> Remote:
     name = f"{code}_{year}.csv"
-    return Remote(f"{address}/datastore/data_files/site_data/{name}?v=1", name, position, True)
+    return Remote(f"{address}/datastore/data_files/site_data/{name}?v=1", name, position, may_be_absent=True)
 
 
 def uk_air_files(client: Client, address: str, wanted: Wanted, *, with_positions: bool) -> list[Remote]:
