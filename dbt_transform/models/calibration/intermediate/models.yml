@@ -50,11 +50,11 @@ models:
       - name: sensor_correlation_with_peer
         data_type: double precision
         description: The best correlation of that mean with a peer.
-      - {name: best_lag_hours, data_type: integer, description: That lag; positive if the monitor is late.}
+      - {name: best_lag_hours, data_type: integer, description: The lag that fits best; positive if it is late.}
       - {name: lag_hours_compared, data_type: bigint, description: The hours compared at that lag.}
       - name: change_correlation_at_best_lag
         data_type: double precision
-        description: The same at the best lag, of up to 12 hours either way.
+        description: "`change_correlation` at the best lag, of up to 12 hours either way."
       - name: change_correlation
         data_type: double precision
         description: The correlation of its changes from hour to hour with that mean's.
@@ -111,11 +111,11 @@ models:
       - &sum_yy {name: sum_yy, data_type: double precision, description: The sum of y times y.}
       - &raw_error {name: raw_error, data_type: double precision, description: The sum of raw less official.}
       - &raw_squared_error {name: raw_squared_error, data_type: double precision, description: The sum of its squares.}
-      - &baseline_hours {name: baseline_hours, data_type: bigint, description: Those of `hours` that have such a mean.}
+      - &baseline_hours {name: baseline_hours, data_type: bigint, description: Those of `hours` that a peer has too.}
       - &baseline_squared_error
         name: baseline_squared_error
         data_type: double precision
-        description: The same for the mean of the monitor's peers.
+        description: The sum of the squared errors of the mean of the monitor's peers, over those hours.
       - &first_day {name: first_day, data_type: date, description: The first UTC day of those hours.}
       - *last_day
       - &lowest_raw {name: lowest_raw, data_type: double precision, description: The lowest raw value.}
