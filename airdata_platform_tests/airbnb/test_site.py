@@ -105,6 +105,7 @@ def test_a_mirror_is_not_left_for_the_host_that_its_index_names(airdata, server)
         (["tokio"], "Nearest: tokyo"),
         (["../tokyo"], "not a city's name"),
         (["tokyo", "--date", "2999-01-01"], "in the future"),
+        (["tokyo", "--date", "0224-06-22"], "before Inside Airbnb began"),
         (["tokyo", "--month", "June"], "--month takes"),
         (["tokyo", "--from", "http://me:secret@127.0.0.1:9/"], "may hold no password"),
         (["tokyo", "--from", "no-such-folder"], "does not exist"),

@@ -74,7 +74,7 @@ def check_date(day: date) -> date:
     # It is already tomorrow in Auckland for half of the UTC day.
     if day > (datetime.now(UTC) + timedelta(hours=14)).date():
         raise AirdataError(f"The snapshot's date, {day}, is in the future.")
-    if f"{day:%Y-%m}" < FIRST_MONTH:
+    if day < date.fromisoformat(f"{FIRST_MONTH}-01"):
         raise AirdataError(f"The snapshot's date, {day}, is before Inside Airbnb began in {FIRST_MONTH}.")
     return day
 
