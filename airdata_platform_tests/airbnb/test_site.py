@@ -79,12 +79,14 @@ def test_a_withdrawn_date_is_named(airdata, site):
         fetch(airdata, day=date(2024, 6, 1))
 
 
-def test_months_choose_among_listed_dates(airdata, site):
-    def dates(months):
-        return [str(offer.date) for offer in Plan(airdata.home, months=months).offers(["tokyo"])]
+def test_months_choose_among_listed_dates_and_it_is_said_if_they_have_none(airdata, site, capsys):
+    def dates(months, origin=None):
+        return [str(offer.date) for offer in Plan(airdata.home, origin, months).offers(["tokyo"])]
 
     assert dates(("2024-01", "2024-12")) == ["2024-03-30", "2024-06-22"]
-    assert dates(("2024-04", "2024-05")) == []
+    for origin in (None, f"{site.url}/{TOKYO}/2024-06-22"):
+        assert dates(("2024-04", "2024-05"), origin) == []
+        assert "tokyo has no snapshot in those months" in capsys.readouterr().err
 
 
 def test_a_changed_index_is_reported_and_from_carries_on(airdata, site):
@@ -107,6 +109,7 @@ def test_a_mirror_is_not_left_for_the_host_that_its_index_names(airdata, server)
         (["tokyo", "--date", "2999-01-01"], "in the future"),
         (["tokyo", "--date", "0224-06-22"], "before Inside Airbnb began"),
         (["tokyo", "--month", "June"], "--month takes"),
+        (["tokyo", "--month", "2024-03", "--date", "2024-06-22"], "is not in the months of --month"),
         (["tokyo", "--from", "http://me:secret@127.0.0.1:9/"], "may hold no password"),
         (["tokyo", "--from", "no-such-folder"], "does not exist"),
     ],

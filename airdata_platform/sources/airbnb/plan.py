@@ -54,7 +54,13 @@ class Plan:
         return found.offers
 
     def find(self, cities: Sequence[str]) -> Found:
-        """Every snapshot that was asked for. A folder or a city that fails does not stop the others."""
+        """Every snapshot that was asked for.
+
+        A folder that cannot be used, or a city that the site does not serve, stops no other. A mistake in the command,
+        such as a city that the site does not list, is raised.
+        """
+        if self.day and not self._is_wanted(self.day):
+            raise AirdataError(f"--date {self.day} is not in the months of --month. Give only one of the two.")
         slugs = list(dict.fromkeys(map(city_slug, cities)))
         if self.origin is not None and "://" not in self.origin:
             found = self._local(Path(self.origin).expanduser().resolve(), slugs)
@@ -62,11 +68,16 @@ class Plan:
             found = Found()
             for city in slugs:
                 self._add_remote(city, found)
-            found.offers = [offer for offer in dict.fromkeys(found.offers) if self._is_wanted(check_date(offer.date))]
-        cities_and_files = {(offer.city, offer.files[:1] or offer.folder) for offer in found.offers}
-        if len({files for _, files in cities_and_files}) < len(cities_and_files):
-            raise AirdataError(f"{self.origin} holds one city's files, so load one city from it.")
+            found.offers = list(dict.fromkeys(found.offers))
+        self._check_cities_share_no_files(found.offers)
         return found
+
+    def _check_cities_share_no_files(self, offers: Sequence[Offer]) -> None:
+        city_by_address: dict[str, str] = {}
+        for offer in offers:
+            address = offer.files[0] if offer.files else offer.folder
+            if city_by_address.setdefault(address, offer.city) != offer.city:
+                raise AirdataError(f"{self.origin} holds one city's files, so load one city from it.")
 
     def _is_wanted(self, day: date) -> bool:
         in_months = not self.months or self.months[0] <= f"{day:%Y-%m}" <= self.months[1]
@@ -116,7 +127,11 @@ class Plan:
         if mirror:
             SharedRefusals(self.home, mirror).forget()
         if named_date := date_in(path.rpartition("/")[2]):
-            found.offers.append(Offer(city, self.day or named_date, folder=mirror))
+            day = self.day or check_date(named_date)
+            if self._is_wanted(day):
+                found.offers.append(Offer(city, day, folder=mirror))
+            else:
+                self._report_none(city, [day])
             return
         try:
             index = self._index
@@ -129,9 +144,12 @@ class Plan:
         slug = listed_city(city, index)
         listed = [entry for entry in index if entry.slug == slug]
         try:
-            found.offers += self._choose(listed)
+            offers = self._choose(listed)
+            found.offers += offers
             if self.months and not self.day:
                 check_month_is_known(listed, self.months[0])
+            if not offers:
+                self._report_none(slug, [entry.date for entry in listed])
         except (NotServed, NoIndex) as error:
             found.failures.append(error)
 
@@ -159,10 +177,6 @@ class Plan:
         # The site lists a year of dates. It may still serve an older one, and raw may have kept its files.
         for day in [self.day] if self.day else self._downloaded_before(newest):
             offers.setdefault(day, Offer(newest.slug, day, folder=f"{newest.root}/{day}", facts=newest.facts))
-        if not offers:
-            if self.months:
-                check_month_is_known(listed, self.months[0])
-            self._report_none(newest.slug, [entry.date for entry in listed])
         return [offers[day] for day in sorted(offers)]
 
     def _downloaded_before(self, city: Listed) -> set[date]:
