@@ -228,6 +228,22 @@ def test_one_bad_folder_stops_no_other(airdata, tmp_path):
         assert words in str(failure)
 
 
+def test_a_folder_that_cannot_be_read_stops_no_other(airdata, tmp_path, monkeypatch):
+    bad_zip = zipped({"//listings.csv": b"id", "reviews.csv": b"id"})
+    files = {"aston/all.zip": bad_zip, f"cheam/{MARCH}/all.zip": bad_zip}
+    files |= {"cheam/2024-04-20/locked.csv": detailed("2024-04-20"), f"cheam/{JUNE}/x.csv": detailed(JUNE)}
+
+    def open_unless_locked(entry):
+        if entry.name == "locked.csv":
+            raise PermissionError("locked.csv is another user's")
+        return entry.open("rb")
+
+    monkeypatch.setattr("airdata_platform.sources.airbnb.candidates.open_entry", open_unless_locked)
+    found = Plan(airdata.home, str(write(tmp_path / "in", files))).find(["aston", "cheam"])
+    assert [(offer.city, str(offer.date)) for offer in found.offers] == [("cheam", JUNE)]
+    assert [str(failure).split()[0] for failure in found.failures] == ["all.zip", "all.zip", "locked.csv"]
+
+
 @pytest.mark.parametrize("inside", ["", "download/", "boston/", f"all/boston/{JUNE}/data/"])
 @pytest.mark.parametrize("origin", ["in", "in/archive.zip"])
 def test_a_zip_loads_as_its_folder(airdata, tmp_path, inside, origin):

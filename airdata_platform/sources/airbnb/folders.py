@@ -83,6 +83,14 @@ def data_files(folder: Entry) -> list[Entry]:
     return [entry for entry in _contents(folder) if entry.is_file() and entry.name.lower().endswith(_DATA_SUFFIXES)]
 
 
+def _may_hold_data(folder: Entry) -> bool:
+    """Whether a folder has data files or cannot be read. Its fault is met when it is loaded, and stops no other."""
+    try:
+        return bool(data_files(folder))
+    except (OSError, BadInput):
+        return True
+
+
 def dated_folders(folder: Entry, city: str) -> list[Entry]:
     """The subfolders that hold data and are named after a date, or after a period such as `June 2024`."""
     subfolders = [entry for entry in _contents(folder) if entry.is_dir()]
@@ -94,7 +102,7 @@ def dated_folders(folder: Entry, city: str) -> list[Entry]:
         dated += [entry for entry in subfolders if entry not in dated and _names_a_period(entry.name, city)]
     with_data = []
     for entry in dated:
-        with_data += [entry] if data_files(entry) else dated_folders(entry, city)
+        with_data += [entry] if _may_hold_data(entry) else dated_folders(entry, city)
     return with_data
 
 
@@ -123,7 +131,7 @@ def city_folders(root: Entry, city: str) -> list[Entry]:
     for _ in range(1 if has_snapshots else _SEARCH_DEPTH):
         level = [child for folder in level for child in _subfolders(folder)]
         named = [folder for folder in level if _is_named_after(folder, city)]
-        if with_data := [folder for folder in named if data_files(folder) or dated_folders(folder, city)]:
+        if with_data := [folder for folder in named if _may_hold_data(folder) or dated_folders(folder, city)]:
             return with_data
         fallback = fallback or named[:1]
     return fallback

@@ -30,7 +30,7 @@ class LocalSearch:
 
     def __init__(self, lake: Lake, city: str, day: date | None, is_wanted: Callable[[date], bool]) -> None:
         self._lake, self._city, self._day, self._is_wanted = lake, city, day, is_wanted
-        self.failures: list[AirdataError] = []
+        self.failures: list[AirdataError | OSError] = []
         self.other_dates: list[date] = []
         """Those of the snapshots that were found but not asked for."""
 
@@ -55,7 +55,7 @@ class LocalSearch:
         for entry in entries:
             try:
                 folder = read_folder(entry)
-            except AirdataError as error:
+            except (AirdataError, OSError) as error:
                 self.failures.append(error)
                 continue
             key = folder.day or folder.path
@@ -75,7 +75,7 @@ class LocalSearch:
                 offers += self._in_folder(folder)
             except NoData as error:
                 progress.say(f"Left out: {error}")
-            except AirdataError as error:
+            except (AirdataError, OSError) as error:
                 self.failures.append(error)
         return offers
 
