@@ -146,6 +146,15 @@ def test_boundaries_are_one_flat_shape_per_name(staged):
     assert [len(polygon[0][0]) for polygon in shapes["Centre"]["coordinates"]] == [2, 2]
 
 
+def test_a_malformed_feature_is_rejected_alone(staged):
+    empty_part, far_corner = square("Empty part", -71, 42), square("Far corner", -71, 42)
+    empty_part["geometry"]["coordinates"].append([])
+    far_corner["geometry"]["coordinates"][0][0][1] = [10**400, 42]
+    found = staged(boundaries=[square("Centre", -71, 42), empty_part, far_corner, square("\ud800", -71, 42)])
+    assert column(found["neighbourhoods"], "neighbourhood") == ["Centre"]
+    assert column(found["rejects"], "line") == [2, 3, 4]
+
+
 @pytest.mark.parametrize("summary", [False, True])
 def test_recent_reviews_are_counted_where_the_listings_do_not_say(staged, summary):
     reviews = [review(1, 1, "2017-01-01"), review(2, 1, "2017-01-01"), review(3, 1, "2016-09-26")]

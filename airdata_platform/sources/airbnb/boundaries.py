@@ -18,6 +18,8 @@ from airdata_platform.tables.account import Account
 
 MAX_BYTES = 256 << 20
 _WORLD = shapely.box(-180, -90, 180, 90)
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, shapely.errors.ShapelyError)
+"""What reading a feature of another shape raises."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ def _read_feature(feature: Any) -> tuple[str, str | None, list[shapely.Polygon]]
     name, group = (one_spelling(str(properties.get(key) or "")) for key in ("neighbourhood", "neighbourhood_group"))
     if not name:
         raise ValueError("it has no neighbourhood")
+    (name + group).encode()  # JSON can spell half a character, which cannot be stored.
     polygons = _polygons(shapely.make_valid(shapely.force_2d(shape(feature["geometry"]))))
     if not polygons or not _WORLD.covers(polygons).all():
         raise ValueError("it has no polygon in degrees")
@@ -88,7 +91,7 @@ def read_boundaries(name: str, opener: Opener, account: Account) -> list[Boundar
         account.read += 1
         try:
             neighbourhood, group, polygons = _read_feature(feature)
-        except (ValueError, KeyError, TypeError, AttributeError, shapely.errors.ShapelyError) as error:
+        except _MALFORMED as error:
             account.reject(number, f"feature {number} is unusable: {error}", json.dumps(feature))
             continue
         account.duplicate += neighbourhood in parts
@@ -99,6 +102,6 @@ def read_boundaries(name: str, opener: Opener, account: Account) -> list[Boundar
     if account.duplicate:
         account.notes.append("features that repeat a name were merged into one boundary")
     return [
-        Boundary(name, groups[name], shapely.MultiPolygon(_polygons(shapely.union_all(polygons))))
-        for name, polygons in parts.items()
+        Boundary(neighbourhood, groups[neighbourhood], shapely.MultiPolygon(_polygons(shapely.union_all(polygons))))
+        for neighbourhood, polygons in parts.items()
     ]
