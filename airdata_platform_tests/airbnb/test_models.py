@@ -97,6 +97,7 @@ def test_dim_date_agrees_with_the_calendar(loaded):
         (["city=bostn"], "Nearest: boston"),
         (["city=boston", "neighbourhood=Center'; drop table x"], "Nearest: Centre"),
         (["city=boston", "snapshot=2020-01-01"], "Held: 2021-01-10"),
+        (["city=boston", "snapshot=2020/1"], "no snapshot of 2020-01. Held: 2021-01-10"),
         (["town=boston"], "It takes city"),
         ([], "Cities held: boston, cambridge"),
     ],

@@ -79,10 +79,16 @@ def check_date(day: date) -> date:
     return day
 
 
+def month_in(text: str) -> str | None:
+    """A typed month, such as `2024/6`, as YYYY-MM. None if the text is something else."""
+    match = re.fullmatch(r"(\d{4})[-/.](0?[1-9]|1[0-2])", text.strip())
+    return f"{int(match[1]):04}-{int(match[2]):02}" if match else None
+
+
 def month_range(text: str) -> tuple[str, str]:
     """The first and last month of `--month`, as YYYY-MM."""
-    matches = [re.fullmatch(r"(\d{4})[-/.](0?[1-9]|1[0-2])", part.strip()) for part in text.split(":")]
-    months = [f"{match[1]}-{int(match[2]):02}" for match in matches if match]
-    if len(months) != len(matches) or len(months) > 2 or months[0] > months[-1]:
+    ends = text.split(":", 1)
+    first, last = month_in(ends[0]), month_in(ends[-1])
+    if not first or not last or first > last:
         raise AirdataError(f"--month takes 2024-06 or a range such as 2024-06:2025-03, not {text!r}.")
-    return months[0], months[-1]
+    return first, last

@@ -1,10 +1,10 @@
 """The parameters of Inside Airbnb's named queries."""
 
-import re
 from datetime import date
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.reading.typed import as_date, as_number, choose, choose_city
+from airdata_platform.sources.airbnb.names import month_in
 from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import Session
 
@@ -54,29 +54,34 @@ def _snapshot_dates(session: Session, values: Values) -> list[date]:
     return days
 
 
+def _last_of_month(days: list[date], month: str | None) -> date | None:
+    return max((day for day in days if f"{day:%Y-%m}" == month), default=None)
+
+
 def _snapshot(session: Session, typed: str | None, values: Values) -> date:
     """The snapshot of a date, the last of a month, or else the city's newest."""
     days = _snapshot_dates(session, values)
-    in_month = [day for day in days if f"{day:%Y-%m}" == typed]
+    month = month_in(typed or "")
+    in_month = _last_of_month(days, month)
     needs_a_city = not typed or in_month
     if needs_a_city and not values.get("city") and session.column("select distinct city from dim_snapshot")[1:]:
         raise AirdataError("Each city has its own snapshots. Use :city in the query, or give --param snapshot=DATE.")
     if not typed:
         return days[-1]
-    day = in_month[-1] if in_month else as_date("snapshot", typed)
-    if day not in days:
+    day = in_month if month else as_date("snapshot", typed)
+    if day is None or day not in days:
         place = values.get("city") or "The warehouse"
-        raise AirdataError(f"{place} has no snapshot of {day}. Held: {', '.join(map(str, days))}.")
+        raise AirdataError(f"{place} has no snapshot of {month or day}. Held: {', '.join(map(str, days))}.")
     return day
 
 
 def _nearest_snapshot(name: str, session: Session, typed: str, values: Values) -> date:
     """The city's last snapshot of a month, or else its nearest to a month or a date. Cities are scraped days apart."""
     days = _snapshot_dates(session, values)
-    is_a_month = re.fullmatch(r"\d{4}[-/.](0?[1-9]|1[0-2])", typed.strip())
-    wanted = as_date(name, f"{typed.strip()}-15" if is_a_month else typed)
-    if is_a_month and (in_month := [day for day in days if day.replace(day=15) == wanted]):
-        return in_month[-1]
+    month = month_in(typed)
+    if in_month := _last_of_month(days, month):
+        return in_month
+    wanted = as_date(name, f"{month}-15" if month else typed)
     nearest = min(days, key=lambda day: abs(day - wanted))
     if abs(nearest - wanted).days > _NEAR_DAYS:
         raise AirdataError(
