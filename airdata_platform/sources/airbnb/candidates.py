@@ -138,13 +138,13 @@ class Candidate:
 
     @cached_property
     def footprint(self) -> Footprint:
-        """For listings. Raises `BadInput` if they cannot be read."""
+        """What the rows of a listings file say. Raises `BadInput` if they cannot be read."""
         assert self.kind
         return Footprint.read(self.csv, self.kind)
 
     @cached_property
     def reach(self) -> Reach:
-        """For a calendar or reviews. Raises `BadInput` if they cannot be read."""
+        """What the rows of a calendar or a reviews file say. Raises `BadInput` if they cannot be read."""
         assert self.kind
         return Reach.read(self.csv, self.kind)
 

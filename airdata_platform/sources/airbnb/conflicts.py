@@ -18,7 +18,8 @@ _CORRECTION = timedelta(days=7)
 
 
 def _other_scrape(footprint: Footprint, earlier: Footprint) -> str | None:
-    day, earlier_day = (each.first_scraped or each.newest_review for each in (footprint, earlier))
+    """What shows that two listings files are of different scrapes, if they are."""
+    day, earlier_day = footprint.scraped_about, earlier.scraped_about
     if day and earlier_day and abs(day - earlier_day) > _CORRECTION and footprint.is_same_scrape(earlier) is False:
         return f"{earlier.name} and {footprint.name} are of two scrapes, of {earlier_day} and {day}."
     return None
@@ -28,9 +29,9 @@ def _rival(file: SnapshotFile, footprint: Footprint, other: SnapshotFile, other_
     """What is wrong with two listings files in one delivery, if anything. A later delivery may correct an earlier."""
     if file.delivery != other.delivery:
         return None
-    for each in (file, other):
-        if not has_marks_of(each.kind, each.csv) and not has_publishers_name(each.csv.name):
-            return f"{each.csv.name} is not a file of Inside Airbnb's listings."
+    for listings in (file, other):
+        if not has_marks_of(listings.kind, listings.csv) and not has_publishers_name(listings.csv.name):
+            return f"{listings.csv.name} is not a file of Inside Airbnb's listings."
     are_alike = footprint.is_other_part(other_footprint) or footprint.has_same_prices(other_footprint)
     if file.kind is other.kind and not are_alike:
         return f"{file.csv.name} and {other.csv.name} are two versions of the listings."
@@ -49,7 +50,7 @@ class Conflicts:
         self.doubts: list[str] = []
 
     def _report(self, conflict: str | None, table: Table, *files: SnapshotFile) -> None:
-        """The publisher's own downloads are never questioned: what it publishes as one snapshot is one."""
+        """Raise a conflict, or note it as a doubt. What the publisher gives out as one snapshot is never questioned."""
         if not conflict or all(is_publishers(file.address) for file in files):
             return
         deliveries = {file.delivery for file in files}
@@ -81,6 +82,7 @@ class Conflicts:
             self._report(misfits[0], table, file, self._listings[0][0])
 
     def check_boundaries(self, file: SnapshotFile, boundaries: Sequence[Boundary]) -> None:
+        """At least one boundary must lie near the listings."""
         listings, footprint = self._listings[0]
         if not (boundaries and footprint.spread):
             return

@@ -24,6 +24,8 @@ _NEAR_DAYS = 45
 
 @dataclass(frozen=True)
 class Dating:
+    """A snapshot's date, and how sure it is."""
+
     day: date
     clue: str | None = None
     """What the date was taken from. None if the user stated it, by an option or a folder's name."""
@@ -51,6 +53,8 @@ def own_date(scrape: Scrape) -> Dating | None:
 
 
 class _SnapshotInRaw:
+    """The files of one date's active deliveries."""
+
     def __init__(self, raw: RawPartition, day: date, deliveries: Sequence[Delivery]) -> None:
         self._raw, self.day = raw, day
         self._files = [file for delivery in deliveries for file in delivery.files]
@@ -135,10 +139,12 @@ def fit_into_raw(lake: Lake, city: str, scrape: Scrape, dating: Dating) -> Datin
     if old_date := _unfinished_move(partitions, dating.day):
         return Dating(dating.day, dating.clue, replaces=old_date)
     near = _snapshots_near(partitions, dating.day)
-    is_in_raw = bool(near) and near[0].day == dating.day
-    for snapshot in near[is_in_raw:]:
+    is_in_raw = any(snapshot.day == dating.day for snapshot in near)
+    may_join = not is_stated and not is_in_raw
+    for snapshot in near:
+        if snapshot.day == dating.day:
+            continue
         gives_way = not dating.is_guess and snapshot.has_guessed_date()
-        may_join = not is_stated and not is_in_raw
         if (gives_way or may_join) and snapshot.is_same_scrape(scrape.listings[0].footprint):
             if gives_way:
                 return Dating(dating.day, dating.clue, replaces=snapshot.day)

@@ -111,7 +111,7 @@ def _is_named_after(folder: Entry, city: str) -> bool:
 
 
 def _subfolders(folder: Entry) -> list[Entry]:
-    """Empty for a folder that cannot be read, which must not end the search for another."""
+    """A folder's subfolders. One that cannot be read has none, so that it does not end the search for another."""
     try:
         return [child for child in _children(folder) if child.is_dir()]
     except (OSError, BadInput):

@@ -68,6 +68,11 @@ class Footprint:
     def newest_review(self) -> date | None:
         return self.day("last_review", 1)
 
+    @property
+    def scraped_about(self) -> date | None:
+        """The day on which its scrape began, or else that of its newest review."""
+        return self.first_scraped or self.newest_review
+
     def _shared_values(self, other: "Footprint", column: str) -> tuple[pa.ChunkedArray, pa.ChunkedArray] | None:
         """The values that the two files give the same listings, side by side. None if there are none."""
         mine, theirs = self._known(column), other._known(column)
@@ -81,13 +86,13 @@ class Footprint:
         return len(np.intersect1d(self.ids, other.ids)) / min(len(self.ids), len(other.ids))
 
     def is_same_scrape(self, other: "Footprint") -> bool | None:
-        """None if the rows do not tell."""
+        """Whether the two files are of one scrape. None if the rows do not tell."""
         for column in _SCRAPE_MARKS:
             if values := self._shared_values(other, column):
                 mine, theirs = values
                 return bool(pc.max(mine) == pc.max(theirs) or pc.mean(pc.equal(mine, theirs)).as_py() >= 0.99)
-        days = [file.first_scraped or file.newest_review for file in (self, other)]
-        if days[0] and days[1] and abs(days[0] - days[1]) > SCRAPE_LENGTH:
+        day, other_day = self.scraped_about, other.scraped_about
+        if day and other_day and abs(day - other_day) > SCRAPE_LENGTH:
             return False
         return None
 
@@ -119,7 +124,9 @@ class Footprint:
         """What shows that the file was put together from several places or scrapes, if it was."""
         if self.spread and (evidence := second_place(self.spread)):
             return f"{self.name} holds listings of more than one place: {evidence}."
-        for column in _SCRAPE_MARKS if len(self.ids) < len(self._rows) else ():
+        if len(self.ids) == len(self._rows):
+            return None
+        for column in _SCRAPE_MARKS:
             known = self._known(column)
             if not len(known):
                 continue
@@ -154,7 +161,7 @@ class Reach:
 
     @property
     def scraped_about(self) -> date | None:
-        """A calendar starts on the day of its scrape, and reviews end about then."""
+        """About the day of its scrape: a calendar's first night, or the newest review."""
         return (min if self._is_calendar else max)(self._rows_by_day, default=None)
 
     def _has_many(self, *, before: date = date.min, after: date = date.max) -> bool:

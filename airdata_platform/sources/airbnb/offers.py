@@ -8,7 +8,7 @@ from functools import partial
 from typing import Self
 
 from airdata_platform.errors import BadInput
-from airdata_platform.lake.raw import Delivery, RawPartition
+from airdata_platform.lake.raw import Delivery, RawPartition, State
 from airdata_platform.reading.archives import Entry, entry_at, naming_damage, open_entry
 from airdata_platform.reading.streams import Opener
 from airdata_platform.sources.airbnb.kinds import Kind, identify
@@ -36,6 +36,7 @@ def _kind(name: str, opener: Opener) -> Kind | None:
 
 
 def _is_latest(entry: Entry, raw: RawPartition, newest_first: Sequence[Delivery]) -> bool:
+    """Whether raw has the file, and no later delivery has corrected it with another of its name and kind."""
     if not newest_first:
         return False
     with naming_damage(entry.name), open_entry(entry) as stream:
@@ -86,20 +87,32 @@ class Offer:
 
     def to_requests(self) -> list[SnapshotRequest]:
         """One for each partition that it changes."""
-        fields = (str(self.date), list(self.files), self.folder, self.facts, str(self.replaces or ""))
-        return [SnapshotRequest(partition, *fields, list(self.left_out)) for partition in self.partitions]
+        return [
+            SnapshotRequest(
+                partition,
+                date=str(self.date),
+                files=list(self.files),
+                folder=self.folder,
+                facts=self.facts,
+                replaces=str(self.replaces or ""),
+                left_out=list(self.left_out),
+            )
+            for partition in self.partitions
+        ]
 
-    def earlier(self, deliveries: Sequence[Delivery], state: str) -> list[Delivery]:
+    def earlier(self, deliveries: Sequence[Delivery], state: State) -> list[Delivery]:
         """This snapshot's deliveries that are in `state`. For an address, only those that came from it."""
-        same_date = [each for each in deliveries if each.subject == str(self.date) and each.state == state]
+        same_date = [
+            delivery for delivery in deliveries if (delivery.subject, delivery.state) == (str(self.date), state)
+        ]
         if self.files:
             return same_date
-        return [each for each in same_date if self._is_own_address(each.files[0].address)]
+        return [delivery for delivery in same_date if self._is_own_address(delivery.files[0].address)]
 
     def _is_own_address(self, address: str) -> bool:
         return address.startswith(f"{self.folder}/") or address == self.facts
 
     def files_are_in(self, raw: RawPartition) -> bool:
-        """Whether each local file is the snapshot's latest of its name and kind, so that a correction can be undone."""
+        """Whether raw has each local file. One that was corrected since does not count, so it can be loaded again."""
         newest_first = self.earlier(raw.deliveries(), "active")[::-1]
         return all(_is_latest(entry_at(address), raw, newest_first) for address in self.files)

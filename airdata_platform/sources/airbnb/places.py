@@ -35,7 +35,7 @@ class Spread:
 
     @classmethod
     def of(cls, rows: pa.Table) -> Self | None:
-        """None if no row has a position. 0, 0 is what a missing one gets filled with."""
+        """Where these rows lie, or None if none has a position. A missing one may have been filled with 0, 0."""
         if not {"latitude", "longitude"} <= set(rows.column_names):
             return None
         rows = rows.filter(pc.not_equal(pc.multiply(rows["latitude"], rows["longitude"]), 0))
@@ -60,6 +60,7 @@ class Spread:
 
     @property
     def country(self) -> str | None:
+        """The country of most of its ten busiest cells."""
         busiest = np.argsort(-self.counts)[:10]
         votes = Counter(filter(None, map(country_at, self.latitudes[busiest], self.longitudes[busiest])))
         return votes.most_common(1)[0][0] if votes else None

@@ -84,7 +84,7 @@ class Plan:
         return in_months and self.day in (None, day)
 
     def _report_none(self, city: str, days: Sequence[date]) -> None:
-        """A date that is not there is an error. A month with no snapshot is usual."""
+        """Say that none of the city's `days` was asked for. For a date that is an error; a month often has none."""
         there = f"Its dates are {', '.join(map(str, sorted(days)))}."
         if self.day:
             raise AirdataError(f"{city} has no snapshot of {self.day}. {there}")
@@ -120,6 +120,7 @@ class Plan:
         return index
 
     def _add_remote(self, city: str, found: Found) -> None:
+        """Add the city's snapshots on the site, or at the address in `origin`."""
         if self.origin and not is_url(self.origin):
             raise AirdataError("--from takes a folder, or an address that starts with http:// or https://.")
         mirror = encoded(self.origin) if self.origin else ""

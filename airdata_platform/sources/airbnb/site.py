@@ -88,7 +88,7 @@ def check_month_is_known(listed: Sequence[Listed], month: str) -> None:
 
 
 def _datasets(client: Client, site: str) -> list[Any]:
-    """The site is a Gatsby build, in which one of a page's static queries holds the datasets."""
+    """The index's entries as the site has them. It is a Gatsby build, and one of a page's static queries has them."""
     for query in client.read_json(f"{site}/page-data/get-the-data/page-data.json")["staticQueryHashes"]:
         with suppress(Absent, Forbidden, *_MALFORMED):
             answer = client.read_json(f"{site}/page-data/sq/d/{quote(str(query), safe='')}.json")

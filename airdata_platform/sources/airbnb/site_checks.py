@@ -33,11 +33,11 @@ class _Site:
         return f"{self._settings.site} lists {places:,} {'place' if places == 1 else 'places'}, up to {newest}."
 
     def _folders(self) -> list[str]:
-        """Those of the newest snapshots of the first configured city that is listed, or else of any city."""
+        """The addresses of one city's newest snapshots: the first configured city that is listed, or else any."""
         slugs = {entry.slug for entry in self._index}
         listed = filter(None, (city_among(name, slugs) for name in self._settings.cities))
         city = next(listed, min(slugs))
-        entries = sorted((entry for entry in self._index if entry.slug == city), key=lambda entry: entry.date)
+        entries = [entry for entry in self._index if entry.slug == city]
         return [f"{entry.root}/{entry.date}" for entry in reversed(entries[-DATES_TRIED:])]
 
     def files(self) -> str:

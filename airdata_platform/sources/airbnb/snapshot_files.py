@@ -19,6 +19,8 @@ _TABLE_BY_WORD = {"calendar": CALENDAR, "review": REVIEWS, "neighbo": NEIGHBOURH
 
 @dataclass(frozen=True)
 class SnapshotFile:
+    """A file in raw, with its kind and the account of its rows."""
+
     kind: Kind
     delivery: Delivery
     address: str
@@ -32,7 +34,7 @@ class SnapshotFile:
         return cast(CsvFile, self.table_file)
 
 
-def table_by_name(name: str) -> Table:
+def _table_by_name(name: str) -> Table:
     """The table that a file was probably meant for, when its content cannot tell."""
     return next((table for word, table in _TABLE_BY_WORD.items() if word in name.lower()), LISTINGS)
 
@@ -46,7 +48,7 @@ def open_files(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) 
                 continue
             seen.add(file.sha256)
             opener = partial(raw.open, file)
-            with blaming(delivery, table_by_name(file.name)):
+            with blaming(delivery, _table_by_name(file.name)):
                 kind, csv = identify(file.name, opener)
             account = stage.account(delivery.subject, file.name, file.sha256)
             if csv and (unknown := new_columns(kind, csv)):

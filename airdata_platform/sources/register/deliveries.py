@@ -70,7 +70,8 @@ def place_of(raw: RawPartition, delivery: Delivery) -> Place:
 def is_delivered(raw: RawPartition, request: RegisterRequest) -> bool:
     """Whether the partition's register is this file already, read in the same way."""
     hashes = [sha256_of(Path(request.origin)), hashlib.sha256(request.place.as_note()).hexdigest()]
-    return any([file.sha256 for file in newest.files] == hashes for newest in raw.active()[-1:])
+    active = raw.active()
+    return bool(active) and [file.sha256 for file in active[-1].files] == hashes
 
 
 def deliver(home: Home, raw: RawPartition, request: RegisterRequest) -> None:

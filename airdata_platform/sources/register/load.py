@@ -25,8 +25,8 @@ def requests_for(home: Home, partition: str, origin: Path, place: Place) -> Sequ
     if is_delivered(raw, request):
         return []
     read_numbers(path.name, on_disk(path), request.place, Account(partition, path.name, ""))
-    for earlier in raw.active()[-1:]:
-        progress.say(f"This replaces {earlier.files[0].name} as the register of {partition.replace('|', ' of ')}.")
+    if active := raw.active():
+        progress.say(f"This replaces {active[-1].files[0].name} as the register of {partition.replace('|', ' of ')}.")
     return [request]
 
 

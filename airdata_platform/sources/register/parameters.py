@@ -1,5 +1,7 @@
 """The parameters of the registers' named queries."""
 
+from contextlib import suppress
+
 from airdata_platform.errors import AirdataError
 from airdata_platform.reading.typed import choose, choose_city
 from airdata_platform.sources.interface import Parameter, Values
@@ -11,21 +13,20 @@ _STATUSES = ("found", "not_found", "unconfirmed", "exempt", "no_number")
 def _city(session: Session, typed: str | None, _: Values) -> str:
     """The city that was named, or else the only one that has both a register and a snapshot."""
     compared: list[str] = session.column("select distinct city from listing_register order by city")
-    if typed is None and len(compared) == 1:
-        return compared[0]
-    if typed is not None:
-        with_snapshots = session.column("select distinct city from dim_snapshot")
-        with_registers = session.column("select distinct city from dim_register")
-        try:
-            return choose_city(typed, compared)
-        except AirdataError:
-            city = choose_city(typed, [*with_snapshots, *with_registers])
-        if city in with_snapshots:
-            raise AirdataError(f"{city} has no register. Load one with `airdata load register {city}`.")
-        raise AirdataError(f"{city} has a register but no snapshot. Load one with `airdata load airbnb {city}`.")
-    raise AirdataError(
-        f"Give --param city=NAME. Cities with a register and a snapshot: {', '.join(compared) or 'none'}."
-    )
+    if typed is None:
+        if len(compared) == 1:
+            return compared[0]
+        raise AirdataError(
+            f"Give --param city=NAME. Cities with a register and a snapshot: {', '.join(compared) or 'none'}."
+        )
+    with suppress(AirdataError):
+        return choose_city(typed, compared)
+    with_snapshots = session.column("select distinct city from dim_snapshot")
+    with_registers = session.column("select distinct city from dim_register")
+    city = choose_city(typed, [*with_snapshots, *with_registers])
+    if city in with_snapshots:
+        raise AirdataError(f"{city} has no register. Load one with `airdata load register {city}`.")
+    raise AirdataError(f"{city} has a register but no snapshot. Load one with `airdata load airbnb {city}`.")
 
 
 def _neighbourhood(session: Session, typed: str | None, values: Values) -> str | None:

@@ -34,6 +34,7 @@ class Cell(NamedTuple):
 
 class _Header(NamedTuple):
     width: int
+    """How many of its cells are filled."""
     row: int
     """Counted from 1."""
     column: int
@@ -48,11 +49,12 @@ def _find_header(name: str, first_rows: Sequence[list[str]], column: str) -> _He
         if len(matches) > 1:
             raise BadInput(f"{name} has the column {column} twice. Remove one.")
         if matches:
-            headers.append(_Header(len("".join(cell[:1] for cell in cells)), number, cells.index(matches[0])))
+            headers.append(_Header(sum(map(bool, cells)), number, cells.index(matches[0])))
     return max(headers, key=lambda header: header.width, default=None)
 
 
 def _no_such_column(name: str, column: str, first_rows: Iterable[list[str]]) -> BadInput:
+    """The error for a missing column. It suggests only cells that name numbers, from rows that have no number."""
     headers = (row for row in first_rows if not re.search(r"\d{3}", " ".join(row)))
     cells = (cell.strip() for row in headers for cell in row if re.fullmatch(rf"[^\d{SEPARATORS}]{{1,60}}", cell))
     likely = list(dict.fromkeys(filter(_NAME_OF_NUMBERS.search, cells)))[:5]

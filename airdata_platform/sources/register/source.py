@@ -54,6 +54,7 @@ def _comparison_lines(session: Session) -> Iterator[str]:
         return
     comparisons = session.records(_COMPARISONS) if ("airbnb", "listing_register") in tables else []
     yield from map(_describe, comparisons)
+    # As in int_register_matches, a register's city may lack its hyphens, or the "city" of new-york-city.
     compared = {comparison["city"].replace("-", "") for comparison in comparisons}
     for city in session.column("select distinct city from dim_register order by city"):
         if compared.isdisjoint({city.replace("-", ""), f"{city}city".replace("-", "")}):
@@ -76,8 +77,8 @@ class Register(Source):
         lines = []
         for partition, sha256 in sorted(session.rows(sql, {"source": self.name})):
             raw = RawPartition(home.lake, self.name, partition)
-            for delivery in [delivery for delivery in raw.active() if delivery.files[0].sha256 == sha256][-1:]:
-                place = place_of(raw, delivery)
+            if published := [delivery for delivery in raw.active() if delivery.files[0].sha256 == sha256]:
+                place = place_of(raw, published[-1])
                 sheets = f" of the sheets {', '.join(place.sheets)}" if place.sheets else ""
                 lines.append(f"{partition.replace('|', ' ')} is the column {place.column!r}{sheets}")
         return Rules({}, lines)
@@ -95,8 +96,8 @@ class Register(Source):
 
     def coverage(self, home: Home, session: Session | None) -> Iterable[str]:
         if session:
-            for held in self.holdings(home, session):
-                yield f"{held['city']} {held['register_date']}: {held['numbers']:,} numbers"
+            for row in self.holdings(home, session):
+                yield f"{row['city']} {row['register_date']}: {row['numbers']:,} numbers"
             yield from _comparison_lines(session)
 
     def summary(self, home: Home, session: Session) -> Iterable[str]:

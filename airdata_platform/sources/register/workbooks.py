@@ -39,7 +39,7 @@ def is_xlsx(name: str, opener: Opener) -> bool:
 
 @contextmanager
 def _naming_faults(name: str) -> Iterator[None]:
-    """The library's own text is left out of the message, since it may quote a cell."""
+    """Turn the library's errors into a message. Their own text is left out, since it may quote a cell."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
@@ -48,7 +48,7 @@ def _naming_faults(name: str) -> Iterator[None]:
 
 
 def _check_size(name: str, stream: IO[bytes]) -> None:
-    """zipfile reads no more of a member than its stated size, so the stated sizes are a safe bound."""
+    """Raise if the workbook unpacks to too much. zipfile reads no more of a member than its stated size."""
     limit = min(MAX_UNPACKED_BYTES, unpacked_limit(stream.seek(0, 2)))
     with zipfile.ZipFile(stream) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:
