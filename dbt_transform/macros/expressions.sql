@@ -1,3 +1,4 @@
+{# The product of two expressions, rounded. #}
 {% macro multiply(x, y, places) -%}
     round(({{ x }}) * ({{ y }}), {{ places }})
 {%- endmacro %}
@@ -7,6 +8,7 @@
     case when {{ x }} < 100 then 'low' when {{ x }} < 200 then 'medium' when {{ x }} >= 200 then 'high' end
 {%- endmacro %}
 
+{# A text in capitals, without spaces around it. #}
 {% macro trimmer(x) -%}
     upper(trim({{ x }}))
 {%- endmacro %}

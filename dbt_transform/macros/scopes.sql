@@ -11,11 +11,13 @@
                                                         sensors changed
     changed_location_days       location_key,           those local days, and every day of a city in which a position
                                 local_date              has changed its location or its city
+    changed_city_days           local_date              those local days, and every day after such a change
+    changed_months              month                   the months of the changed_city_days
     delivered_bookings          booking_id              the operator's bookings in a new delivery
     delivered_hosts             host_id                 the operator's hosts in a new delivery
     delivered_listings          listing_id              the operator's listings in one, or with a host in one
 
-    A macro named `scope_NAME`, which returns a condition, adds the scope NAME.
+    A macro named `scope_NAME`, which returns a condition, adds the scope NAME. areas.sql has one for its layers.
 #}
 
 {#

@@ -1,6 +1,6 @@
 {# The mean, to four places. The last digits of a sum of floats depend on the order in which a warehouse adds them. #}
 {% macro mean_of(expression) -%}
-    cast(cast(round(cast(avg({{ expression }}) as decimal(28, 8)), 4) as decimal(18, 4)) as double precision)
+    cast({{ rounded('avg(' ~ expression ~ ')', 4) }} as double precision)
 {%- endmacro %}
 
 {# A query for the outdoor hours that a daily model must redo. A mean that is incomplete or stuck is null. #}

@@ -10,6 +10,7 @@
 {% materialization view, adapter='postgres' %}{{ return(keep_view()) }}{% endmaterialization %}
 {% materialization view, adapter='redshift' %}{{ return(keep_view()) }}{% endmaterialization %}
 
+{# The names and the types of a relation's columns. #}
 {% macro shape_of(relation) %}
     {% set columns = adapter.get_columns_in_relation(relation) %}
     {{ return([columns | map(attribute='name') | list, columns | map(attribute='data_type') | list]) }}
@@ -37,6 +38,7 @@
     {% do postgres__alter_column_type(relation, column_name, new_column_type) %}
 {% endmacro %}
 
+{# Replaces the rows of a table whose columns stay. Any other table is built as dbt builds it. #}
 {% macro refill_table() %}
     {% set held = load_cached_relation(this) %}
     {% if held is none or not held.is_table %}
@@ -59,6 +61,7 @@
     {{ return({'relations': [held]}) }}
 {% endmacro %}
 
+{# Leaves a view alone if its SQL stays, and redefines it if its columns do. Any other is built as dbt builds it. #}
 {% macro keep_view() %}
     {% set held = load_cached_relation(this) %}
     {% if held is none or not held.is_view %}
@@ -93,14 +96,17 @@
     {% endif %}
 {% endmacro %}
 
-{# The next model reads this one long before autovacuum would tell the planner its size. #}
+{# Tells PostgreSQL's planner the size of a model. The next one reads it long before autovacuum would. #}
 {% macro refresh_statistics() -%}
     {%- if target.type == 'postgres' and model.config.materialized != 'view' -%}
         analyze {{ this }}
     {%- endif -%}
 {%- endmacro %}
 
-{# With the default of 4 MB, `a in (...) or b in (...)` reads a large delivery's keys again for every row. #}
+{#
+    Gives PostgreSQL more memory for hash tables. With the default of 4 MB, `a in (...) or b in (...)` reads a large
+    delivery's keys again for every row.
+#}
 {% macro room_to_hash() -%}
     {%- if target.type == 'postgres' -%}
         set local work_mem = '64MB'

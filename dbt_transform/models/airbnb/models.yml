@@ -749,7 +749,7 @@ models:
       - {name: is_short_term, data_type: boolean, description: Whether the minimum stay is under the city's threshold.}
       - name: is_short_let_home
         data_type: boolean
-        description: Whether it is an entire home with a minimum stay under `short_let_under_nights`.
+        description: Whether it is an entire home with a minimum stay under `short_let_under_nights`, or none.
       - name: is_unlicensed
         data_type: boolean
         description: Whether it is short-term and shows no licence, in a city that requires one.
