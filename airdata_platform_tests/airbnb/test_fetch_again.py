@@ -1,6 +1,5 @@
 """What later loads, and runs from the UI, ask the site for."""
 
-import os
 from datetime import date
 from types import SimpleNamespace
 
@@ -25,7 +24,7 @@ INDEX = "get-the-data/page-data.json"
 def site(server, monkeypatch):
     """A mirror, whose index names another host."""
     serve_site(server, {(root, "2024-06-22"): FILES for root in (ALBANY, NEW_YORK)}, data_host="http://127.0.0.1:9")
-    monkeypatch.setitem(os.environ, "AIRDATA_AIRBNB_SITE", server.url)
+    monkeypatch.setenv("AIRDATA_AIRBNB_SITE", server.url)
     return server
 
 

@@ -1,3 +1,5 @@
+from datetime import date
+
 import dagster as dg
 import pytest
 
@@ -59,8 +61,6 @@ def test_another_city_is_refused_until_the_mistake_is_withdrawn(airdata, tmp_pat
 
 
 def test_the_date_comes_from_the_option_the_folder_or_the_data(airdata, tmp_path):
-    from datetime import date
-
     rows = [listing(1, last_scraped="2021-06-30"), listing(2, last_scraped="2021-07-02")]
 
     def dated(folder, **plan):

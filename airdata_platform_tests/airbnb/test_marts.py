@@ -37,7 +37,7 @@ def loaded(tmp_path_factory):
 
 
 def columns(rows, *names):
-    return [tuple(map(row.get, names)) for row in rows]
+    return [tuple(row[name] for name in names) for row in rows]
 
 
 def test_a_partial_scrape_is_no_wave_of_delistings(loaded):

@@ -1,4 +1,3 @@
-import os
 import random
 from datetime import date
 
@@ -19,7 +18,7 @@ NOISE = [review(n, 1, comments=random.Random(n).randbytes(500).hex()) for n in r
 def site(server, airdata, monkeypatch):
     files = {"listings": [listing(1)], "calendar": [night(1, "2024-06-22")], "reviews": NOISE}
     serve_site(server, {(TOKYO, "2024-03-30"): files, (TOKYO, "2024-06-22"): files, ("ireland", "2024-06-29"): files})
-    monkeypatch.setitem(os.environ, "AIRDATA_AIRBNB_SITE", server.url)
+    monkeypatch.setenv("AIRDATA_AIRBNB_SITE", server.url)
     return server
 
 

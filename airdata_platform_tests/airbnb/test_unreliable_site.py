@@ -1,7 +1,6 @@
 """An index that is partly or wholly unreadable, listed dates that are not given out, and a site that refuses us."""
 
 import json
-import os
 
 import pytest
 
@@ -25,7 +24,7 @@ _, NEW_SNAPSHOT, _ = AUTOMATIONS
 @pytest.fixture
 def site(server, monkeypatch):
     serve_site(server, {(root, day): FILES for root in (BOSTON, TOKYO) for day in DATES})
-    monkeypatch.setitem(os.environ, "AIRDATA_AIRBNB_SITE", server.url)
+    monkeypatch.setenv("AIRDATA_AIRBNB_SITE", server.url)
     return server
 
 
@@ -131,9 +130,9 @@ def test_a_refusal_after_the_listings_is_no_snapshot_without_a_calendar(airdata,
     site.refusal, site.served_first = REFUSALS[refusal], 4  # The index takes three requests.
     held, failures = load(airdata, "boston", month="2024-03:2024-06")
     assert held == [] and len(site.requests) <= 6
-    assert [isinstance(error, PassingFault) and "is refusing requests" in str(error) for error in failures] == [
-        True
-    ] * 3
+    assert len(failures) == 3
+    for error in failures:
+        assert isinstance(error, PassingFault) and "is refusing requests" in str(error)
     site.refusal = None
     site.requests.clear()
     assert load(airdata, "boston", month="2024-03") == (["boston 2024-03-24"], [])
