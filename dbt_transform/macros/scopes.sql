@@ -11,7 +11,7 @@
                                                         sensors changed
     changed_location_days       location_key,           those local days, and every day of a city in which a position
                                 local_date              has changed its location or its city
-    changed_city_days           local_date              those local days, and every day after such a change
+    changed_city_days           local_date              those local days, or all days if a position has so changed
     changed_months              month                   the months of the changed_city_days
     delivered_bookings          booking_id              the operator's bookings in a new delivery
     delivered_hosts             host_id                 the operator's hosts in a new delivery
