@@ -111,6 +111,7 @@ def test_a_mirror_is_not_left_for_the_host_that_its_index_names(airdata, server)
         (["tokyo", "--month", "2024-03", "--date", "2024-06-22"], "is not in the months of --month"),
         (["tokyo", "--from", "http://me:secret@127.0.0.1:9/"], "may hold no password"),
         (["tokyo", "--from", "no-such-folder"], "does not exist"),
+        (["tokyo", "--from", "~no-such-user/tokyo"], "does not exist"),
     ],
 )
 def test_a_mistaken_command_is_explained(airdata, site, arguments, cause):

@@ -86,6 +86,7 @@ def test_the_same_load_again_or_a_bad_one_changes_nothing(loaded):
     files = loaded.home.lake.sizes("raw/register")
     assert "Nothing new" in loaded(*loaded.command).err
     assert "does not hold licence numbers" in loaded.fails(*loaded.command, "--column", "site")
+    assert "is not a file" in loaded.fails(*loaded.command, "--from", "~no-such-user/boston.csv")
     assert loaded.home.lake.sizes("raw/register") == files
 
 

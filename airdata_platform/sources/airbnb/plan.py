@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from os.path import expanduser
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -63,7 +64,7 @@ class Plan:
             raise AirdataError(f"--date {self.day} is not in the months of --month. Give only one of the two.")
         slugs = list(dict.fromkeys(map(city_slug, cities)))
         if self.origin is not None and "://" not in self.origin:
-            found = self._local(Path(self.origin).expanduser().resolve(), slugs)
+            found = self._local(Path(expanduser(self.origin)).resolve(), slugs)  # noqa: PTH111
         else:
             found = Found()
             for city in slugs:

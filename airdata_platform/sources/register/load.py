@@ -1,6 +1,7 @@
 """What `airdata load register` does."""
 
 from collections.abc import Sequence
+from os.path import expanduser
 from pathlib import Path
 
 from airdata_platform import progress
@@ -17,7 +18,7 @@ from airdata_platform.tables.account import Account
 
 def requests_for(home: Home, partition: str, origin: Path, place: Place) -> Sequence[RegisterRequest]:
     """A request for the file, unless raw has it already. It is read first, so that a bad one changes nothing."""
-    path = origin.expanduser().resolve()
+    path = Path(expanduser(origin)).resolve()  # noqa: PTH111
     if not path.is_file():
         raise AirdataError(f"{path} is not a file. A register is one CSV file or xlsx workbook on this computer.")
     request = RegisterRequest(partition, str(path), place.column.strip(), place.sheets)
