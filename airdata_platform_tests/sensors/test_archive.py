@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from airdata_platform.errors import PassingFault
+from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.sensors import nominatim
 from airdata_platform.sources.sensors.archive import Archive
@@ -102,6 +102,14 @@ def test_runs_together_keep_to_eight_requests(airdata, server):
 
         list(pool.map(download, days, listings))
     assert 2 < server.busiest <= 8
+
+
+def test_an_unattended_run_refuses_a_password_before_it_can_reach_raw(airdata, server, monkeypatch):
+    serve_day(server, world(DAY, 1))
+    monkeypatch.setenv("AIRDATA_SENSORS_ARCHIVE", server.url.replace("://", "://me:9f3a1c@"))
+    with pytest.raises(AirdataError, match=r"sensors\.archive.*no password") as caught:
+        LOADER.fetch_configured(airdata.home, RawPartition(airdata.home.lake, "sensors", DAY), by_hand=False)
+    assert "9f3a1c" not in caught.value.in_ui and server.requests == []
 
 
 def test_a_large_range_says_its_size_before_it_fetches(airdata, server, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.reading.http import Absent, Client, is_plain_url
+from airdata_platform.reading.http import Absent, Client
 from airdata_platform.sources.checks import Check, NotTried, site_check, wrong_content
 from airdata_platform.sources.sensors.archive import Archive
 from airdata_platform.sources.sensors.fetch import is_archive
@@ -23,11 +23,8 @@ _STUTTGART = (48.778, 9.18)
 
 def checked_settings(home: Home) -> SensorSettings:
     settings = sensor_settings(home)
-    if not is_archive(settings.archive):
-        if not Path(settings.archive).expanduser().exists():
-            raise AirdataError("Setting sensors.archive: give an http or https address, or a folder that exists.")
-    elif not is_plain_url(settings.archive):
-        raise AirdataError("Setting sensors.archive: give an http or https address with no password or query.")
+    if not is_archive(settings.archive) and not Path(settings.archive).expanduser().exists():
+        raise AirdataError("Setting sensors.archive: give an http or https address, or a folder that exists.")
     try:
         Selection.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
     except AirdataError as error:
