@@ -200,11 +200,24 @@ def test_two_cities_of_one_name_are_never_mixed(air):
     assert pick(air.ask("years", city="frankfurt", state="hesse"), "mean_of_days_held") == [10]
 
 
+def test_a_citys_latest_day_is_not_that_of_its_namesake_in_another_country(air):
+    air.sql(
+        """insert into dim_location (location_key, city, country, country_code)
+        values (1, 'Perth', 'United Kingdom', 'GB'), (2, 'Perth', 'Australia', 'AU');
+        create table fact_sensor_day as
+        select id as sensor_id, id as location_key, make_date(2024, 6, id) as day, 'SDS011' as sensor_type,
+            false as is_indoor, 24 as hours
+        from (values (1), (2)) as sensors (id)"""
+    )
+    assert pick(air.ask("sensors-in-city", city="Perth", country="GB"), "day", "sensor_id") == [(date(2024, 6, 1), 1)]
+
+
 @pytest.mark.parametrize(
     ("given", "message"),
     [
         ({}, "Give --param city=NAME or --param location=ID"),
         ({"city": "Ulm", "pollutant": "NO2"}, "There is no pollutant 'NO2'"),
+        ({"city": "Ulm", "pollutant": "PM1.0"}, "There is no pollutant 'PM1'"),
         ({"city": "Ulm", "start": 2024, "end": "2023-06"}, "end, 2023-06-30, is before start, 2024-01-01"),
     ],
 )

@@ -7,6 +7,11 @@ from airdata_platform.reading.typed import as_date, as_number, as_period, choose
 from airdata_platform.sources.interface import Parameter, Values
 from airdata_platform.warehouse.base import Session
 
+_IN_CITY_AND_COUNTRY = (
+    "(cast(:city as varchar) is null or city = :city) "
+    "and (cast(:country as varchar) is null or country_code = :country)"
+)
+
 
 def _needed(name: str, typed: str | None) -> str:
     if not typed:
@@ -37,9 +42,7 @@ def _city(session: Session, typed: str | None, values: Values) -> str | None:
 def _state(session: Session, typed: str | None, values: Values) -> str | None:
     """The region that was named. Raises if the city's name is then still that of several, which must not be mixed."""
     places = session.rows(
-        "select distinct state, country_code from dim_location "
-        "where (cast(:city as varchar) is null or city = :city) "
-        "and (cast(:country as varchar) is null or country_code = :country)",
+        f"select distinct state, country_code from dim_location where {_IN_CITY_AND_COUNTRY}",
         {"city": values.get("city"), "country": values.get("country")},
     )
     state = choose("state", typed, [name for name, _ in places if name]) if typed else None
@@ -53,11 +56,14 @@ def _state(session: Session, typed: str | None, values: Values) -> str | None:
 
 
 def _day(session: Session, typed: str | None, values: Values) -> date:
-    """By default, the city's latest day."""
+    """The day that was given, or else the latest of the city and country."""
     if typed:
         return as_date("day", typed)
-    sql = "select max(day) from fact_sensor_day inner join dim_location using (location_key)"
-    latest: date = session.rows(f"{sql} where city = :city" if "city" in values else sql, values)[0][0]
+    latest: date = session.rows(
+        "select max(day) from fact_sensor_day inner join dim_location using (location_key) "
+        f"where {_IN_CITY_AND_COUNTRY}",
+        {"city": values.get("city"), "country": values.get("country")},
+    )[0][0]
     return latest
 
 
@@ -71,8 +77,9 @@ def _sensor(session: Session, typed: str | None, _: Values) -> int:
 
 
 def _pollutant(_session: Session, typed: str | None, _values: Values) -> str:
-    """As the tables' columns spell it. PM2.5 and pm25 are found too."""
-    return choose("pollutant", typed or "pm2_5", ["pm2_5", "pm10"])
+    """The pollutant as the tables' columns spell it. PM2.5 and pm25 are found too."""
+    # `choose` ignores punctuation, so it would take PM1.0 for PM10.
+    return choose("pollutant", (typed or "pm2_5").replace("1.0", "1"), ["pm2_5", "pm10"])
 
 
 def _rank_by(_session: Session, typed: str | None, _values: Values) -> str:
