@@ -1,6 +1,7 @@
 """What a file is and where its rows belong. The job is left out: a load here fetches and stages."""
 
 import gzip
+import zlib
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.reading.header import SEPARATORS
 from airdata_platform.sources.sensors import inbox, loader, placing, survey
 from airdata_platform.sources.sensors.load import load_days
 from airdata_platform.sources.sensors.selection import Selection
@@ -113,6 +115,12 @@ def test_every_filter_applies_to_a_monthly_zip(load, filters, sensors):
     assert [sensor for _, sensor, _, _ in load.hours()] == sensors
 
 
+@pytest.mark.parametrize("separator", SEPARATORS)
+def test_a_filter_on_place_applies_with_any_separator(load, separator):
+    load({"saved.csv": FIRST.replace(b";", separator.encode())}, country="GB")
+    assert load.hours() == [(DAY, 1, 15, 2)]
+
+
 def test_only_a_name_of_the_archives_says_whether_a_sensor_is_indoors(load):
     [third], [fourth] = file(3, ["1;1"]).values(), file(4, ["1;1"]).values()
     load(MONTH | {NAME: FIRST, f"{DAY}_sds011_sensor_3_indoor (1).csv": third, "balcony.csv": fourth}, date(2023, 6, 1))
@@ -208,6 +216,29 @@ def test_the_homes_own_raw_files_are_not_loaded_from_a_folder_above_it(load, tmp
     (tmp_path / "in-1" / NAME).unlink()
     with pytest.raises(AirdataError, match="holds no sensor data"):
         load_days(load.airdata.home, None, None, Selection(), str(tmp_path), None)
+
+
+def test_a_linked_folder_is_named_as_left_out(load, tmp_path):
+    folder = write(tmp_path / "in", {NAME: FIRST})
+    (folder / NEXT).symlink_to(write(tmp_path / "elsewhere", {"next.csv": SECOND}))
+    assert f"Left out: {folder / NEXT} is a link to a folder" in load.path(folder)
+    assert load.hours() == [(DAY, 1, 15, 2)]
+
+
+def test_a_file_that_cannot_be_opened_holds_up_no_other_day(load, tmp_path):
+    load({NAME: FIRST})
+    folder = write(tmp_path / "in", {"next.csv": SECOND})
+    (folder / NAME).symlink_to(tmp_path / "gone")
+    with pytest.raises(AirdataError, match=f"{DAY}: No such file or directory: .*{NAME}"):
+        load.path(folder)
+    assert load.hours() == [(DAY, 1, 15, 2), (NEXT, 1, 30, 1)]
+
+
+def test_a_damaged_file_in_a_zip_holds_up_none_after_it(load):
+    checksum = zlib.crc32(FIRST).to_bytes(4, "little")
+    with pytest.raises(AirdataError, match=f"Left out: {NAME} is cut short or damaged"):
+        load({"days.zip": zipped(DAILY).replace(checksum, bytes(4))})
+    assert load.hours() == ALL_HOURS[1:]
 
 
 def test_the_inbox_follows_the_same_rule(load, tmp_path):

@@ -73,14 +73,20 @@ class FoundFile(NamedTuple):
 def walk(root: Path, without: Path) -> Iterator[tuple[str, list[str]]]:
     """Each folder at or below `root` with the names of its files, in order. `root` may also be one file.
 
-    Hidden files are left out, and so is the folder `without`.
+    Hidden files are left out, and so is the folder `without`. A linked or unreadable folder is not entered, but is
+    listed among the files, so that the load can say so.
     """
     if not root.is_dir():
         yield str(root.parent), [root.name]
         return
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = sorted(name for name in subfolders if not is_litter(name) and Path(folder, name) != without)
+        names += [name for name in subfolders if not _can_be_entered(Path(folder, name))]
         yield folder, sorted(name for name in names if not name.startswith((".", "~$")))
+
+
+def _can_be_entered(folder: Path) -> bool:
+    return not folder.is_symlink() and os.access(folder, os.R_OK | os.X_OK)
 
 
 def is_zip(file: FoundFile) -> bool:

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from airdata_platform import progress
-from airdata_platform.errors import AirdataError
+from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition, snapshot_for
 from airdata_platform.reading.http import Refused, is_url
@@ -140,12 +140,11 @@ def _plan_from_disk(home: Home, plan: _Plan, end: date | None) -> None:
             try:
                 fetch = DiskFetch(raw, found, plan.selection)
                 fetch.check_copies_agree()
-            except AirdataError as error:
-                plan.faults.append(f"{day}: {error}")
-                continue
-            plan.offered.append(day)
-            if has_work(home, raw, fetch):
-                plan.request(day, found)
+                if has_work(home, raw, fetch):
+                    plan.request(day, found)
+                plan.offered.append(day)
+            except (AirdataError, OSError) as error:
+                plan.faults.append(f"{day}: {explain(error)}")
 
 
 def load_days(

@@ -96,7 +96,7 @@ def first_position(data: bytes) -> Position | None:
         return position
     lines = start.decode("utf-8-sig", errors="replace").lower().replace('"', "").splitlines()
     for number, line in enumerate(lines):
-        for separator in ";,\t":
+        for separator in ";,\t|":
             header = [cell.strip() for cell in line.split(separator)]
             if "lat" in header and "lon" in header:
                 return _first_in(header, [row.split(separator) for row in lines[number + 1 :]])

@@ -72,7 +72,7 @@ class Survey:
                     self._named[named[1]][folder] += f"{name}\n".encode()
                     self.has_sensor_data = True
                 else:
-                    self._examine_path(f"{folder}{os.sep}{name}")
+                    self._examine_path(Path(folder, name))
         unwanted = [day for day in self._named if not self._wants_day(day)]
         groups = [unwanted, *([day] for day in sorted(self._named) if self._wants_day(day))]
         with progress.task("Reading", unit="files") as advance:
@@ -141,11 +141,14 @@ class Survey:
             return True  # The load of its day reports that.
         return self._examine(file)
 
-    def _examine_path(self, path: str) -> None:
-        if not Path(path).is_file():
+    def _examine_path(self, path: Path) -> None:
+        if path.is_dir():
+            reason = "is a link to a folder. Load it by itself" if path.is_symlink() else "may not be read by this user"
+            self.left_out.append(LeftOut(f"{path} {reason}.", is_fault=False))
+        elif not path.is_file():
             return
-        if os.access(path, os.R_OK):
-            self._examine(FoundFile.at(path))
+        elif os.access(path, os.R_OK):
+            self._examine(FoundFile.at(str(path)))
         else:
             self.left_out.append(LeftOut(f"{path} may not be read by this user.", is_fault=True))
 
@@ -176,13 +179,19 @@ class Survey:
             self.left_out.append(LeftOut(f"{file.name} is a workbook. Save it as CSV UTF-8.", is_fault=False))
             return
         for member in members(file):
-            if self._examine(member):
-                self.has_sensor_data = True
-                name = parse_name(member.name)
-                if self._wants_day(name.day):
-                    self._zipped_under_own_name += 1
-                    if self._selection.takes_name(name):
-                        self._others[name.day].append(DiskFile(member.name, self._path_of(member), member.address))
+            try:
+                if self._examine(member):
+                    self._take_under_own_name(member)
+            except BadInput as error:
+                self.left_out.append(LeftOut(str(error), is_fault=True))
+
+    def _take_under_own_name(self, member: FoundFile) -> None:
+        self.has_sensor_data = True
+        name = parse_name(member.name)
+        if self._wants_day(name.day):
+            if self._selection.takes_name(name):
+                self._others[name.day].append(DiskFile(member.name, self._path_of(member), member.address))
+            self._zipped_under_own_name += 1
 
     def _path_of(self, file: FoundFile) -> str:
         """Where the file's bytes can be read later. A zip's member is extracted for that."""
