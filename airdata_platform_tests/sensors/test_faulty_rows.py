@@ -3,6 +3,7 @@
 import io
 import os
 import random
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from airdata_platform.sources.sensors.arrays import join, take
 from airdata_platform.sources.sensors.file_batch import FileBatch
 from airdata_platform.sources.sensors.folders import FoundFile
 from airdata_platform.sources.sensors.names import parse_name
-from airdata_platform.sources.sensors.placing import RowPlacer, only_sensor_day
+from airdata_platform.sources.sensors.placing import RowPlacer, usual_pieces
 from airdata_platform.sources.sensors.readings import SensorFile
 from airdata_platform.tables.account import Account
 from airdata_platform_tests.sensors.files import DAY, file
@@ -106,18 +107,35 @@ def test_a_common_fault_does_not_make_its_file_be_read_alone(fault):
     assert_same_as_alone(files, together)
 
 
+def placed_row_by_row(name, text):
+    """The lines of each day and sensor."""
+    found = FoundFile(name, name, lambda: io.BufferedReader(io.BytesIO(text)), len(text))
+    lines = defaultdict(list)
+    for block in RowPlacer(found):
+        for row in block.rows.to_pylist():
+            lines[row["day"], row["sensor"]].append(row["line"].rstrip("\n").encode())
+    return lines
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_faulty_file_is_taken_whole_at_a_glance_only_if_each_row_would_be_placed_there(seed):
+def test_a_faulty_file_is_placed_at_a_glance_only_where_its_rows_would_be_placed_one_by_one(seed):
     chance = random.Random(seed)
     faults = [*COMMON_FAULTS.values(), *RARE_FAULTS.values()]
     files = [spoiled_file(chance, 12, faults, 1) for _ in range(150)]
-    taken = [(name, text) for name, text in files if only_sensor_day(text)]
+    taken = [(name, text) for name, text in files if usual_pieces(text)]
     assert len(taken) > 90
     for name, text in taken:
-        found = FoundFile(name, name, lambda text=text: io.BufferedReader(io.BytesIO(text)), len(text))
-        places = {(row["day"], row["sensor"]) for block in RowPlacer(found) for row in block.rows.to_pylist()}
-        holds = only_sensor_day(text)
-        assert places == {(holds.day, holds.sensor)}, text
+        assert {(piece.day, piece.sensor) for piece in usual_pieces(text)} == placed_row_by_row(name, text).keys(), text
+
+
+@pytest.mark.parametrize(("index", "cell"), [(0, b"999"), (5, b"2023-06-02T00:00:00")])
+def test_rows_of_another_sensor_or_day_are_cut_out_at_a_glance_as_they_would_be_one_by_one(index, cell):
+    chance = random.Random(index)
+    for count in (1, 2, 3, 4):
+        name, text = spoiled_file(chance, 12, [lambda chance, row, header: with_cell(row, index, cell)], 1)
+        text += text.partition(b"\n")[2] * (count - 1)
+        pieces = {(piece.day, piece.sensor): data.splitlines()[1:] for piece, data in usual_pieces(text).items()}
+        assert len(pieces) == 2 and pieces == placed_row_by_row(name, text)
 
 
 def test_a_file_of_blank_lines_keeps_its_rows():

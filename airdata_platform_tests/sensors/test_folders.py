@@ -77,6 +77,17 @@ def test_a_later_day_is_found_in_a_file_that_is_named_for_an_earlier_one(load):
     assert load.hours() == [(NEXT, 1, 30, 1)]
 
 
+def test_a_row_of_another_sensor_is_cut_out_of_a_daily_file_without_placing_every_row(load, monkeypatch):
+    monkeypatch.setattr(survey, "RowPlacer", lambda file: pytest.fail(f"{file.name} was placed row by row."))
+    [other] = file(2, ["4;4"]).values()
+    files = {NAME: FIRST + other.partition(b"\n")[2]}
+    assert f"Using {NAME}: 2 sensors on {DAY}." in load(files)
+    assert load.hours() == [(DAY, 1, 15, 2), (DAY, 2, 4, 1)]
+    assert dict(pick(load.rows("sightings"), "sensor_id", "is_indoor")) == {1: False, 2: None}
+    load(files)
+    assert load.requested == []
+
+
 def test_joined_files_of_two_types_are_each_read_by_their_own_header(load):
     [climate] = file(2, ["15;50"], kind="dht22").values()
     load({"all.csv": FIRST + climate})

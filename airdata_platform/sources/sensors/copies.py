@@ -1,5 +1,6 @@
 """Compare copies of one sensor's day that arrive together."""
 
+import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import combinations
@@ -35,7 +36,7 @@ def _rows(file: DayFile) -> _Rows:
     columns = [readings.get(column, absent).tolist() for column in ("lat", "lon", *QUANTITIES)]
     rows: _Rows = {}
     for time, *values in zip(readings["time"].tolist(), *columns, strict=True):
-        rows.setdefault(time, set()).add(tuple(None if np.isnan(value) else value for value in values))
+        rows.setdefault(time, set()).add(tuple(None if math.isnan(value) else value for value in values))
     return rows
 
 

@@ -41,6 +41,18 @@ def bucket_of(sensor: int) -> int:
     return sensor % BUCKETS
 
 
+def as_piece(file_name: str, address: str, holds: FileName, data: bytes) -> DayFile:
+    """One sensor's day that was cut out of a file, under the name that the archive would give it."""
+    indoor = indoor_by_name(file_name, holds.sensor)
+    return DayFile(
+        name=str(holds._replace(indoor=bool(indoor))),
+        address=address,
+        data=data,
+        alias=f"{file_name} (sensor {holds.sensor})",
+        tells_indoor=indoor is not None,
+    )
+
+
 def _runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
     """The start and end of each run of equal values."""
     bounds = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
@@ -115,12 +127,6 @@ def read_pieces(folder: Path, day: str, bucket: int) -> Iterator[DayFile]:
             continue
         for start, end in _runs(sensors[section_start:section_end]):
             first, last = section_start + start, section_start + end
-            sensor = int(sensors[first])
-            indoor = indoor_by_name(section.name, sensor)
-            yield DayFile(
-                name=str(FileName(day, rows["type"][first].as_py(), sensor, bool(indoor))),
-                address=section.address,
-                data=section.header.encode() + text[offsets[first] : offsets[last]].to_pybytes(),
-                alias=f"{section.name} (sensor {sensor})",
-                tells_indoor=indoor is not None,
-            )
+            holds = FileName(day, rows["type"][first].as_py(), int(sensors[first]), False)
+            data = section.header.encode() + text[offsets[first] : offsets[last]].to_pybytes()
+            yield as_piece(section.name, section.address, holds, data)

@@ -60,42 +60,61 @@ class Block(NamedTuple):
     """In the form of `PLACED`."""
 
 
-def only_sensor_day(text: bytes) -> FileName | None:
-    """The sensor and day of a file that is as the archive writes them, but for a few faulty rows.
+def usual_pieces(text: bytes) -> dict[FileName, bytes]:
+    """The text of each sensor's day in a file that is as the archive writes them, but for a few odd lines.
 
-    None if that takes a closer look.
+    Empty if that takes a `RowPlacer`, which costs milliseconds a file. Most files are one piece, the whole text.
     """
     start = _USUAL_START.match(text)
     if not start or not is_archive_day(start["day"].decode()) or b"\0" in text[:200]:
-        return None
+        return {}
     name = FileName(start["day"].decode(), start["type"].decode().lower(), int(start["sensor"]), False)
     odd_count = text.count(b"\n") - text.endswith(b"\n") - text.count(start["row_start"])
     if not odd_count:
-        return name
+        return {name: text}
     if odd_count > MOST_ODD_LINES:
-        return None
-    header, row_start = start["header"].rstrip(b"\r"), start["row_start"][1:]
-    odd_lines = [line for line in text.splitlines() if not line.startswith(row_start) and line != header]
-    layout = Layout("", ";", tuple(header.decode(errors="replace").split(";")))
-    return name if all(_stays_with(name, layout, line.decode(errors="replace")) for line in odd_lines) else None
+        return {}
+    return _cut_at_odd_lines(text, name, row_start=start["row_start"].removeprefix(b"\n"))
 
 
-def _stays_with(name: FileName, layout: Layout, line: str) -> bool:
-    """Whether a line of a usual file is sure to be no header, and to name no other sensor or day of the archive."""
+def _cut_at_odd_lines(text: bytes, name: FileName, row_start: bytes) -> dict[FileName, bytes]:
+    """The pieces of a usual file whose rows for `name` start with `row_start`. Empty if an odd line leaves a doubt."""
+    header, *lines = text.splitlines(keepends=True)
+    layout = Layout("", ";", tuple(header.decode(errors="replace").rstrip("\r\n").split(";")))
+    own_lines = [header]
+    lines_by_piece = {name: own_lines}
+    for line in lines:
+        if line.startswith(row_start) or line == header:
+            own_lines.append(line)
+        elif piece := _piece_of_odd_line(name, layout, line.decode(errors="replace").rstrip("\r\n")):
+            lines_by_piece.setdefault(piece, [header]).append(line)
+        else:
+            return {}
+    # A `RowPlacer` cuts joined files at their headers, and keeps a quote or a bad byte from spoiling its piece.
+    if len(lines_by_piece) > 1 and (text.count(b"sensor_id") > 1 or b'"' in text or not text.isascii()):
+        return {}
+    return {piece: b"".join(piece_lines) for piece, piece_lines in lines_by_piece.items()}
+
+
+def _piece_of_odd_line(name: FileName, layout: Layout, line: str) -> FileName | None:
+    """Where a line of the usual file `name` belongs. None if it may be a header, or is placed only by a closer look."""
     if "sensor_id" in line:
-        return False
+        return None
     cells = _cells(line, layout.separator)
-    if cells and re.match(_plain_row_pattern(layout), f"{line}\n", re.ASCII):
+    is_plain = bool(cells and re.match(_plain_row_pattern(layout), f"{line}\n", re.ASCII))
+    if is_plain:
         sensor, day = int(cells[0]), cells[layout.columns.index("timestamp")][: len("YYYY-MM-DD")]
     else:
         try:
             named = _named_by(layout.columns, cells, Spelling(layout.separator, tuple, tuple))
         except Ambiguous:
-            return False
+            return None
         if not named:
-            return True
+            return name
         sensor, day = named[0], str(named[1].date())
-    return (sensor, day) == (name.sensor, name.day) or not is_archive_day(day)
+    if (sensor, day) == (name.sensor, name.day) or not is_archive_day(day):
+        return name
+    return name._replace(sensor=sensor, day=day) if is_plain and cells[1].lower() == name.type else None
 
 
 def _named_by(columns: Sequence[str], cells: Sequence[str], spelling: Spelling) -> tuple[int, datetime] | None:

@@ -3,13 +3,13 @@
 import itertools
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from isal import igzip
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError, BadInput
@@ -27,8 +27,8 @@ from airdata_platform.sources.sensors.names import (
     is_archive_day,
     parse_name,
 )
-from airdata_platform.sources.sensors.pieces import PieceWriter
-from airdata_platform.sources.sensors.placing import Block, RowPlacer, only_sensor_day
+from airdata_platform.sources.sensors.pieces import PieceWriter, as_piece
+from airdata_platform.sources.sensors.placing import Block, RowPlacer, usual_pieces
 from airdata_platform.sources.sensors.selection import Selection
 
 MIRROR_FILES = 10_000
@@ -57,7 +57,7 @@ class Survey:
         self._others: dict[str, list[DiskFile]] = defaultdict(list)
         self._pieces = PieceWriter(scratch)
         self._cut_files_by_day = Counter[str]()
-        self._extracted = itertools.count()
+        self._scratch_numbers = itertools.count()
         self._used: list[str] = []
         self._zipped_under_own_name = 0
         self.left_out: list[LeftOut] = []
@@ -135,11 +135,10 @@ class Survey:
         """Whether a file under a name of the archive's holds what that name says. If not, its rows are placed."""
         try:
             file = FoundFile.at(path)
-            if _is_plainly_as_named(file):
-                return True
+            pieces = _usual_pieces_of(file)
         except OSError:
             return True  # The load of its day reports that.
-        return self._examine(file)
+        return self._take_usual(file, pieces) if pieces else self._examine(file)
 
     def _examine_path(self, path: Path) -> None:
         if path.is_dir():
@@ -162,8 +161,8 @@ class Survey:
                 is_sensor_data = True
                 self._examine_zip(file)
                 return False
-            if only := _plainly_one_sensor_day(file):
-                return self._take_whole(file, only)
+            if pieces := _usual_pieces_of(file):
+                return self._take_usual(file, pieces)
             placer = RowPlacer(file)
             is_sensor_data = True
             return self._place(file, placer)
@@ -195,10 +194,11 @@ class Survey:
 
     def _path_of(self, file: FoundFile) -> str:
         """Where the file's bytes can be read later. A zip's member is extracted for that."""
-        if not file.zips:
-            return file.address
-        path = self._scratch / f"member-{next(self._extracted)}"
-        path.write_bytes(file.read(MAX_FILE_BYTES + 1))
+        return self._in_scratch(file.read(MAX_FILE_BYTES + 1)) if file.zips else file.address
+
+    def _in_scratch(self, data: bytes) -> str:
+        path = self._scratch / f"file-{next(self._scratch_numbers)}"
+        path.write_bytes(data)
         return str(path)
 
     def _take_whole(self, file: FoundFile, holds: FileName) -> bool:
@@ -213,6 +213,18 @@ class Survey:
             taken = DiskFile(str(name), self._path_of(file), file.address, file.name, tells_indoor=indoor is not None)
             self._others[name.day].append(taken)
             self._used.append(f"Using {file.label}: sensor {name.sensor} on {name.day}.")
+        return False
+
+    def _take_usual(self, file: FoundFile, pieces: Mapping[FileName, bytes]) -> bool:
+        """Take a file by its `usual_pieces`. Returns True if it holds just what its own name says."""
+        if len(pieces) == 1:
+            return self._take_whole(file, *pieces)
+        wanted = [name for name in pieces if self._wants_day(name.day) and self._selection.takes_name(name)]
+        for name in wanted:
+            piece = as_piece(file.name, file.address, name, igzip.compress(pieces[name], compresslevel=1, mtime=0))
+            path = self._in_scratch(piece.data)
+            self._others[name.day].append(DiskFile(piece.name, path, piece.address, piece.alias, piece.tells_indoor))
+        self._note_cut(file, {name.day for name in wanted}, {name.sensor for name in wanted})
         return False
 
     def _place(self, file: FoundFile, placer: RowPlacer) -> bool:
@@ -247,8 +259,11 @@ class Survey:
                     days.update(pc.unique(rows["day"]).to_pylist())
                     sensors.update(pc.unique(rows["sensor"]).to_pylist())
                 advance(len(block.rows))
-        self.has_sensor_data = True
         self._cut_files_by_day.update(days)
+        self._note_cut(file, days, sensors)
+
+    def _note_cut(self, file: FoundFile, days: Collection[str], sensors: Collection[int]) -> None:
+        self.has_sensor_data = True
         if days:
             self._used.append(f"Using {file.label}: {_count(len(sensors), 'sensor')} on {spans_of(days)}.")
 
@@ -274,17 +289,15 @@ def _own_name(file: FoundFile) -> FileName | None:
     return parse_name(file.name) if named and is_archive_day(named[1]) else None
 
 
-def _plainly_one_sensor_day(file: FoundFile) -> FileName | None:
-    """The quick answer, for a small file that is as the archive writes them."""
+def _usual_pieces_of(file: FoundFile) -> dict[FileName, bytes]:
+    """The pieces of a small file that is as the archive writes them. Empty for any other file."""
     data = file.read(_USUAL_FILE_BYTES + 1)
-    with suppress(BadInput):
-        return only_sensor_day(unpack(file.name, data)) if len(data) <= _USUAL_FILE_BYTES else None
-    return None
-
-
-def _is_plainly_as_named(file: FoundFile) -> bool:
-    holds, name = _plainly_one_sensor_day(file), parse_name(file.name)
-    return holds is not None and (holds.day, holds.sensor) == (name.day, name.sensor)
+    if len(data) > _USUAL_FILE_BYTES:
+        return {}
+    try:
+        return usual_pieces(unpack(file.name, data))
+    except BadInput:
+        return {}
 
 
 def _is_one_sensor_day(blocks: list[Block]) -> bool:
