@@ -15,15 +15,17 @@ def length(rows: Columns) -> int:
     return len(next(iter(rows.values())))
 
 
+def column_or_nan(rows: Columns, name: str) -> npt.NDArray:
+    """The column of this name, or NaN for every row if there is none."""
+    return rows[name] if name in rows else np.full(length(rows), np.nan)
+
+
 def join(parts: Sequence[Columns]) -> Columns:
     """The rows of all parts. A column that a part lacks is NaN there."""
     if len(parts) == 1:
         return parts[0]
-    joined = {}
-    for name in {name for part in parts for name in part}:
-        columns = [part[name] if name in part else np.full(length(part), np.nan) for part in parts]
-        joined[name] = np.concatenate(columns)
-    return joined
+    names = {name for part in parts for name in part}
+    return {name: np.concatenate([column_or_nan(part, name) for part in parts]) for name in names}
 
 
 def take(rows: Columns, chosen: npt.NDArray) -> Columns:

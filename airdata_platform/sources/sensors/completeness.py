@@ -11,10 +11,12 @@ from airdata_platform.lake.base import Lake, read_json, write_json
 from airdata_platform.lake.raw import Delivery, RawPartition, partition_path
 from airdata_platform.sources.interface import Concern
 from airdata_platform.sources.sensors.memory import DayState, day_states
+from airdata_platform.sources.sensors.names import days_between
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform.warehouse.base import Session
 
 CUT_SHORT_NOTE = "cut short: the next load fetches it again"
+_FROM_DISK = "from files on disk, not compared with the archive"
 _SPANS_SHOWN = 6
 _KINDS_TO_LOAD_AGAIN = ("incomplete", "not known to be whole", "with a file")
 
@@ -96,11 +98,11 @@ def _verdict(lake: Lake, day: str, published: _Published, state: DayState) -> st
         # Earlier releases recorded a listing only in the cache, and did so for folders too.
         has_all, filters = published.files >= state.listed, state.filters
         if has_all and not _came_from_archive(active):
-            return "from files on disk, not compared with the archive"
+            return _FROM_DISK
     elif _came_from_archive(active):
         return "not known to be whole (load it again to find out)"
     else:
-        return "from files on disk, not compared with the archive"
+        return _FROM_DISK
     if not has_all:
         return f"filtered ({'; '.join(filters)})" if filters else "incomplete"
     return "incomplete" if published.set_aside or published.cut_short else "whole"
@@ -118,9 +120,8 @@ def days_of_each_kind(lake: Lake, session: Session | None) -> dict[str, list[str
     days_by_kind["with a file set aside"] = [day for day, counts in published.items() if counts.set_aside]
     days_by_kind["with a file cut short"] = [day for day, counts in published.items() if counts.cut_short]
     if published:
-        first, last = date.fromisoformat(min(published)), date.fromisoformat(max(published))
-        between = {str(first + timedelta(days=offset)) for offset in range((last - first).days)}
-        days_by_kind["not loaded"] = list(between.difference(published, gaps))
+        between = days_between(date.fromisoformat(min(published)), date.fromisoformat(max(published)))
+        days_by_kind["not loaded"] = list(set(between).difference(published, gaps))
     return {kind: sorted(days) for kind, days in days_by_kind.items() if days}
 
 

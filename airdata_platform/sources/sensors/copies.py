@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import combinations
 
-import numpy as np
-
 from airdata_platform.errors import BadInput
-from airdata_platform.sources.sensors.arrays import join
+from airdata_platform.sources.sensors.arrays import column_or_nan, join
 from airdata_platform.sources.sensors.bundles import DayFile
 from airdata_platform.sources.sensors.damage import unpack
 from airdata_platform.sources.sensors.file_batch import FileBatch
@@ -32,8 +30,7 @@ def _rows(file: DayFile) -> _Rows:
     if not parts:
         return {}
     readings = join(parts)
-    absent = np.full(len(readings["time"]), np.nan)
-    columns = [readings.get(column, absent).tolist() for column in ("lat", "lon", *QUANTITIES)]
+    columns = [column_or_nan(readings, column).tolist() for column in ("lat", "lon", *QUANTITIES)]
     rows: _Rows = {}
     for time, *values in zip(readings["time"].tolist(), *columns, strict=True):
         rows.setdefault(time, set()).add(tuple(None if math.isnan(value) else value for value in values))

@@ -129,7 +129,7 @@ class DiskFetch:
                 check_agree(under_own_name or copies)
 
     def has_work(self) -> bool:
-        all_are_new = not self._held and not str(self._selection)
+        all_are_new = not self._held and not self._selection.is_filtered
         return (all_are_new and self._found.file_count > 0) or any(self._new_files())
 
     def deliver(self, bundler: Bundler) -> None:

@@ -10,7 +10,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from airdata_platform.reading.geography import km_between
-from airdata_platform.sources.sensors.arrays import Columns, groups, length, take
+from airdata_platform.sources.sensors.arrays import Columns, column_or_nan, groups, length, take
 from airdata_platform.sources.sensors.cleaning import PASCALS_PER_HPA, TIME_BITS, clean, count_as_nulled, note
 from airdata_platform.sources.sensors.readings import PLACE_COLUMNS, QUANTITIES, Readings, SensorFile
 
@@ -76,9 +76,7 @@ def hourly(readings: Readings, files: Sequence[SensorFile]) -> Columns:
 def _stations(readings: Readings, files: Sequence[SensorFile]) -> tuple[Columns, npt.NDArray]:
     """The distinct (sensor, location, lat, lon), each with its first file, and each reading's row among them."""
     count = len(readings["time"])
-    columns = {
-        name: readings[name] if name in readings else np.full(count, np.nan) for name in ("sensor", *PLACE_COLUMNS)
-    }
+    columns = {name: column_or_nan(readings, name) for name in ("sensor", *PLACE_COLUMNS)}
 
     # A sensor seldom moves, so only the first reading of each run at one place is looked at.
     moved = np.zeros(count - 1, bool)

@@ -1,17 +1,17 @@
 """What is dropped into `inbox/sensors`. It follows the same rule as a folder that a command loads."""
 
-import calendar
 from collections.abc import Callable
 from pathlib import Path
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition
+from airdata_platform.reading.typed import as_period
 from airdata_platform.sources.automation import Inbox
 from airdata_platform.sources.sensors.fetch import DayRequest, has_work
 from airdata_platform.sources.sensors.folders import walk
 from airdata_platform.sources.sensors.from_disk import DiskFetch
-from airdata_platform.sources.sensors.names import FILE_NAME, MONTHLY_NAME, is_archive_day
+from airdata_platform.sources.sensors.names import FILE_NAME, MONTHLY_NAME, days_between, is_archive_day
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.sources.sensors.survey import Survey
 
@@ -43,8 +43,7 @@ def _days_of_large_month(path: Path) -> list[str]:
     month = MONTHLY_NAME.match(path.name)
     if not month or not is_archive_day(f"{month[1]}-01") or path.stat().st_size <= _BYTES_READ_IN_A_TICK:
         return []
-    length = calendar.monthrange(*map(int, month[1].split("-")))[1]
-    return list(filter(is_archive_day, (f"{month[1]}-{number:02}" for number in range(1, length + 1))))
+    return list(filter(is_archive_day, days_between(*as_period("The month", month[1]))))
 
 
 def _days_with_news(home: Home, inbox: Path, unit: str) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from airdata_platform import progress
@@ -21,6 +21,7 @@ from airdata_platform.sources.sensors.folders import walk
 from airdata_platform.sources.sensors.from_archive import ArchiveFetch, note_gap
 from airdata_platform.sources.sensors.from_disk import DiskFetch
 from airdata_platform.sources.sensors.memory import DAYS_FOLDER
+from airdata_platform.sources.sensors.names import days_between
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.sources.sensors.settings import sensor_settings
 from airdata_platform.sources.sensors.source import SOURCE
@@ -68,13 +69,6 @@ def _checked_origin(origin: str, start: date | None) -> str:
     return origin
 
 
-def _days_between(start: date, end: date | None) -> list[str]:
-    if end and end < start:
-        raise AirdataError(f"--end {end} is before --start {start}.")
-    count = ((end or start) - start).days + 1
-    return [str(start + timedelta(days=offset)) for offset in range(count)]
-
-
 def _say_size(files: int, day: str) -> None:
     progress.say(
         f"With no filter, this fetches about {files:,} files, or {files * _TYPICAL_FILE_BYTES / 1e9:,.1f} GB unpacked, "
@@ -86,7 +80,7 @@ def _plan_from_archive(home: Home, plan: _Plan) -> None:
     SharedRefusals(home, plan.origin).forget()
     archive = Archive(home, plan.origin)
     lake = snapshot_for(home.lake, SOURCE.name, plan.days, DAYS_FOLDER)
-    size_is_said = bool(str(plan.selection))
+    size_is_said = plan.selection.is_filtered
     with progress.task("Listing", len(plan.days), "days") as advance, closing(archive.in_turns(plan.days)) as days:
         for day in days:
             advance(1)
@@ -123,14 +117,14 @@ def _plan_from_disk(home: Home, plan: _Plan, end: date | None) -> None:
     first, last = (plan.days[0], plan.days[-1]) if plan.days else (str(date.min), str(end or date.max))
     survey = Survey(plan.scratch, plan.selection, lambda day: first <= day <= last)
     # The home's raw files are zips of sensor files too, and some of them may have been withdrawn.
-    survey.add(walk(root, without=home.path.resolve()))
+    survey.add(walk(root, without=home.path))
     survey.check_has_sensor_data(root)
     for line in survey.report():
         progress.say(line)
     plan.faults += survey.faults()
     days_found = survey.days()
     plan.days = plan.days or days_found
-    if not str(plan.selection):
+    if not plan.selection.is_filtered:
         plan.gaps = sorted(set(plan.days).difference(days_found))
     lake = snapshot_for(home.lake, SOURCE.name, days_found)
     with progress.task("Comparing", len(days_found), "days") as advance:
@@ -152,7 +146,9 @@ def load_days(
 ) -> None:
     """Carry out `airdata load sensors`. Without `start`, a folder gives all its days."""
     origin = _checked_origin(origin or sensor_settings(home).archive, start)
-    days = _days_between(start, end) if start else []
+    if start and end and end < start:
+        raise AirdataError(f"--end {end} is before --start {start}.")
+    days = days_between(start, end or start) if start else []
     home.create()
     with home.scratch() as scratch:
         plan = _Plan(origin, selection, scratch, days)
@@ -170,5 +166,5 @@ def load_days(
     if plan.faults:
         raise AirdataError("\n".join(plan.faults))
     if not any(RawPartition(home.lake, SOURCE.name, day).active() for day in plan.days):
-        nothing_matched = str(selection) and (plan.offered or not plan.gaps)
+        nothing_matched = selection.is_filtered and (plan.offered or not plan.gaps)
         raise AirdataError(f"No file matches {selection}." if nothing_matched else "There was nothing to load.")

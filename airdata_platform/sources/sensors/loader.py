@@ -85,7 +85,7 @@ def _fetch(home: Home, raw: RawPartition, request: DayRequest) -> str | None:
     """Carry out a request. Returns a remark, or raises `Gap` if the day stays empty because its origin lacks it."""
     fetch_from = _fetch_from_archive if is_archive(request.origin) else _fetch_from_disk
     if fetch_from(home, raw, request):
-        return f"Filtered: {request.selection}." if str(request.selection) else None
+        return f"Filtered: {request.selection}." if request.selection.is_filtered else None
     lack = f"{request.unit or request.origin} has no files for {raw.partition}."
     if raw.active():
         return f"{lack} Those that were loaded earlier stay."
@@ -93,11 +93,6 @@ def _fetch(home: Home, raw: RawPartition, request: DayRequest) -> str | None:
         f"{lack} The same command tries again.",
         in_ui=f"{lack} Some days come up to five days late. Materialise the day again to retry.",
     )
-
-
-def _configured_selection(home: Home) -> Selection:
-    settings = sensor_settings(home)
-    return Selection.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
 
 
 class SensorsLoader(Sensors, Loader):
@@ -121,7 +116,8 @@ class SensorsLoader(Sensors, Loader):
             return "The demo fetches nothing."
         if raw.deliveries() and not raw.active():
             return "The day was withdrawn."
-        request = DayRequest(raw.partition, sensor_settings(home).archive, **asdict(_configured_selection(home)))
+        settings = sensor_settings(home)
+        request = DayRequest(raw.partition, settings.archive, **asdict(Selection.configured(settings)))
         return _fetch(home, raw, request)
 
     def checked_settings(self, home: Home) -> SensorSettings:

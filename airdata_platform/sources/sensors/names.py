@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -76,6 +76,11 @@ def is_archive_day(text: str) -> bool:
         return FIRST_DAY <= date.fromisoformat(text) <= datetime.now(UTC).date()
     except ValueError:
         return False
+
+
+def days_between(first: date, last: date) -> list[str]:
+    """The days from `first` to `last`, both included, as partitions are named."""
+    return [str(first + timedelta(days=offset)) for offset in range((last - first).days + 1)]
 
 
 def start_of(data: bytes) -> bytes:

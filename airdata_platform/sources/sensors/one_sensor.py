@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
+from functools import partial
 
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
 
 from airdata_platform import progress
@@ -14,11 +14,11 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.lake.base import Lake
 from airdata_platform.lake.raw import RawPartition, raw_partitions
 from airdata_platform.reading.typed import as_period
-from airdata_platform.sources.sensors.arrays import join
+from airdata_platform.sources.sensors.arrays import column_or_nan, join
 from airdata_platform.sources.sensors.batches import batch_of_sensor
 from airdata_platform.sources.sensors.cleaning import PASCALS_PER_HPA, distinct, pressure_to_pascals
 from airdata_platform.sources.sensors.completeness import spans_of
-from airdata_platform.sources.sensors.names import FIRST_DAY
+from airdata_platform.sources.sensors.names import FIRST_DAY, days_between
 from airdata_platform.sources.sensors.readings import QUANTITIES, Readings, SensorFile
 
 SCHEMA = pa.schema(
@@ -87,20 +87,15 @@ def _batches(lake: Lake, sensor: int, first: date, last: date) -> Iterator[pa.Re
 
 
 def _days_to_try(lake: Lake, first: date, last: date) -> list[str]:
-    count = (last - first).days + 1
-    if count <= _MOST_DAYS_TRIED:
-        return [str(first + timedelta(days=number)) for number in range(count)]
+    if (last - first).days < _MOST_DAYS_TRIED:
+        return days_between(first, last)
     return [day for day in raw_partitions(lake, "sensors") if str(first) <= day <= str(last)]
 
 
 def _as_batch(day: str, readings: Readings, files: Sequence[SensorFile]) -> pa.RecordBatch:
     readings = distinct(readings, files)
     pressure_to_pascals(readings, files)
-    absent = np.full(len(readings["time"]), np.nan)
-
-    def sent(name: str) -> npt.NDArray:
-        return readings.get(name, absent)
-
+    sent = partial(column_or_nan, readings)
     columns = {
         "time_utc": np.datetime64(day, "us") + readings["time"],
         "sensor_id": np.array([file.name.sensor for file in files])[readings["file"]],

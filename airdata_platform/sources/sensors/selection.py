@@ -8,6 +8,7 @@ from airdata_platform.reading.gazetteer import city_names, country_code, place_a
 from airdata_platform.reading.geography import km_between
 from airdata_platform.reading.typed import as_circle
 from airdata_platform.sources.sensors.names import FileName, Position
+from airdata_platform.sources.sensors.settings import SensorSettings
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ class Selection:
             cities=city_names(city) if city else [],
             near=as_circle(near, "The setting sensors.near") if near else [],
         )
+
+    @classmethod
+    def configured(cls, settings: SensorSettings) -> Self:
+        """The selection that runs from the UI and the schedule use."""
+        return cls.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.ids or self.types or self.by_place)
 
     @property
     def by_place(self) -> bool:

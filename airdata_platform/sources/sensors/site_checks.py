@@ -26,7 +26,7 @@ def checked_settings(home: Home) -> SensorSettings:
     if not is_archive(settings.archive) and not Path(settings.archive).expanduser().exists():
         raise AirdataError("Setting sensors.archive: give an http or https address, or a folder that exists.")
     try:
-        Selection.typed(settings.ids, settings.types, settings.country, settings.city, settings.near)
+        Selection.configured(settings)
     except AirdataError as error:
         raise AirdataError(f"Setting sensors.country, sensors.city or sensors.near: {error}") from None
     return settings

@@ -98,7 +98,7 @@ class Survey:
         named = self._zipped_under_own_name + self._count_named(wanted)
         lines = []
         if named:
-            filtered = f", as far as they match {self._selection}" if str(self._selection) else ""
+            filtered = f", as far as they match {self._selection}" if self._selection.is_filtered else ""
             lines.append(f"Using {_count(named, 'file')} under the archive's own names{filtered}.")
         lines += _first_few(self._used, "Using {} more files, known by their rows.")
         reasons = [f"Left out: {each.reason}" for each in self.left_out if not each.is_fault]
