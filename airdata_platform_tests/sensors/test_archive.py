@@ -77,7 +77,7 @@ def test_stalls_redirects_and_drops_are_ridden_out_and_a_failure_is_resumed(aird
     server.files["/moved"] = server.files[paths[1]]
     faults = (["stall"], [("redirect", "/moved")], ["drop", "cut"], [429], [500] * 5)
     server.faults |= dict(zip(paths, map(list, faults), strict=False)) | {folder: ["cut"]}
-    with pytest.raises(PassingFault, match="1 files did not arrive"):
+    with pytest.raises(PassingFault, match="1 of the files did not arrive"):
         fetch(airdata, server)
     server.requests.clear()
     assert fetch(airdata, server) == list(range(6))

@@ -97,7 +97,7 @@ def test_a_file_that_was_under_way_does_not_hide_a_refusal(denials_at_start, is_
 def test_one_forbidden_file_holds_up_no_other(airdata, server):
     serve(server, 3)
     server.faults[f"/2023/{DAY}/{DAY}_sds011_sensor_0.csv"] = [403]
-    with pytest.raises(AirdataError, match=r"1 files did not arrive.*403 Forbidden"):
+    with pytest.raises(AirdataError, match=r"1 of the files did not arrive.*403 Forbidden"):
         load(airdata, server)
     assert len(held(airdata)) == 3 * len(DAYS) - 1
 

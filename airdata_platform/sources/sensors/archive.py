@@ -30,7 +30,7 @@ Answer = bytes | AirdataError
 
 
 class Archive:
-    """Without `refusals`, it heeds only those that it meets itself."""
+    """Lists days and reads files. Without `refusals`, it heeds only the refusals that it meets itself."""
 
     def __init__(self, home: Home, url: str, refusals: Refusals | None = None) -> None:
         self.url = url.rstrip("/")

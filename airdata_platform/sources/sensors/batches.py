@@ -17,6 +17,8 @@ from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Table
 
 _BATCH_BYTES = 8 << 20
+_RANK_OF_AN_ALIAS = 1 << 20
+"""Behind any number of versions under the archive's own name."""
 _CLIMATE_TYPES = ("bme", "bmp", "dht", "ds18", "htu", "sht", "scd")
 
 _OpenAccount = Callable[[str, str, str, Table], Account]
@@ -81,7 +83,7 @@ def _add_file(
             account.notes.append(CUT_SHORT_NOTE)
             account.warning = f"{account.file} arrived cut short. The next load fetches it again."
         # A sensor may have files under two names, of which only one is the archive's own.
-        rank = place + (1 << 20 if entry.alias else 0)
+        rank = place + (_RANK_OF_AN_ALIAS if entry.alias else 0)
         batch.add(SensorFile(name, account, text, rank, name.indoor if entry.tells_indoor else None))
 
 

@@ -80,7 +80,10 @@ def _index(raw: RawPartition, file: RawFile, sensor: int | None) -> list[Entry]:
     if sensor is not None:
         digits = str(sensor)  # Looking for them first spares parsing 19,000 names a day.
         rows = [row for row in rows if digits in row[0] and parse_name(row[0]).sensor == sensor]
-    return [Entry(name, address, sha, crc, at and tuple(at), *rest) for name, address, sha, crc, at, *rest in rows]
+    return [
+        Entry(name, address, sha256, crc, position and tuple(position), *rest)
+        for name, address, sha256, crc, position, *rest in rows
+    ]
 
 
 def versions_in(raw: RawPartition, deliveries: Sequence[Delivery], sensor: int | None = None) -> Versions:

@@ -36,7 +36,7 @@ class Cleaned(NamedTuple):
 
 
 def clean(readings: Readings, files: Sequence[SensorFile]) -> Cleaned:
-    """Settles the files' accounts too."""
+    """The readings that count, with their valid values. The rest is put on the files' accounts."""
     parsed = np.bincount(readings["file"], minlength=len(files))
     readings = distinct(readings, files)
     readings = _without_second_streams(readings, files)

@@ -19,7 +19,7 @@ _Rows = dict[int, set[tuple[float | None, ...]]]
 
 
 def _rows(file: DayFile) -> _Rows:
-    """Empty for a file that cannot be read, which staging sets aside."""
+    """Parse one file. The result is empty for a file that cannot be read, which staging sets aside."""
     name = parse_name(file.name)
     batch = FileBatch(name.day)
     try:

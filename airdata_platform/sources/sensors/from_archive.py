@@ -39,6 +39,8 @@ def note_gap(raw: RawPartition) -> None:
 
 
 class ArchiveFetch:
+    """Compares the archive's listing of one day with raw, and fetches what is lacking."""
+
     def __init__(self, raw: RawPartition, archive: Archive, listing: Listing, selection: Selection) -> None:
         if len(listing) > MAX_FILES_PER_DAY:
             raise BadInput(f"{archive.url} lists more than the limit of {MAX_FILES_PER_DAY:,} files for one day.")
@@ -121,7 +123,8 @@ class ArchiveFetch:
             self._record_listing(_held_under_own_name(self._raw))
         if self._errors:
             kind = PassingFault if any(isinstance(error, PassingFault) for error in self._errors) else AirdataError
-            summary, first = f"{len(self._errors):,} files did not arrive; the others are kept.", self._errors[0]
+            summary = f"{len(self._errors):,} of the files did not arrive; the others are kept."
+            first = self._errors[0]
             raise kind(f"{summary} {first}", in_ui=f"{summary} {first.in_ui}")
 
     def _probe(self) -> None:
@@ -140,7 +143,7 @@ class ArchiveFetch:
                 advance(1)
         if unreadable:
             progress.say(
-                f"{len(unreadable):,} files arrived damaged and could not be placed, such as {unreadable[0]}. "
+                f"{len(unreadable):,} of the files arrived damaged and could not be placed, such as {unreadable[0]}. "
                 "The next load looks at them again."
             )
         self._state.rechecked = self._state.rechecked or self._selection.by_place
@@ -159,7 +162,7 @@ class ArchiveFetch:
                 yield DayFile(self._listed[name], url, data)
 
     def _is_worth_keeping(self, damaged: DayFile) -> bool:
-        """The first damaged copy is kept, so that it is reported. A further one must have more rows to give."""
+        """Whether this is the first damaged copy, which is kept to be reported, or has more rows than the held one."""
         held = self._held.get(parse_name(damaged.name))
         if held is None:
             return True

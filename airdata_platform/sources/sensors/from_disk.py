@@ -101,6 +101,8 @@ def _is_same(held: Entry, file: DayFile) -> bool:
 
 
 class DiskFetch:
+    """Compares what a survey found for one day with raw, and delivers what is new."""
+
     def __init__(self, raw: RawPartition, found: DayOnDisk, selection: Selection) -> None:
         if found.file_count > MAX_FILES_PER_DAY:
             raise BadInput(f"There are more than the limit of {MAX_FILES_PER_DAY:,} files for one day.")
@@ -112,7 +114,7 @@ class DiskFetch:
 
     @cached_property
     def _files(self) -> dict[int, dict[int, list[DiskFile]]]:
-        """By bucket and then by sensor, which is the order in which pieces are read."""
+        """The wanted files, by bucket and then by sensor, which is the order in which pieces are read."""
         files: dict[int, dict[int, list[DiskFile]]] = defaultdict(lambda: defaultdict(list))
         for file in self._found.files():
             name = parse_name(file.name)

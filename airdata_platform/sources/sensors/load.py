@@ -14,12 +14,12 @@ from airdata_platform.lake.raw import RawPartition, snapshot_for
 from airdata_platform.reading.http import Refused, is_url
 from airdata_platform.sources.interface import Load, RunLoad
 from airdata_platform.sources.refusals import SharedRefusals
-from airdata_platform.sources.sensors.archive import Archive
+from airdata_platform.sources.sensors.archive import Archive, Listing
 from airdata_platform.sources.sensors.completeness import spans_of
 from airdata_platform.sources.sensors.fetch import DayRequest, has_work, is_archive
 from airdata_platform.sources.sensors.folders import walk
 from airdata_platform.sources.sensors.from_archive import ArchiveFetch, note_gap
-from airdata_platform.sources.sensors.from_disk import DiskFetch
+from airdata_platform.sources.sensors.from_disk import DayOnDisk, DiskFetch
 from airdata_platform.sources.sensors.memory import DAYS_FOLDER
 from airdata_platform.sources.sensors.names import days_between
 from airdata_platform.sources.sensors.selection import Selection
@@ -49,7 +49,8 @@ class _Plan:
     is_refused: bool = False
     """The archive refused a listing, so the files of the days before it are not asked for either."""
 
-    def request(self, day: str, listing: object) -> None:
+    def request(self, day: str, listing: Listing | DayOnDisk) -> None:
+        """Ask the job to fetch a day, and save what its origin has, so that the job need not look again."""
         path = self.scratch / f"{day}.json"
         path.write_text(json.dumps(listing))
         self.requests.append(DayRequest(day, self.origin, str(path), **asdict(self.selection)))
@@ -77,6 +78,7 @@ def _say_size(files: int, day: str) -> None:
 
 
 def _plan_from_archive(home: Home, plan: _Plan) -> None:
+    """List each of the plan's days, and request those for which the archive has something new."""
     SharedRefusals(home, plan.origin).forget()
     archive = Archive(home, plan.origin)
     lake = snapshot_for(home.lake, SOURCE.name, plan.days, DAYS_FOLDER)
@@ -112,7 +114,7 @@ def _plan_from_archive(home: Home, plan: _Plan) -> None:
 
 
 def _plan_from_disk(home: Home, plan: _Plan, end: date | None) -> None:
-    """If the plan has no days yet, it gets all that the files have, up to `end`."""
+    """Request the days for which the files have something new. A plan with no days gets all of theirs, to `end`."""
     root = Path(plan.origin)
     first, last = (plan.days[0], plan.days[-1]) if plan.days else (str(date.min), str(end or date.max))
     survey = Survey(plan.scratch, plan.selection, lambda day: first <= day <= last)

@@ -40,7 +40,7 @@ def _listing_from_command(request: DayRequest) -> bytes | None:
 
 
 def _fetch_from_archive(home: Home, raw: RawPartition, request: DayRequest) -> bool:
-    """Returns whether the archive has the day."""
+    """Deliver the day's new files from the archive. Returns whether it has the day."""
     saved = _listing_from_command(request)
     archive = Archive(home, request.origin, SharedRefusals(home, request.origin, in_command=bool(saved)))
     listing = json.loads(saved) if saved else archive.listing(date.fromisoformat(raw.partition))
@@ -66,7 +66,7 @@ def _survey(home: Home, request: DayRequest, scratch: Path) -> Survey:
 
 
 def _fetch_from_disk(home: Home, raw: RawPartition, request: DayRequest) -> bool:
-    """Returns whether the files have the day."""
+    """Deliver the day's new files from disk. Returns whether the files there have the day."""
     if saved := _listing_from_command(request):
         fetch = DiskFetch(raw, DayOnDisk.from_json(saved), request.selection)
         run_fetch(home, raw, fetch, request.origin, attended=True)

@@ -69,7 +69,7 @@ def _value(kind: Type, text: str) -> Any:
 
 @lru_cache
 def _row(header: tuple[str, ...], cells: tuple[str, ...]) -> _Row:
-    """It is cached for repeated headers, whose cells are slow to find unreadable."""
+    """Parse a line's cells. It is cached for repeated headers, whose cells are slow to find unreadable."""
     row = _Row({name: cell for name, cell in zip(header, cells, strict=True) if name in COLUMNS}, {}, [])
     for name, text in row.texts.items():
         try:
@@ -94,7 +94,10 @@ def read_odd_lines(
     # Of a row's two faults, `RowReader` names the one in a column that lacks a value anywhere in the file.
     required = sorted(_REQUIRED, key=lambda name: all(row.values[name] is not None for row in rows.values()))
 
-    account, kept, nulled, has_strays = file.account, {}, Counter[str](), False
+    account = file.account
+    kept: dict[int, OddRow] = {}
+    nulled = Counter[str]()
+    has_strays = False
     for number, record in records.items():
         if number not in rows:
             if record.strip("; \t\x1a"):

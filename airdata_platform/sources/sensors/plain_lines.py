@@ -40,7 +40,7 @@ class Body(NamedTuple):
 
 
 def body_of(text: bytes, sensor: int, day: str) -> Body | None:
-    """None if no row of that sensor and day starts as the archive's do."""
+    """The body of a file, or None if no row of that sensor and day starts as the archive's do."""
     for start in _ROW_START.finditer(text):
         if int(start["sensor"]) == sensor and start["day"].decode() == day:
             lines = memoryview(text if text.endswith(b"\n") else text + b"\n")[text.index(b"\n") + 1 :]
@@ -73,7 +73,7 @@ def _text(parts: pa.Array) -> pa.Buffer:
 
 
 def _has_plain_shape(rests: pa.Array, header: tuple[str, ...]) -> npt.NDArray:
-    """Lines come in few shapes once their digits are all 0, so the pattern is tried on each shape only."""
+    """Whether each is a time and plain numbers. With all digits 0 there are few shapes, and only those are tried."""
     shapes = pc.dictionary_encode(_cut(_text(rests).to_pybytes().translate(_DIGITS_TO_ZERO), _bounds(rests)))
     is_plain = pc.match_substring_regex(shapes.dictionary, _plain_shape(header))
     return np.asarray(is_plain)[np.asarray(shapes.indices)]

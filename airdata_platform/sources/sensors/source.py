@@ -81,6 +81,7 @@ class Sensors(Source):
             yield from _indoors_lines(session)
 
     def summary(self, home: Home, session: Session) -> Iterable[str]:
+        """The first and last day, and the number of days of each kind, whose name is cut before its details."""
         kinds = days_of_each_kind(home.lake, session)
         counts = Counter[str]()
         for kind, days in kinds.items():

@@ -57,6 +57,7 @@ def _hours_of_day(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stag
 
 
 def _hours_of_batch(batch: FileBatch) -> dict[Table, Columns]:
+    """Parse and average a batch. Returns the rows of each hourly table that it feeds."""
     parts = list(batch.read())
     files = batch.files
     for file in files:

@@ -39,7 +39,9 @@ _LINES_SHOWN = 8
 
 
 @dataclass(frozen=True)
-class LeftOut:
+class _LeftOut:
+    """A file that is not used."""
+
     reason: str
     is_fault: bool
     """It is, or may be, sensor data, so the load is not done without it."""
@@ -60,8 +62,8 @@ class Survey:
         self._scratch_numbers = itertools.count()
         self._used: list[str] = []
         self._zipped_under_own_name = 0
-        self.left_out: list[LeftOut] = []
-        self.has_sensor_data = False
+        self._left_out: list[_LeftOut] = []
+        self._has_sensor_data = False
 
     def add(self, folders: Iterable[tuple[str, list[str]]]) -> None:
         """Look at the files that `folders.walk` found. Call it once."""
@@ -70,7 +72,7 @@ class Survey:
                 named = FILE_NAME.fullmatch(name)
                 if named and (named[1] in self._named or is_archive_day(named[1])):
                     self._named[named[1]][folder] += f"{name}\n".encode()
-                    self.has_sensor_data = True
+                    self._has_sensor_data = True
                 else:
                     self._examine_path(Path(folder, name))
         unwanted = [day for day in self._named if not self._wants_day(day)]
@@ -101,16 +103,16 @@ class Survey:
             filtered = f", as far as they match {self._selection}" if self._selection.is_filtered else ""
             lines.append(f"Using {_count(named, 'file')} under the archive's own names{filtered}.")
         lines += _first_few(self._used, "Using {} more files, known by their rows.")
-        reasons = [f"Left out: {each.reason}" for each in self.left_out if not each.is_fault]
+        reasons = [f"Left out: {each.reason}" for each in self._left_out if not each.is_fault]
         return lines + _first_few(reasons, "Left out {} more files that are not sensor data.")
 
     def faults(self) -> list[str]:
-        reasons = [f"Left out: {each.reason}" for each in self.left_out if each.is_fault]
+        reasons = [f"Left out: {each.reason}" for each in self._left_out if each.is_fault]
         return _first_few(reasons, "Left out {} more files that cannot be read.")
 
     def check_has_sensor_data(self, where: object) -> None:
-        if not self.has_sensor_data:
-            reasons = [each.reason for each in sorted(self.left_out, key=lambda each: not each.is_fault)]
+        if not self._has_sensor_data:
+            reasons = [each.reason for each in sorted(self._left_out, key=lambda each: not each.is_fault)]
             lines = [
                 f"{where} holds no sensor data that can be loaded.",
                 *_first_few(reasons, "There are {} more such files."),
@@ -143,13 +145,13 @@ class Survey:
     def _examine_path(self, path: Path) -> None:
         if path.is_dir():
             reason = "is a link to a folder. Load it by itself" if path.is_symlink() else "may not be read by this user"
-            self.left_out.append(LeftOut(f"{path} {reason}.", is_fault=False))
+            self._left_out.append(_LeftOut(f"{path} {reason}.", is_fault=False))
         elif not path.is_file():
             return
         elif os.access(path, os.R_OK):
             self._examine(FoundFile.at(str(path)))
         else:
-            self.left_out.append(LeftOut(f"{path} may not be read by this user.", is_fault=True))
+            self._left_out.append(_LeftOut(f"{path} may not be read by this user.", is_fault=True))
 
     def _examine(self, file: FoundFile) -> bool:
         """Put a file's rows where they belong. Returns True, and does nothing, if its own name does that already."""
@@ -170,22 +172,22 @@ class Survey:
             self._pieces.discard(file)
             if own_name:
                 return True  # Staging sets it aside on its day, with the cause.
-            self.left_out.append(LeftOut(str(error), is_fault=is_sensor_data))
+            self._left_out.append(_LeftOut(str(error), is_fault=is_sensor_data))
             return False
 
     def _examine_zip(self, file: FoundFile) -> None:
         if is_spreadsheet(file):
-            self.left_out.append(LeftOut(f"{file.name} is a workbook. Save it as CSV UTF-8.", is_fault=False))
+            self._left_out.append(_LeftOut(f"{file.name} is a workbook. Save it as CSV UTF-8.", is_fault=False))
             return
         for member in members(file):
             try:
                 if self._examine(member):
                     self._take_under_own_name(member)
             except BadInput as error:
-                self.left_out.append(LeftOut(str(error), is_fault=True))
+                self._left_out.append(_LeftOut(str(error), is_fault=True))
 
     def _take_under_own_name(self, member: FoundFile) -> None:
-        self.has_sensor_data = True
+        self._has_sensor_data = True
         name = parse_name(member.name)
         if self._wants_day(name.day):
             if self._selection.takes_name(name):
@@ -206,7 +208,7 @@ class Survey:
         own_name = _own_name(file)
         if own_name and (own_name.day, own_name.sensor) == (holds.day, holds.sensor):
             return True
-        self.has_sensor_data = True
+        self._has_sensor_data = True
         indoor = indoor_by_name(file.name, holds.sensor)
         name = holds._replace(indoor=bool(indoor))
         if self._wants_day(name.day) and self._selection.takes_name(name):
@@ -243,7 +245,7 @@ class Survey:
             fault = "no row with a sensor id and a day from 2015-10-01 until today" if placer.strays else "no rows"
             if placer.strays or _own_name(file):
                 raise BadInput(f"{file.name} has {fault}.")
-            self.left_out.append(LeftOut(f"{file.name} has {fault}.", is_fault=False))
+            self._left_out.append(_LeftOut(f"{file.name} has {fault}.", is_fault=False))
             return False
         first = held[0].rows.slice(0, 1).to_pylist()[0]
         return self._take_whole(file, FileName(first["day"], first["type"], first["sensor"], False))
@@ -263,7 +265,7 @@ class Survey:
         self._note_cut(file, days, sensors)
 
     def _note_cut(self, file: FoundFile, days: Collection[str], sensors: Collection[int]) -> None:
-        self.has_sensor_data = True
+        self._has_sensor_data = True
         if days:
             self._used.append(f"Using {file.label}: {_count(len(sensors), 'sensor')} on {spans_of(days)}.")
 
