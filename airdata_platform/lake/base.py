@@ -82,11 +82,18 @@ def is_document(key: str) -> bool:
     return key.endswith(".json") and not _DELIVERED.fullmatch(key)
 
 
+def damaged(lake: Lake, key: str) -> AirdataError:
+    """The error for a document that is not as airdata wrote it."""
+    is_made_again = key.startswith(("staged/", "problems/"))
+    remedy = "Delete it, and run the same command again." if is_made_again else "Restore it from a backup."
+    return AirdataError(f"{lake.address(key)} is damaged. {remedy}")
+
+
 def parse_json(lake: Lake, key: str, data: bytes) -> Any:
     try:
         return json.loads(data)
     except ValueError:
-        raise AirdataError(f"{lake.address(key)} is damaged. Restore it from a backup.") from None
+        raise damaged(lake, key) from None
 
 
 def read_json(lake: Lake, key: str) -> Any:

@@ -12,6 +12,12 @@ from airdata_platform.lake.base import Busy, Lake, checked_key, is_document
 from airdata_platform.lake.lock_file import lock_file
 
 
+def _raise_unless_missing(error: OSError) -> None:
+    """A folder that cannot be listed must not pass for an empty one, or a new delivery would replace its first."""
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise error
+
+
 class FolderLake:
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -54,7 +60,7 @@ class FolderLake:
     def _files(self, folder: str) -> Iterator[tuple[str, Path]]:
         """The key and the path of each file below `folder`, apart from drafts."""
         top = self.address(folder)
-        for parent, _, names in os.walk(top):
+        for parent, _, names in os.walk(top, onerror=_raise_unless_missing, followlinks=True):
             for name in names:
                 if not name.startswith("."):
                     yield f"{folder}{parent.removeprefix(top)}/{name}", Path(parent, name)

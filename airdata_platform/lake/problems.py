@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import asdict, dataclass, field
 
-from airdata_platform.lake.base import Lake, parse_json, write_json
+from airdata_platform.lake.base import Lake, damaged, parse_json, write_json
 from airdata_platform.lake.raw import partition_path
 
 MODELS = "models"
@@ -33,7 +33,14 @@ def clear_problem(lake: Lake, source: str, partition: str) -> None:
     lake.remove(_key(source, partition))
 
 
+def _parse_problem(lake: Lake, key: str, data: bytes) -> Problem:
+    try:
+        return Problem(**parse_json(lake, key, data))
+    except TypeError:
+        raise damaged(lake, key) from None
+
+
 def read_problems(lake: Lake, source: str) -> list[Problem]:
     documents = lake.documents(f"problems/{source}")
     keys = [key for key in sorted(documents) if re.fullmatch(r"[\w/-]+\.json", key)]
-    return [Problem(**parse_json(lake, key, documents[key])) for key in keys]
+    return [_parse_problem(lake, key, documents[key]) for key in keys]

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import IO, Literal
 
 from airdata_platform.errors import AirdataError, BadInput
-from airdata_platform.lake.base import Lake, parse_json, write_json
+from airdata_platform.lake.base import Lake, damaged, parse_json, write_json
 from airdata_platform.tables.declaration import Table
 
 State = Literal["active", "withdrawn", "refused"]
 NOTHING = 0
 """The load hash of a partition with no active delivery."""
 _FEW_PARTITIONS = 8
-"""So many cost less to read one by one than a listing of a whole source may."""
+"""Up to this many partitions are read one by one, which can cost less than listing their whole source."""
 _MANIFEST = re.compile(r"raw/[\w-]+/(?P<partition>[\w/-]+)/deliveries/\d{6}\.json", re.ASCII)
 
 
@@ -130,7 +130,7 @@ class RawPartition:
             files = tuple(RawFile(**file) for file in manifest["files"])
             return Delivery(**manifest | {"files": files})
         except (KeyError, TypeError):
-            raise AirdataError(f"{self.lake.address(key)} is damaged. Restore it from a backup.") from None
+            raise damaged(self.lake, key) from None
 
     def active(self) -> list[Delivery]:
         return [delivery for delivery in self.deliveries() if delivery.state == "active"]

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from airdata_platform.lake.base import Lake, read_json, write_json
+from airdata_platform.lake.base import Lake, damaged, read_json, write_json
 from airdata_platform.lake.raw import hash_of, partition_path
 from airdata_platform.tables.declaration import Table
 
@@ -58,8 +58,12 @@ def lock_staged(lake: Lake, source: str, partition: str) -> AbstractContextManag
 
 
 def read_staged(lake: Lake, source: str, partition: str) -> Staged | None:
-    manifest = read_json(lake, f"{_folder(source, partition)}/manifest.json")
-    return None if manifest is None else Staged(lake, source, partition, **manifest)
+    key = f"{_folder(source, partition)}/manifest.json"
+    manifest = read_json(lake, key)
+    try:
+        return None if manifest is None else Staged(lake, source, partition, **manifest)
+    except TypeError:
+        raise damaged(lake, key) from None
 
 
 def write_staged(staged: Staged, files: Mapping[Table, Path]) -> None:
