@@ -22,6 +22,7 @@ from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSessio
 from airdata_platform.warehouse.server import SELECTING, ServerSession, ServerWarehouse, reading_verb, without_semicolon
 
 _COPY_ROWS = 65_536
+_MOST_EXACT_PLACES = 9
 
 
 class PostgresSession(PsycopgSession):
@@ -69,6 +70,11 @@ class PostgresSession(PsycopgSession):
             finally:
                 self._end_reading()
         return super().arrow(sql, params)
+
+    def computed_scale(self, relation: str, column: str) -> int | None:
+        """A sum of counts or of money stays exact. A quotient has far more places, and is a float as on DuckDB."""
+        [(scale,)] = self.rows(f"select max(scale({column})) from {relation}")
+        return scale if scale is not None and scale <= _MOST_EXACT_PLACES else None
 
     def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None:
         self.execute(f"grant usage on schema {', '.join(schemas)} to {role}")

@@ -8,8 +8,8 @@ import pyarrow as pa
 from psycopg2.extensions import Column
 from pyarrow import csv
 
-_NUMERIC = 1700
-_TYPES = {
+NUMERIC = 1700
+ARROW_TYPES = {
     16: pa.bool_(),
     **dict.fromkeys((20, 21, 23), pa.int64()),
     **dict.fromkeys((700, 701), pa.float64()),
@@ -18,7 +18,7 @@ _TYPES = {
     1114: pa.timestamp("us"),
     1184: pa.timestamp("us", "UTC"),
     # Read as text first, since one that is computed has no declared scale.
-    _NUMERIC: pa.string(),
+    NUMERIC: pa.string(),
     # Redshift's VARBYTE, which holds documents.
     6551: pa.string(),
 }
@@ -27,8 +27,13 @@ _LONGEST_ROW_BYTES = 64 << 20
 _MOST_DECLARED_DIGITS = 1000
 
 
+def declared_scale(column: Column) -> int | None:
+    """The decimal places of a NUMERIC. None for a computed one, whose values each have their own."""
+    return column.scale if column.scale is not None and column.scale <= _MOST_DECLARED_DIGITS else None
+
+
 def can_be_read_from_csv(description: Sequence[Column]) -> bool:
-    return all(column.type_code in _TYPES for column in description)
+    return all(column.type_code in ARROW_TYPES for column in description)
 
 
 def table_of_csv(description: Sequence[Column], file: IO[bytes]) -> pa.Table:
@@ -37,7 +42,7 @@ def table_of_csv(description: Sequence[Column], file: IO[bytes]) -> pa.Table:
         return table_of_rows(description, [])
     file.seek(0)
     # By position, since an answer may have two columns of one name.
-    types = {str(position): _TYPES[column.type_code] for position, column in enumerate(description)}
+    types = {str(position): ARROW_TYPES[column.type_code] for position, column in enumerate(description)}
     table = csv.read_csv(
         file,
         csv.ReadOptions(column_names=list(types), block_size=_LONGEST_ROW_BYTES),
@@ -56,11 +61,11 @@ def table_of_csv(description: Sequence[Column], file: IO[bytes]) -> pa.Table:
 
 def table_of_rows(description: Sequence[Column], batches: Iterable[Sequence[tuple[Any, ...]]]) -> pa.Table:
     """The driver's rows. Only one batch of them is held as Python objects, except for types that Arrow must infer."""
-    types = [_TYPES.get(column.type_code) for column in description]
+    types = [ARROW_TYPES.get(column.type_code) for column in description]
     parts: list[list[Any]] = [[] for _ in description]
     for rows in batches:
         for column, kind, part, values in zip(description, types, parts, zip(*rows, strict=True), strict=True):
-            if column.type_code == _NUMERIC:
+            if column.type_code == NUMERIC:
                 values = tuple(None if value is None else format(value, "f") for value in values)
             part.extend([pa.array(values, kind)] if kind else values)
     columns = [
@@ -79,7 +84,7 @@ def _inferred(values: Sequence[Any]) -> pa.Array:
 
 def _finished(description: Sequence[Column], columns: Sequence[pa.ChunkedArray]) -> pa.Table:
     typed = [
-        _numbers(column, values) if column.type_code == _NUMERIC else values
+        _numbers(column, values) if column.type_code == NUMERIC else values
         for column, values in zip(description, columns, strict=True)
     ]
     return pa.Table.from_arrays(typed, [column.name.lower() for column in description])
@@ -90,8 +95,8 @@ def _numbers(column: Column, texts: pa.ChunkedArray) -> pa.ChunkedArray:
 
     A computed one has no declared scale, but its values show it: a sum of money is `5.00`, and one of counts is `5`.
     """
-    has_declared_scale = column.scale is not None and column.scale <= _MOST_DECLARED_DIGITS
-    may_be_whole = column.scale == 0 if has_declared_scale else texts.null_count < len(texts)
+    scale = declared_scale(column)
+    may_be_whole = texts.null_count < len(texts) if scale is None else scale == 0
     if may_be_whole:
         with suppress(pa.ArrowInvalid):
             return texts.cast(pa.int64())

@@ -16,8 +16,15 @@ from airdata_platform.warehouse.address import Address
 from airdata_platform.warehouse.base import Comments, Conflict, QueryError, Result
 from airdata_platform.warehouse.dependents import Dependents
 from airdata_platform.warehouse.migration import TableChange
-from airdata_platform.warehouse.postgres_arrow import table_of_rows
-from airdata_platform.warehouse.server import SELECTING, ServerSession, connection_lost, login_refused, reading_verb
+from airdata_platform.warehouse.postgres_arrow import ARROW_TYPES, NUMERIC, declared_scale, table_of_rows
+from airdata_platform.warehouse.server import (
+    SELECTING,
+    ServerSession,
+    TypedColumn,
+    connection_lost,
+    login_refused,
+    reading_verb,
+)
 
 CONNECTION = {"connect_timeout": 30, "keepalives_idle": 30, "keepalives_interval": 10, "client_encoding": "utf8"}
 """Keep-alives notice a dead peer, and stop a gateway from dropping a connection that waits for a long statement."""
@@ -87,10 +94,15 @@ class PsycopgSession(ServerSession):
 
     def _run(self, sql: str, params: Mapping[str, Any] | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
         with self.cursor() as cursor:
-            cursor.execute(sql, params)
+            try:
+                cursor.execute(sql, params)
+                rows = cursor.fetchall() if cursor.description else []
+            except (ValueError, OverflowError) as error:
+                raise QueryError(
+                    f"The driver cannot convert a value: {str(error).rstrip('.')}. In an answer, cast it to text."
+                ) from None
             self._description = cursor.description or self._description
-            columns = [column.name.lower() for column in cursor.description or ()]
-            return columns, cursor.fetchall() if columns else []
+            return [column.name.lower() for column in cursor.description or ()], rows
 
     def send(self, sql: str, params: Mapping[str, Any] | None) -> Result:
         if not self.read_only:
@@ -108,7 +120,30 @@ class PsycopgSession(ServerSession):
 
     def arrow(self, sql: str, params: Mapping[str, Any] | None = None) -> pa.Table:
         rows = self.execute(sql, params).rows
-        return table_of_rows(self._description, iter(lambda: list(itertools.islice(rows, _BATCH_ROWS)), []))
+        batches = iter(lambda: list(itertools.islice(rows, _BATCH_ROWS)), [])
+        return table_of_rows(self._description, batches)
+
+    def typed_columns(self, relation: str, columns: Sequence[str]) -> list[TypedColumn]:
+        self.rows(f"select {', '.join(columns)} from {relation} limit 0")
+        described = zip(columns, self._description, strict=True)
+        return [self._typed_column(relation, column, description) for column, description in described]
+
+    def _typed_column(self, relation: str, column: str, description: Column) -> TypedColumn:
+        if description.type_code not in ARROW_TYPES:
+            # Text loses nothing of a rarer type, such as JSON or an array.
+            return TypedColumn(f"cast({column} as varchar)", pa.string())
+        if description.type_code != NUMERIC:
+            return TypedColumn(column, ARROW_TYPES[description.type_code])
+        scale = declared_scale(description)
+        if scale is None:
+            scale = self.computed_scale(relation, column)
+        if scale is None:
+            return TypedColumn(f"cast({column} as double precision)", pa.float64())
+        return TypedColumn(column, pa.decimal128(38, scale))
+
+    def computed_scale(self, relation: str, column: str) -> int | None:
+        """The decimal places that hold a NUMERIC which declares none. None if it is to be read as floats."""
+        return None
 
     def _fetch(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         columns, rows = self._run(f"fetch forward {self.fetch_rows} from answer")

@@ -1,10 +1,11 @@
 """What warehouses on a server have in common: others use the server too, and readers see each commit at once."""
 
+import itertools
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
 
@@ -25,7 +26,6 @@ from airdata_platform.warehouse.base import (
     statement_explained,
     used_params,
 )
-from airdata_platform.warehouse.batches import batches_of_rows
 
 OWNED = Table(
     "landing",
@@ -39,6 +39,14 @@ SELECTING = ("select", "with", "values", "table")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/""", re.DOTALL)
 _READING = re.compile(r"[\s(]*(select|with|values|table|show|explain|describe|desc)\b[^;]*[;\s]*", re.IGNORECASE)
 _WRITING = re.compile(r"\b(as\s+procedure|into|delete\s+from)\b", re.IGNORECASE)
+_BATCH_ROWS = 50_000
+
+
+class TypedColumn(NamedTuple):
+    """What to select for a column, and the Arrow type that holds every value of that."""
+
+    sql: str
+    type: pa.DataType
 
 
 def _may_hide_a_statement(sql: str) -> bool:
@@ -106,6 +114,10 @@ class ServerSession(Session):
     @abstractmethod
     def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None: ...
 
+    @abstractmethod
+    def typed_columns(self, relation: str, columns: Sequence[str]) -> list[TypedColumn]:
+        """How `batches` reads these columns, going by the server's description of them."""
+
     def execute(self, sql: str, params: Mapping[str, Any] | None = None) -> Result:
         if self.needs_lease and sql != "rollback":
             self.warehouse.lake().confirm_locks()
@@ -128,7 +140,16 @@ class ServerSession(Session):
     def batches(
         self, relation: str, columns: Sequence[str], where: str = "true", params: Mapping[str, Any] | None = None
     ) -> pa.RecordBatchReader:
-        return batches_of_rows(self, relation, columns, where, params)
+        typed = self.typed_columns(relation, columns)
+        schema = pa.schema(zip(columns, (column.type for column in typed), strict=True))
+        query = f"select {', '.join(column.sql for column in typed)} from {relation} where {where}"
+
+        def read() -> Iterator[pa.RecordBatch]:
+            rows = self.execute(query, params).rows
+            while batch := list(itertools.islice(rows, _BATCH_ROWS)):
+                yield pa.record_batch([list(values) for values in zip(*batch, strict=True)], schema=schema)
+
+        return pa.RecordBatchReader.from_batches(schema, read())
 
     def create(self, table: Table) -> None:
         columns = ", ".join(f"{column.name} {self.column_type(column)}" for column in table.stored)

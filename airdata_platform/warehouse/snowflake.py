@@ -1,7 +1,7 @@
 """Snowflake: a file is put in its table's stage, then loaded by COPY INTO."""
 
 import base64
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import IO, Any
@@ -16,7 +16,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.lake.staged import Staged
 from airdata_platform.tables.declaration import Column, Table, Type
 from airdata_platform.warehouse.base import SEARCHED_SCHEMAS, Comments, QueryError, Result
-from airdata_platform.warehouse.server import OWNED, ServerSession, ServerWarehouse, connection_lost
+from airdata_platform.warehouse.server import OWNED, ServerSession, ServerWarehouse, TypedColumn, connection_lost
 from airdata_platform.warehouse.snowflake_leftovers import cancel_leftovers
 from airdata_platform.warehouse.snowflake_login import KEY_VARIABLE, Login
 
@@ -81,6 +81,12 @@ class SnowflakeSession(ServerSession):
                 parts = [pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in cursor], schema)]
         # Each part has the narrowest integers that hold its values.
         return pa.concat_tables([schema.empty_table(), *(part.rename_columns(names).cast(schema) for part in parts)])
+
+    def typed_columns(self, relation: str, columns: Sequence[str]) -> list[TypedColumn]:
+        described = self.arrow(f"select {', '.join(columns)} from {relation} limit 0").schema.types
+        # Snowflake describes every integer as a decimal with no places.
+        types = [pa.int64() if kind == pa.decimal128(38, 0) else kind for kind in described]
+        return list(map(TypedColumn, columns, types))
 
     def _fetch(self, cursor: Any) -> Iterator[tuple[Any, ...]]:
         with self._explained():

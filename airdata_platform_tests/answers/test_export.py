@@ -12,7 +12,6 @@ from airdata_platform.answers.availability import sources_behind
 from airdata_platform.pipeline.dbt.graph import read_graph
 from airdata_platform.sources import registry
 from airdata_platform.sources.dbt_sources import generated_files
-from airdata_platform.warehouse.batches import batches_of_rows
 from airdata_platform_tests.answers.conftest import HOSTILE
 from airdata_platform_tests.driver import ROOT
 
@@ -65,16 +64,6 @@ def test_text_stays_text_and_reviews_stay_out_unless_asked_for(town, tmp_path):
 def test_a_folder_of_the_users_is_not_written_into(town, tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     assert "not empty" in town.fails("export", "--out", tmp_path)
-
-
-def test_rows_from_a_server_make_the_same_batches(town):
-    with town.home.warehouse.reader() as session:
-        columns = list(session.columns()["airbnb", "dim_listing"])
-        made = batches_of_rows(session, "airbnb.dim_listing", columns).read_all().sort_by("listing_id")
-        assert (
-            made.to_pylist()
-            == session.batches("airbnb.dim_listing", columns).read_all().sort_by("listing_id").to_pylist()
-        )
 
 
 def test_generated_files_are_current():

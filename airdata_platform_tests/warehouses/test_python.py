@@ -1,17 +1,19 @@
-"""Frames, comments and `connect()` on each server."""
+"""Frames, batches, comments and `connect()` on each server."""
 
 import os
 from datetime import date
+from decimal import Decimal
 from unittest.mock import patch
 
+import pyarrow as pa
 import pytest
 
 import airdata_platform as airdata
-from airdata_platform.warehouse.base import Comments
+from airdata_platform.warehouse.base import Comments, QueryError
 from airdata_platform.warehouse.frames import to_frame
 from airdata_platform_tests.frames import check_frames
 from airdata_platform_tests.warehouses.targets import SERVERS
-from airdata_platform_tests.warehouses.widgets import AWKWARD, load
+from airdata_platform_tests.warehouses.widgets import AWKWARD, NAMES, load
 
 
 @pytest.fixture(scope="module", params=SERVERS)
@@ -35,10 +37,45 @@ def test_frames_are_the_same_as_on_duckdb(target):
     assert widgets.set_index("widget_id")["label"].dropna().to_dict() == labels
 
 
-def test_an_infinite_date_is_the_last_day(warehouse, target):
+def test_batches_have_the_values_and_a_column_of_nulls_keeps_its_type(target):
+    table = f"{target.prefix}landing.widgets"
+    with target.home.warehouse.reader() as session:
+        every = session.batches(table, NAMES).read_all()
+        nulls = session.batches(f"(select * from {table} where widget_id = 0) as one", NAMES).read_all()
+    wanted = [{name: row.get(name) for name in NAMES} for row in sorted(AWKWARD, key=lambda row: row["widget_id"])]
+    assert every.sort_by("widget_id").to_pylist() == wanted
+    assert nulls.schema == every.schema
+    assert [nulls[name].type for name in ("pieces", "price")] == [pa.int64(), pa.decimal128(38, 2)]
+
+
+@pytest.fixture
+def postgres_reader(target):
     if target.kind != "postgres":
-        pytest.skip("only PostgreSQL has one")
-    assert warehouse.query("select date 'infinity' as day")["day"].dt.date.tolist() == [date.max]
+        pytest.skip("only PostgreSQL has such values")
+    with target.home.warehouse.reader() as session:
+        yield session
+
+
+@pytest.mark.parametrize(
+    ("values", "wanted"),
+    [
+        ("(1), (2.25)", [Decimal(1), Decimal("2.25")]),
+        ("(10 / 3.0), (1 / 3.0)", [10 / 3, 1 / 3]),
+        ("""(json '{"a": 1}'), ('{"b": 2}')""", ['{"a": 1}', '{"b": 2}']),
+    ],
+)
+def test_batches_hold_values_that_are_unlike_the_first(postgres_reader, values, wanted):
+    assert postgres_reader.batches(f"(values {values}) as listed (x)", ["x"]).read_all()["x"].to_pylist() == wanted
+
+
+@pytest.mark.parametrize("value", ["date '10000-01-01'", "interval '9999999 years'"])
+def test_a_value_that_python_cannot_hold_is_explained(postgres_reader, value):
+    with pytest.raises(QueryError, match="cast it to text"):
+        postgres_reader.rows(f"select {value}")
+
+
+def test_an_infinite_date_is_the_last_day(postgres_reader):
+    assert to_frame(postgres_reader.arrow("select date 'infinity' as day"))["day"].dt.date.tolist() == [date.max]
 
 
 def test_python_values_and_lists_are_bound(warehouse, target):
