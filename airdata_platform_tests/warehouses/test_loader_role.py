@@ -1,13 +1,15 @@
-"""The role that the AWS stack makes for its tasks, on a PostgreSQL whose administrator is no superuser, like Aurora."""
+"""The database roles that the AWS stack and the compose file make for airdata."""
 
 import os
 import runpy
+import subprocess
 from unittest.mock import patch
 
 import dagster as dg
 import pytest
 import yaml
 
+from airdata_platform.errors import AirdataError
 from airdata_platform.warehouse.base import QueryError
 from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.driver import ROOT
@@ -15,7 +17,7 @@ from airdata_platform_tests.warehouses import servers, widgets
 from airdata_platform_tests.warehouses.conftest import PREFIX
 from airdata_platform_tests.warehouses.targets import Target
 
-ECS = ROOT / "deploy" / "ecs"
+ECS, CELERY = ROOT / "deploy" / "ecs", ROOT / "deploy" / "celery"
 PASSWORDS = {"airdata": "the administrator's", "airdata_loader": servers.PASSWORD}
 
 
@@ -24,8 +26,6 @@ class Stack:
 
     def __init__(self, server, folder):
         self.server, self.folder = server, folder
-        server.admin("create role airdata login createrole createdb password %s", [PASSWORDS["airdata"]])
-        server.admin("create database airdata owner airdata")
         storage = yaml.safe_load((ECS / "dagster.yaml").read_text())["storage"]
         del storage["postgres"]["postgres_db"]["params"]  # The server on loopback has no TLS.
         (folder / "dagster.yaml").write_text(yaml.safe_dump({"storage": storage, "telemetry": {"enabled": False}}))
@@ -71,7 +71,10 @@ class Stack:
 
 @pytest.fixture
 def stack(tmp_path):
+    """As on Aurora, the administrator is no superuser."""
     with servers.postgres() as server:
+        server.admin("create role airdata login createrole createdb password %s", [PASSWORDS["airdata"]])
+        server.admin("create database airdata owner airdata")
         yield Stack(server, tmp_path)
 
 
@@ -140,3 +143,23 @@ def test_with_redshift_as_the_warehouse_the_role_gets_only_dagsters_schema_in_au
     assert_refused(stack.task("airdata_loader"), "create schema air")
     with pytest.raises(SystemExit, match=r"(?s)airdata_loader cannot be set up in .*password authentication failed"):
         stack.set_up(ADMIN_AURORA_PASSWORD="wrong")
+
+
+def test_the_compose_files_role_loads_keeps_dagsters_records_and_is_no_superuser(tmp_path):
+    mounts = yaml.safe_load((CELERY / "compose.yaml").read_text())["services"]["postgres"]["volumes"]
+    [script] = [mount.partition(":")[0] for mount in mounts if "/docker-entrypoint-initdb.d/" in mount]
+    with servers.postgres() as server:
+        # As PostgreSQL's image does.
+        server.admin("alter role admin password %s", [PASSWORDS["airdata"]])
+        login = ["--host", server.folder, "--port", str(server.port), "--username", "admin", "--dbname", "postgres"]
+        psql = [servers.program("psql"), "--no-psqlrc", "--set", "ON_ERROR_STOP=1", *login, "--file", CELERY / script]
+        subprocess.run(psql, env=os.environ | {"POSTGRES_PASSWORD": PASSWORDS["airdata"]}, check=True)
+
+        stack = Stack(server, tmp_path)
+        container = stack.task("airdata")
+        assert not widgets.load(container, "one", widgets.ids(1))
+        assert stack.record_a_run("airdata") == 1
+        assert_refused(container, "create role other", "create database other", "select * from pg_authid")
+        container.environment["AIRDATA_WAREHOUSE"] = f"postgresql://admin@127.0.0.1:{server.port}/airdata"
+        with pytest.raises(AirdataError, match="refused the login"):
+            container.rows("select 1")

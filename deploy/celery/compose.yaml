@@ -37,12 +37,13 @@ services:
     restart: unless-stopped
     shm_size: 512mb
     environment:
-      POSTGRES_USER: airdata
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it to a new password}
       # Text then sorts as it does on the other warehouses.
       POSTGRES_INITDB_ARGS: --locale=C.UTF-8
     ports: ["127.0.0.1:5432:5432"]
-    volumes: ["postgres:/var/lib/postgresql/data"]
+    volumes:
+      - postgres:/var/lib/postgresql/data
+      - ./set_up_role.sql:/docker-entrypoint-initdb.d/set_up_role.sql:ro
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, airdata]
       interval: 5s
