@@ -4,6 +4,7 @@ import io
 import math
 import random
 import re
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,8 +12,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from aiohttp import ClientError
-from botocore.exceptions import BotoCoreError, ConnectionError, HTTPClientError
+from aiohttp import ClientError as TransferError
+from botocore.exceptions import BotoCoreError, HTTPClientError
+from botocore.exceptions import ConnectionError as BotoConnectionError
 from fsspec.asyn import sync
 from s3fs import S3FileSystem
 
@@ -48,7 +50,7 @@ class S3Lake:
         """Turn S3's errors into messages. As an OSError, a fault of the network would be taken for a damaged file."""
         try:
             yield
-        except (OSError, BotoCoreError, ClientError) as error:
+        except (OSError, BotoCoreError, TransferError) as error:
             code = error_code(error)
             if isinstance(error, OSError) and not code and error.filename:
                 raise  # This machine's disk.
@@ -57,7 +59,7 @@ class S3Lake:
             where = f"AIRDATA_LAKE (s3://{self._root})"
             if code == "NoSuchBucket":
                 raise AirdataError(f"The bucket of {where} does not exist. Create it, or correct the name.") from None
-            lost = isinstance(error, OSError | ConnectionError | HTTPClientError | ClientError)
+            lost = isinstance(error, OSError | BotoConnectionError | HTTPClientError | TransferError)
             if code in _PASSING or (lost and not code):
                 via = " Check AIRDATA_S3_ENDPOINT." if self._settings.s3_endpoint else ""
                 cause = without_credentials(str(error))
@@ -115,7 +117,7 @@ class S3Lake:
                 if answer["ContentLength"] > most_bytes:
                     return None
                 return Copy(answer["ETag"], sync(self._files.loop, body.read))
-        except (OSError, BotoCoreError, ClientError):
+        except (OSError, BotoCoreError, TransferError):
             # botocore repeats a request that fails, but not one whose answer breaks off.
             if not retry:
                 raise
@@ -142,8 +144,7 @@ class S3Lake:
         with self._scratch() as folder:
             path = folder / key.rpartition("/")[2]
             with self.open(key) as stream, path.open("wb") as copy:
-                while block := stream.read(_PART_BYTES):
-                    copy.write(block)
+                shutil.copyfileobj(stream, copy, _PART_BYTES)
             yield path
 
     def _list(self, folder: str) -> Listing:

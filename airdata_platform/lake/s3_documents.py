@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 REQUESTS_AT_ONCE = 32
 _FEW = 2
-"""So many objects are fetched without a look at their summary."""
+"""Up to this many objects are fetched directly, without reading their summary first."""
 
 
 class Listed(NamedTuple):
@@ -98,7 +98,7 @@ class Documents:
         return {key: copy.data for key, copy in self._copies_of(listing).items()}
 
     def new_summary(self, folder: str, listing: Listing) -> bytes | None:
-        """A summary of the listed objects, or None if the folder has such a one or needs none."""
+        """A summary of the listed objects, or None if the stored one is up to date or they are too few for one."""
         if len(listing) <= _FEW:
             return None
         stored = self._read_summary(summary_key(folder), listing)

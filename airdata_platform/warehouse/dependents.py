@@ -48,7 +48,7 @@ class Recipe(NamedTuple):
 
 def _refusal(obstacles: Mapping[Relation, str]) -> str:
     named = sorted(f"{view} ({obstacle})" for view, obstacle in obstacles.items())
-    more = f" and {len(named) - _VIEWS_NAMED:,} more" if named[_VIEWS_NAMED:] else ""
+    more = f" and {len(named) - _VIEWS_NAMED:,} more" if len(named) > _VIEWS_NAMED else ""
     return (
         "airdata must replace a table, and has stopped before dropping it, because it could not put these views "
         f"back: {', '.join(named[:_VIEWS_NAMED])}{more}. Save their SQL and drop them, run the same command again, "
@@ -124,10 +124,10 @@ class Dependents(ABC):
         return bool(rows)
 
     def _list_irreplaceable(self, graph: ViewGraph, owned: Collection[str], recipes: Mapping[Relation, Recipe]) -> None:
-        """Only dbt can tell that a column's type has changed, so it is told which relations it must then leave."""
+        """Store which relations dbt must not drop. Only dbt can tell that a column's type has changed."""
         session, rows = self.session, []
         obstacles = {view: recipe.obstacle for view, recipe in recipes.items() if recipe.obstacle}
-        for name in sorted(owned) if obstacles else ():
+        for name in sorted(owned):
             if above := {view: obstacles[view] for view in graph.dropped_with([name]) if view in obstacles}:
                 rows.append((name, _refusal(above)))
         if session.name(_IRREPLACEABLE) in graph.relations:

@@ -27,7 +27,7 @@ from airdata_platform.warehouse.server import (
 )
 
 CONNECTION = {"connect_timeout": 30, "keepalives_idle": 30, "keepalives_interval": 10, "client_encoding": "utf8"}
-"""Keep-alives notice a dead peer, and stop a gateway from dropping a connection that waits for a long statement."""
+"""Options for every connection. Keep-alives notice a dead peer, and stop a gateway from dropping an idle line."""
 
 _BATCH_ROWS = 10_000
 # Redshift reports these under the state of an internal error. The last comes when anyone drops a table meanwhile.
@@ -185,7 +185,7 @@ class PsycopgSession(ServerSession):
         super().alter(table, change)
 
     def schemas(self) -> set[str]:
-        return {name for (name,) in self.rows("select nspname from pg_namespace")}
+        return set(self.column("select nspname from pg_namespace"))
 
     def relations(self) -> dict[str, str]:
         """Read from the catalogue, since information_schema hides what this user has no rights to."""

@@ -22,7 +22,7 @@ from airdata_platform.warehouse.psycopg_session import CONNECTION, PsycopgSessio
 from airdata_platform.warehouse.redshift_dependents import RedshiftDependents
 from airdata_platform.warehouse.server import ServerWarehouse
 
-MAX_BYTES = {Type.TEXT: 65_535, Type.DOCUMENT: 16_777_216}
+_MAX_BYTES = {Type.TEXT: 65_535, Type.DOCUMENT: 16_777_216}
 """The widest VARCHAR and the widest VARBYTE. Both count bytes, not characters."""
 _VARBYTE_OID = 6551
 
@@ -45,7 +45,8 @@ class TypedCursor(cursor):
 
 def _check_widths(table: Table, staged: Staged) -> None:
     """Raise if a value has more bytes than Redshift's column holds."""
-    if not (limits := {column.name: MAX_BYTES[column.type] for column in table.stored if column.type in MAX_BYTES}):
+    limits = {column.name: _MAX_BYTES[column.type] for column in table.stored if column.type in _MAX_BYTES}
+    if not limits:
         return
     with staged.local(table) as path, pq.ParquetFile(path) as file:
         for batch in file.iter_batches(columns=list(limits)):
@@ -58,13 +59,14 @@ def _check_widths(table: Table, staged: Staged) -> None:
 
 
 def _with_binary_documents(table: Table, staged: Staged) -> str:
-    """The key of a file whose types are exactly the table's, as COPY demands."""
+    """The key of a file with exactly the table's types, as COPY demands. If it has documents, a copy is written."""
     if not (documents := [column.name for column in table.stored if column.type is Type.DOCUMENT]):
         return staged.key(table)
     with staged.local(table) as path:
         rows = pq.ParquetFile(path).read()
     schema = pa.schema(field.with_type(pa.binary()) if field.name in documents else field for field in rows.schema)
-    key, written = staged.key(table).removesuffix(".parquet") + ".varbyte.parquet", pa.BufferOutputStream()
+    key = staged.key(table).removesuffix(".parquet") + ".varbyte.parquet"
+    written = pa.BufferOutputStream()
     pq.write_table(rows.cast(schema), written)
     staged.lake.write(key, written.getvalue().to_pybytes())
     return key
@@ -82,8 +84,8 @@ class RedshiftSession(PsycopgSession):
         return RedshiftDependents(self)
 
     def column_type(self, column: Column) -> str:
-        if column.type in MAX_BYTES:
-            return f"{'varchar' if column.type is Type.TEXT else 'varbyte'}({MAX_BYTES[column.type]})"
+        if column.type in _MAX_BYTES:
+            return f"{'varchar' if column.type is Type.TEXT else 'varbyte'}({_MAX_BYTES[column.type]})"
         return super().column_type(column)
 
     def layout(self, table: Table) -> str:

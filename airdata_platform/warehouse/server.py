@@ -127,9 +127,10 @@ class ServerSession(Session):
         """The statement and its parameters as the driver takes them. Raises if a reader's statement could write."""
         if self.read_only:
             reading_verb(sql)
-        if params := params and used_params(sql, params):
-            sql = bind(sql.replace("%", "%%"), lambda name: f"%({name})s")
-        return sql, params or None
+        used = used_params(sql, params) if params else {}
+        if not used:
+            return sql, None
+        return bind(sql.replace("%", "%%"), lambda name: f"%({name})s"), used
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -179,8 +180,8 @@ class ServerSession(Session):
                 self.create(table)
 
     def owned_relations(self) -> set[str]:
-        """Others use the server too, so these are only the ones that airdata has created."""
-        return {name for (name,) in self.rows(f"select relation from {self.name(OWNED)}")}
+        """The tables and views that airdata has created. Others use the server too."""
+        return set(self.column(f"select relation from {self.name(OWNED)}"))
 
     def claim(self, names: Collection[str], existing: Collection[str]) -> None:
         """Record these names as airdata's, unless someone else has them.
@@ -267,7 +268,9 @@ class ServerWarehouse(Warehouse):
     def dbt_environment(self) -> dict[str, str]:
         address = self.address
         values = {"target": self.adapter, "host": address.host, "user": address.user, "database": address.database}
-        values |= {**address.options, **({"port": str(address.port)} if address.port else {})}
+        values |= address.options
+        if address.port:
+            values["port"] = str(address.port)
         return {f"AIRDATA_DBT_{name.upper()}": value for name, value in values.items()} | {
             "AIRDATA_SCHEMA_PREFIX": self.settings.schema_prefix,
             # dbt keeps variables with this prefix out of its logs and files.

@@ -165,8 +165,10 @@ class SnowflakeSession(ServerSession):
         self.execute("alter session set search_path = :path", {"path": path})
 
     def grant(self, role: str, schemas: Collection[str], relations: Mapping[str, str]) -> None:
-        for name, kind in {**dict.fromkeys(schemas, "schema"), **relations}.items():
-            self.execute(f"grant {'usage' if kind == 'schema' else 'select'} on {kind} {name} to role {role}")
+        for schema in schemas:
+            self.execute(f"grant usage on schema {schema} to role {role}")
+        for name, kind in relations.items():
+            self.execute(f"grant select on {kind} {name} to role {role}")
 
 
 class SnowflakeWarehouse(ServerWarehouse):
