@@ -16,6 +16,7 @@ import pytest
 from airdata_platform.cli.main import main
 from airdata_platform.home import Home
 from airdata_platform.pipeline.staging import current_staged
+from airdata_platform.tables.ledger import ACCOUNTS
 from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 
 ROOT = Path(__file__).parents[1]
@@ -42,21 +43,22 @@ class Airdata:
     def __init__(self, path, **environment):
         self.path, self.environment = path, environment
 
-    def _environment(self):
-        return {"AIRDATA_HOME": str(self.path), **self.environment}
+    def variables(self):
+        """The whole environment of a command on this home."""
+        return os.environ | {"AIRDATA_HOME": str(self.path)} | self.environment
 
     @property
     def home(self):
-        with patch.dict(os.environ, self._environment()):
+        with patch.dict(os.environ, self.variables()):
             home = Home()
-            assert home.settings
+            _ = home.settings  # Read once, while the variables are set.
             return home
 
     def run(self, *arguments):
         """In this process, so a traceback fails the test."""
         out, err = io.StringIO(), io.StringIO()
         with (
-            patch.dict(os.environ, self._environment()),
+            patch.dict(os.environ, self.variables()),
             patch.object(sys, "argv", ["airdata", *map(str, arguments)]),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
@@ -79,7 +81,7 @@ class Airdata:
     def start(self, *arguments, **options):
         """In a process of its own."""
         command = [sys.executable, "-m", "airdata_platform", *map(str, arguments)]
-        return subprocess.Popen(command, env=os.environ | self._environment(), text=True, **options)
+        return subprocess.Popen(command, env=self.variables(), text=True, **options)
 
     def rows(self, sql):
         with self.home.warehouse.reader() as session:
@@ -104,8 +106,6 @@ class Airdata:
 
     def staged(self, source, partition):
         """Stage a partition with no Dagster, and return its rows by table name."""
-        from airdata_platform.tables.ledger import ACCOUNTS
-
         home = self.home
         with current_staged(home.lake, home.scratch, source, partition) as staged:
             pass

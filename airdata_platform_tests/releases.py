@@ -1,7 +1,6 @@
 """Other releases of airdata, run from a folder with this environment's libraries."""
 
 import io
-import os
 import shutil
 import subprocess
 import sys
@@ -35,8 +34,7 @@ class Release:
         return cls(folder)
 
     def python(self, airdata, *arguments):
-        environment = os.environ | airdata.environment | {"AIRDATA_HOME": str(airdata.path)}
-        environment["PYTHONPATH"] = str(self.folder)
+        environment = airdata.variables() | {"PYTHONPATH": str(self.folder)}
         command = [sys.executable, "-P", *map(str, arguments)]
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         return Outcome(done.returncode, done.stdout, done.stderr)

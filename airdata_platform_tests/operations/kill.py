@@ -67,7 +67,7 @@ def arm(target, when, die):
 
 def _signalled(airdata, name, point, arguments):
     command = [sys.executable, "-m", __name__, name, point, *map(str, arguments)]
-    environment = os.environ | airdata.environment | {"AIRDATA_HOME": str(airdata.path)}
+    environment = airdata.variables()
     root = Path(__file__).parents[2]
     # A session of its own, so that Ctrl-C reaches no process of the tests.
     return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True, start_new_session=True)

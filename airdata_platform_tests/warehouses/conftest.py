@@ -6,7 +6,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, PrivateFormat
 
+from airdata_platform_tests.warehouses import servers
+from airdata_platform_tests.warehouses.servers import PASSWORD
+from airdata_platform_tests.warehouses.stand_ins import redshift as redshift_stand_in
+from airdata_platform_tests.warehouses.stand_ins.s3 import BUCKET, s3
+from airdata_platform_tests.warehouses.stand_ins.wire import proxy
 from airdata_platform_tests.warehouses.targets import Target, real
 
 PREFIX = "airdata_test_"
@@ -21,17 +27,13 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def postgres():
-    from airdata_platform_tests.warehouses.servers import postgres
-
-    with postgres() as server:
+    with servers.postgres() as server:
         server.admin("create database airdata owner loader")
         yield server
 
 
 @pytest.fixture(scope="session")
 def store():
-    from airdata_platform_tests.warehouses.stand_ins.s3 import s3
-
     if real("LAKE"):
         pytest.skip("needs the S3 stand-in")
     with pytest.MonkeyPatch.context() as patch:
@@ -46,22 +48,19 @@ def store():
 
 @pytest.fixture(scope="session")
 def postgres_line(postgres):
-    from airdata_platform_tests.warehouses.stand_ins.wire import proxy
-
     with proxy(postgres.port) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def redshift(postgres, store):
-    from airdata_platform_tests.warehouses.stand_ins.redshift import redshift
-
-    with redshift(postgres, store) as server:
+    with redshift_stand_in.redshift(postgres, store) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def snowflake():
+    # Here, since fakesnow is slow to import and every run of pytest reads this file.
     from airdata_platform_tests.warehouses.stand_ins.snowflake import snowflake
 
     with snowflake() as account:
@@ -70,10 +69,6 @@ def snowflake():
 
 @pytest.fixture(scope="session")
 def snowflake_key(snowflake, tmp_path_factory):
-    from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, PrivateFormat
-
-    from airdata_platform_tests.warehouses.servers import PASSWORD
-
     path, locked = tmp_path_factory.mktemp("key") / "key.p8", BestAvailableEncryption(PASSWORD.encode())
     path.write_bytes(snowflake.key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, locked))
     return path
@@ -82,11 +77,9 @@ def snowflake_key(snowflake, tmp_path_factory):
 @pytest.fixture(scope="session")
 def new_target(request, tmp_path_factory):
     """Makes a new home on `lake+warehouse`, with an empty lake and no schemas under its prefix."""
-    from airdata_platform_tests.warehouses.servers import PASSWORD
-    from airdata_platform_tests.warehouses.stand_ins.redshift import ROLE
-    from airdata_platform_tests.warehouses.stand_ins.s3 import BUCKET
-
-    get, login, made = request.getfixturevalue, f"loader:{quote(PASSWORD, safe='')}", []
+    get = request.getfixturevalue  # A server starts only once a test needs it.
+    login = f"loader:{quote(PASSWORD, safe='')}"
+    made = []
 
     def lake():
         if real("LAKE"):
@@ -111,7 +104,7 @@ def new_target(request, tmp_path_factory):
         if kind != "duckdb":
             environment["AIRDATA_WAREHOUSE"], faults = warehouse(kind)
         if kind == "redshift":
-            environment["AIRDATA_REDSHIFT_IAM_ROLE"] = real("REDSHIFT_IAM_ROLE") or ROLE
+            environment["AIRDATA_REDSHIFT_IAM_ROLE"] = real("REDSHIFT_IAM_ROLE") or redshift_stand_in.ROLE
         made.append(Target(tmp_path_factory.mktemp("home"), kind, faults, environment | more))
         made[-1].drop_schemas()
         return made[-1]

@@ -21,6 +21,7 @@ from moto import mock_aws
 
 from airdata_platform.settings import Settings
 from airdata_platform_tests.driver import ROOT
+from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART
 
 DEPLOY = ROOT / "deploy"
 STACK = cfn_yaml.load(DEPLOY / "ecs" / "stack.yaml")
@@ -188,8 +189,6 @@ def a_running_task():
 def test_the_ecs_launcher_starts_watches_and_stops_a_run_with_the_calls_that_its_role_allows(
     postgres, server, tmp_path, monkeypatch
 ):
-    from airdata_platform_tests.warehouses.servers import PASSWORD, SECRET_PART
-
     postgres.admin("create database dagster_ecs owner loader")
     # The server on loopback has no TLS.
     (tmp_path / "dagster.yaml").write_text((DEPLOY / "ecs" / "dagster.yaml").read_text().replace("require", "disable"))

@@ -27,9 +27,9 @@ def without_dbt(monkeypatch):
 
 def state(target):
     """All that the home, the lake and the server hold."""
-    with target._given.home.warehouse.session() as session:
+    with target.as_made.home.warehouse.session() as session:
         on_server = session.schemas(), session.relations()
-    lake = target._given.home.lake
+    lake = target.as_made.home.lake
     return contents(target.path), lake.sizes("staged"), lake.sizes("locks"), on_server
 
 
@@ -47,7 +47,7 @@ def test_the_doctor_knows_every_schema_of_the_dbt_project():
 
 @on(*SERVERS)
 def test_a_server_that_works(target):
-    assert target.faults
+    target.skip_if_real("needs the role `analyst`")
     target.environment["AIRDATA_READER_ROLE"] = "analyst"
     assert not load(target, "one", ids(1))
     examined = examine_without_trace(target, "settings", "lake", "warehouse")
@@ -57,7 +57,7 @@ def test_a_server_that_works(target):
 
 @on("folder+postgres")
 def test_a_login_that_fails_only_for_dbt(target, monkeypatch):
-    assert target.faults
+    target.skip_if_real("needs the server on loopback")
     environment = PostgresWarehouse.dbt_environment
     monkeypatch.setattr(
         PostgresWarehouse, "dbt_environment", lambda self: environment(self) | {"AIRDATA_DBT_PORT": "9"}
@@ -75,7 +75,7 @@ def test_a_running_load_is_not_waited_for(target, without_dbt):
 
 @on(*SERVERS)
 def test_a_wrong_password_is_tried_once(target):
-    assert target.faults, "a real account may lock a user out"
+    target.skip_if_real("a real account may lock a user out")
     target.environment["AIRDATA_WAREHOUSE_PASSWORD"] = f"wrong-{SECRET_PART}"
     examined = examine(target, "warehouse")
     assert examined.having("failed") == ["warehouse login"] and not examined.having("ok")
@@ -106,7 +106,7 @@ def test_what_cannot_be_cleaned_up_is_named(target, without_dbt):
 
 @on("folder+postgres", "s3+redshift")
 def test_a_reader_role_that_does_not_exist(target, without_dbt):
-    assert target.faults
+    target.skip_if_real("needs the server on loopback")
     target.environment["AIRDATA_READER_ROLE"] = "nobody_at_all"
     examined = examine_without_trace(target, "warehouse")
     assert examined.having("failed") == ["warehouse reader role"] and "AIRDATA_READER_ROLE" in examined.text
@@ -139,7 +139,7 @@ def test_a_user_with_few_rights(postgres, tmp_path, without_dbt):
 
 @on("s3+redshift")
 def test_redshift_with_a_role_that_cannot_read_the_lake(target, without_dbt):
-    assert target.faults
+    target.skip_if_real("needs the server on loopback")
     target.environment["AIRDATA_REDSHIFT_IAM_ROLE"] = "arn:aws:iam::123456789012:role/other"
     examined = examine_without_trace(target, "warehouse")
     assert examined.having("failed") == ["warehouse copy"] and "AIRDATA_REDSHIFT_IAM_ROLE" in examined.text

@@ -63,7 +63,7 @@ def test_a_missing_driver_is_named_with_its_install_command(tmp_path, monkeypatc
 
 @on(*SERVERS)
 def test_a_wrong_password(target, tmp_path):
-    assert target.faults, "a real account may lock a user out"
+    target.skip_if_real("a real account may lock a user out")
     target.environment["AIRDATA_WAREHOUSE_PASSWORD"] = f"wrong-{SECRET_PART}"
     assert "AIRDATA_WAREHOUSE_PASSWORD" in failure_of_a_load(target, tmp_path)
 

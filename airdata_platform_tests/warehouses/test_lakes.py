@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
+from s3fs import S3File
 
 from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.lake.base import Busy, read_json, write_json
@@ -37,8 +38,7 @@ def target(new_target, pair):
 @contextmanager
 def holder(target):
     """Another process, which holds the lock `one` with a short lease."""
-    environment = os.environ | target.environment | {"AIRDATA_HOME": str(target.path)}
-    environment["AIRDATA_LOCK_SECONDS"] = str(_LEASE_SECONDS)
+    environment = target.variables() | {"AIRDATA_LOCK_SECONDS": str(_LEASE_SECONDS)}
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-c", _HOLDER], env=environment, text=True, **pipes) as process:
         try:
@@ -139,8 +139,6 @@ class TestS3:
 
 
 def test_one_sensors_readings_cost_a_small_part_of_its_bundle_on_s3(new_target, tmp_path, monkeypatch):
-    from s3fs import S3File
-
     lake = new_target("s3+duckdb").home.lake
     bundler = Bundler(RawPartition(lake, "sensors", DAY), tmp_path, "test")
     for name, data in (file(1, ["9;4"]) | dict.fromkeys(file(2, []), os.urandom(4 << 20))).items():

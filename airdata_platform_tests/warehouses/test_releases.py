@@ -33,7 +33,7 @@ def test_columns_are_added_removed_and_given_another_type(target, monkeypatch):
 
 
 def as_analyst(target, *statements):
-    assert target.faults, "needs the role `analyst`"
+    target.skip_if_real("needs the role `analyst`")
     url = target.environment["AIRDATA_WAREHOUSE"].replace("//loader:", "//analyst:")
     Target(target.path, target.kind, None, target.environment | {"AIRDATA_WAREHOUSE": url}).sql(*statements)
 

@@ -22,7 +22,7 @@ def ids(airdata, table):
 
 
 def test_what_belongs_to_others_survives_builds(target, load):
-    assert target.faults, "needs the role `analyst`"
+    target.skip_if_real("needs the role `analyst`")
     target.environment["AIRDATA_READER_ROLE"] = "analyst"
     target.sql("create schema {p}airbnb", "create table {p}airbnb.dim_host as select 'theirs' as owner")
     assert "airbnb.dim_host, which airdata did not create" in target.fails(*load("2024-03-01", 1))

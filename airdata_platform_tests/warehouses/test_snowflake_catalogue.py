@@ -20,7 +20,7 @@ pytestmark = on("folder+snowflake")
     ],
 )
 def test_the_stand_in_refuses(target, sql, says):
-    assert target.faults
+    target.skip_if_real("needs the server on loopback")
     with pytest.raises(QueryError, match=says):
         target.sql(sql)
 

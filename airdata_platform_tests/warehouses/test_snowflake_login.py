@@ -92,7 +92,7 @@ def test_the_driver_and_dbt_get_the_same_account_and_host(tmp_path, typed, accou
 @pytest.fixture
 def keyless(target, snowflake):
     """With no key and no password, in an account whose name has an underscore."""
-    assert target.faults, "a real account may lock a user out"
+    target.skip_if_real("a real account may lock a user out")
     options = "host=127.0.0.1&protocol=http"
     target.environment["AIRDATA_WAREHOUSE"] = f"snowflake://loader@org-my_lab:{snowflake.port}/airdata?{options}"
     return target
