@@ -78,3 +78,17 @@ def test_a_stations_patterns_are_those_of_the_named_queries(demo, pattern, query
         packed = place["sizes"]["pm2_5"][pattern].get(str(key))
         rows = unpacked(packed) if packed else []
         assert [(row["mean"], row["days"]) for row in rows if row["period"] is None] == wanted
+
+
+def test_a_hosts_listings_are_among_those_that_the_file_holds_in_that_currency(altered, tmp_path, monkeypatch):
+    monkeypatch.setattr("airdata_platform.answers.report.bookings.LARGEST_SHOWN", 1)
+    airdata = altered(
+        "create table held as select *, 1 as host_id, 'stay' as status_kind "
+        "from (values (1, 1, 'EUR', 90), (2, 2, 'EUR', 10), (3, 1, 'USD', 10), (4, 2, 'USD', 90)) "
+        "as bookings(booking_id, listing_id, currency, total_amount);"
+        + "".join(f"delete from gold.{name}; insert into gold.{name} by name from held;" for name in ("fact", "obt"))
+    )
+    currencies = written(airdata, tmp_path, "--with-private")["bookings"]["currencies"]
+    for table in ("listings", "listings_of_hosts"):
+        listings = {currency["id"]: [row["id"] for row in unpacked(currency[table])] for currency in currencies}
+        assert listings == {"EUR": ["1"], "USD": ["2"]}

@@ -23,13 +23,16 @@ _LARGEST = """
 
     largest as (
         select * from ranked where revenue_rank <= :most
+    ),
+
+    their_bookings as (
+        select fact.*, largest.currency_code
+        from fact
+        inner join largest
+            on
+                coalesce(fact.{{ kind }}_id, -1) = coalesce(largest.{{ kind }}_id, -1)
+                and coalesce(fact.currency, '') = largest.currency_code
     )
-"""
-_OF_LARGEST = """
-    inner join largest
-        on
-            coalesce(fact.{{ kind }}_id, -1) = coalesce(largest.{{ kind }}_id, -1)
-            and coalesce(fact.currency, '') = largest.currency_code
 """
 _TOTALS = (
     _LARGEST
@@ -43,54 +46,35 @@ _TOTALS = (
 )
 _BY_BOOKING_MONTH = (
     _LARGEST
-    + """,
-
-    bookings as (
-        select fact.*, largest.currency_code from fact OF_LARGEST
-    )
-
+    + """
     select
         currency_code, {{ kind }}_id as id, cast(date_trunc('month', booking_date) as date) as month,
         {{ revenue_measures() }}
-    from bookings
+    from their_bookings
     group by 1, 2, 3
     order by 1, 2, 3
-""".replace("OF_LARGEST", _OF_LARGEST)
+"""
 )
 _BY_STAY_MONTH = (
     _LARGEST
     + """
     select
-        largest.currency_code, fact.{{ kind }}_id as id, stays.month,
+        their_bookings.currency_code, their_bookings.{{ kind }}_id as id, stays.month,
         cast(sum(stays.nights) as bigint) as nights, sum(stays.revenue) as revenue
     from {{ landing }}.int_stay_months as stays
-    inner join fact on stays.booking_id = fact.booking_id OF_LARGEST
+    inner join their_bookings on stays.booking_id = their_bookings.booking_id
     group by 1, 2, 3
     order by 1, 2, 3
-""".replace("OF_LARGEST", _OF_LARGEST)
+"""
 )
-_LISTINGS_OF_HOSTS = (
+_BY_HOST = (
     _LARGEST
-    + """,
-
-    bookings as (
-        select fact.*, largest.currency_code from fact OF_LARGEST
-        where fact.listing_id in (
-            select listing_id from (
-                select listing_id, row_number() over (
-                    partition by currency order by coalesce(revenue, 0) desc, coalesce(listing_id, -1)
-                ) as revenue_rank
-                from revenue_by_listing
-            ) as listings
-            where revenue_rank <= :most
-        )
-    )
-
-    select currency_code, host_id, listing_id as id, {{ revenue_measures() }}
-    from bookings
+    + """
+    select currency_code, host_id, {{ kind }}_id as id, {{ revenue_measures() }}
+    from their_bookings
     group by 1, 2, 3
     order by 1, 2, 3
-""".replace("OF_LARGEST", _OF_LARGEST)
+"""
 )
 _OVERALL = "select coalesce(currency, '') as currency_code, {{ revenue_measures() }} from fact group by 1 order by 1"
 _MONTHS = "select coalesce(currency, '') as currency_code, month, {{ measures }} from {{ mart }} order by month"
@@ -110,7 +94,7 @@ def read_bookings(reader: Reader) -> dict[str, Any] | None:
         "overall": overall,
         "months": by_currency(_MONTHS, mart="revenue_by_month"),
         "stay_months": by_currency(_MONTHS, mart="revenue_by_stay_month", measures="nights, revenue"),
-        "listings_of_hosts": by_currency(_LISTINGS_OF_HOSTS, kind="host"),
+        "listings_of_hosts": by_currency(_BY_HOST, kind="listing"),
     }
     for kind in ("host", "listing"):
         tables[f"{kind}s"] = by_currency(_TOTALS, kind=kind)
