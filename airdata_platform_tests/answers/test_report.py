@@ -92,3 +92,15 @@ def test_a_hosts_listings_are_among_those_that_the_file_holds_in_that_currency(a
     for table in ("listings", "listings_of_hosts"):
         listings = {currency["id"]: [row["id"] for row in unpacked(currency[table])] for currency in currencies}
         assert listings == {"EUR": ["1"], "USD": ["2"]}
+
+
+def test_a_city_that_is_too_small_to_be_shown_is_not_cited(altered, tmp_path, monkeypatch):
+    monkeypatch.setattr("airdata_platform.answers.report.airbnb.CITIES_SHOWN", 1)
+    airdata = altered(
+        "insert into airbnb.dim_snapshot select * replace ('hamlet' as city, 1 as listings) from airbnb.dim_snapshot;"
+        "insert into ops.loads select * replace ('hamlet|2024-06' as partition_key) from ops.loads "
+        "where source = 'airbnb'"
+    )
+    report = written(airdata, tmp_path)
+    assert report["airbnb"]["not_shown"] == 1
+    assert "sample-city" in str(report["about"]["record"]) and "hamlet" not in str(report["about"])

@@ -39,7 +39,8 @@ def read_about(
 ) -> dict[str, Any]:
     """The page's data for the `sources` and the Inside Airbnb `cities` that the report shows.
 
-    The checks run on whole tables, so their warnings are given only if the report `is_whole`: it has all that is held.
+    The checks run on whole tables, so their warnings are given only if the report `is_whole`: it has every source,
+    and no city was asked for.
     """
     lines = [
         {"source": source.title, "line": line}

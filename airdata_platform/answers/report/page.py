@@ -69,7 +69,7 @@ def _contents(
     used = _sources_used(parts)
     sources = [source for source in held if source.name in used or not (cities or source.is_private)]
     airbnb_cities = [city["id"] for city in (parts["airbnb"] or {}).get("cities", ())]
-    citation = read_citation(home, reader.session, sources=sources, cities=cities)
+    citation = read_citation(home, reader.session, sources=sources, cities=cities or airbnb_cities)
     is_whole = not cities and sources == held
     return parts | {
         "about": read_about(home, reader.session, sources, airbnb_cities, citation, is_whole),
