@@ -27,5 +27,5 @@ def json_value(column: str, value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [json_value(column, each) for each in value]
     if isinstance(value, dict):
-        return {name: json_value(str(name), each) for name, each in value.items()}
+        return {str(name): json_value(str(name), each) for name, each in value.items()}
     return value.isoformat() if isinstance(value, date) else value

@@ -84,12 +84,18 @@ def print_csv(result: Result) -> None:
     writer.writerows(map(csv_cell, row) for row in itertools.chain([result.columns], result.rows))
 
 
+def _distinct_names(columns: Sequence[str]) -> list[str]:
+    """The names, with a number after each repeat. A join may give one twice, and an object would keep only the last."""
+    names: list[str] = []
+    for column in columns:
+        numbered = (f"{column}_{number}" for number in itertools.count(1))
+        free = (name for name in numbered if name not in names and name not in columns)
+        names.append(next(free) if column in names else column)
+    return names
+
+
 def print_json(result: Result) -> None:
-    # A join may give one name twice, and an object would keep only the last.
-    names = [
-        f"{name}_{seen}" if (seen := result.columns[:index].count(name)) else name
-        for index, name in enumerate(result.columns)
-    ]
+    names = _distinct_names(result.columns)
     print("[", end="")
     for number, row in enumerate(result.rows):
         record = dict(zip(names, map(json_value, result.columns, row), strict=True))

@@ -53,6 +53,11 @@ def test_formats_keep_ids_whole_and_text_as_text(demo):
     assert "\x1b" not in demo(*command).out
 
 
+def test_json_keeps_every_column_and_takes_a_map_of_dates(demo):
+    sql = "select 1 as a, 2 as a, 3 as a_1, histogram(date '2024-06-18') as days"
+    assert demo.ask(sql) == [{"a": 1, "a_2": 2, "a_1": 3, "days": {"2024-06-18": 1}}]
+
+
 def test_mistakes_are_explained(demo, airdata):
     assert "Nearest: saturday-price" in demo.fails("query", "saturday_prize")
     assert "dim_listing" in demo.fails("query", "select * from dim_listng")
