@@ -211,6 +211,10 @@ def run_sql(session: Session, sql: str, given: Given) -> Result:
 
 def fetch_sql(session: Session, sql: str, given: Given, fetch: Fetch[T]) -> T:
     """Like `run_sql`, with the rows as `fetch` makes them."""
+    try:
+        sql.encode()
+    except UnicodeEncodeError:
+        raise AirdataError("The query is not UTF-8 text. Set your terminal to UTF-8.") from None
     given = {name.lower(): value for name, value in given.items()}
     sql = query_text.with_lower_case_parameters(sql, only=given.__contains__)
     used = {name: value for name, value in given.items() if name in placeholders(sql)}

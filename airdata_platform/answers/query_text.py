@@ -135,5 +135,5 @@ def render(sql: str, place: str, loaded: Callable[[str], bool]) -> str:
         return environment.from_string(sql).render(loaded=loaded)
     except jinja2.TemplateSyntaxError as error:
         raise AirdataError(f"{place}, line {error.lineno}: its Jinja is wrong: {error.message}") from None
-    except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
+    except Exception as error:  # A template can call methods, which may raise anything.
         raise AirdataError(f"{place}: its Jinja is wrong: {error}. A query may call loaded('SOURCE').") from None

@@ -22,7 +22,10 @@ def with_geometry(frame: pd.DataFrame) -> gpd.GeoDataFrame:
             raise AirdataError(f"geometry=True needs GeoJSON in the column boundary: {error}") from None
         frame = frame.drop(columns="boundary")
     elif "boundary" not in names and names.count("latitude") == names.count("longitude") == 1:
-        positions = frame[["longitude", "latitude"]].astype("float64")
+        try:
+            positions = frame[["longitude", "latitude"]].astype("float64")
+        except (ValueError, TypeError) as error:
+            raise AirdataError(f"geometry=True needs numbers in the columns latitude and longitude: {error}") from None
         shapes = shapely.points(positions.to_numpy())
         shapes[positions.isna().any(axis="columns").to_numpy()] = None
     else:

@@ -100,4 +100,7 @@ def _side_by_side(session: Session, sql: str, cases: Sequence[Values]) -> pa.Tab
         for name in reversed([name for name in differing if name not in part.column_names]):
             part = part.add_column(0, name, pa.repeat(values[name], len(part)))
         parts.append(part)
-    return parts[0] if len(parts) == 1 else pa.concat_tables(parts, promote_options="permissive")
+    try:
+        return parts[0] if len(parts) == 1 else pa.concat_tables(parts, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise AirdataError(f"The values in a list must be of one type. {error}.") from None

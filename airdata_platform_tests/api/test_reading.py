@@ -79,6 +79,8 @@ def test_places_in_a_list_are_spelled_as_the_tables_have_them(warehouse):
         (f"{NUMBERS} where n in (:ns)", {"ns": pd.DataFrame({"n": [1]})}, "not this DataFrame"),
         ("select * from sql", {}, "does not exist"),
         (NUMBERS, {"geometry": True}, "needs one column named boundary"),
+        ("select 'north' as latitude, 1 as longitude", {"geometry": True}, "needs numbers"),
+        ("select :n", {"n": [1, "one"]}, "must be of one type"),
     ],
 )
 def test_a_query_that_cannot_mean_what_was_asked_is_refused(warehouse, text, values, message):

@@ -98,10 +98,11 @@ def test_a_users_query_keeps_its_name_and_ours_stays_within_reach(mine):
         (b"-- later\n;", "holds no SQL"),
         (b"select 1" + b" " * 1_000_000, "larger than"),
         (b"select 1\n{% if loaded('airbnb') %}", "line 2: its Jinja is wrong"),
+        (b"{% set at = 'a'.index('b') %} select 1", "its Jinja is wrong: substring not found"),
         (b"select * from dim_listng", "dim_listng"),
         (b"drop table gold.fact", "read-only"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_named_and_breaks_no_other_query(mine, content, cause):
     save(mine, "bad.sql", content)
@@ -119,6 +120,7 @@ def test_a_file_and_standard_input_are_run(mine, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(DEAR.encode())))
     assert mine.ask("-") == dearer_than(mine, 200)
     assert "absent.sql cannot be read" in mine.fails("query", "absent.sql")
+    assert "Write ~/NAME" in mine.fails("query", "~absent.sql")
 
 
 def test_help_and_sql_need_no_warehouse(airdata):

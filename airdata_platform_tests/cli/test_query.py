@@ -61,6 +61,7 @@ def test_json_keeps_every_column_and_takes_a_map_of_dates(demo):
 def test_mistakes_are_explained(demo, airdata):
     assert "Nearest: saturday-price" in demo.fails("query", "saturday_prize")
     assert "dim_listing" in demo.fails("query", "select * from dim_listng")
+    assert "not UTF-8" in demo.fails("query", "select 'K\udcf6ln'")
     assert "Nothing is loaded" in airdata.fails("query", "select 1")
     airdata.path.mkdir()
     (airdata.path / "airdata.toml").write_text("max_runs = 33")
