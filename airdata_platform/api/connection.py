@@ -205,9 +205,8 @@ class Connection:
     def _reading(self, chosen: NamedQuery | None = None) -> Iterator[Session]:
         """A read-only session on what was last published. `chosen` is the named query that it is for, if any."""
         from airdata_platform.api.command import run_command
-        from airdata_platform.cli.query import first_step
+        from airdata_platform.cli.first_step import advising_a_first_load
         from airdata_platform.pipeline.state import is_of_an_earlier_format
-        from airdata_platform.warehouse.base import NothingLoaded
 
         with _as_the_command_line_says_it():
             home = self._open_home()
@@ -215,8 +214,5 @@ class Connection:
                 # Any command that reads the warehouse upgrades it first.
                 run_command(self.home, ["query", "select 1"], show_output=False)
             self._may_need_upgrade = False
-            try:
-                with home.warehouse.reader() as session:
-                    yield session
-            except NothingLoaded as error:
-                raise AirdataError(f"{error} {first_step(chosen, home)}") from None
+            with advising_a_first_load(home, chosen), home.warehouse.reader() as session:
+                yield session

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-from airdata_platform.errors import AirdataError
 from airdata_platform.sources.terminal import HomeOption
 
 
@@ -36,17 +35,14 @@ def cite(
     """Give the credit for the data held, with its dates, hashes and rules."""
     from airdata_platform.answers.citation import input_files, whole_citation
     from airdata_platform.answers.citation_text import as_bibtex, as_text, as_toml
+    from airdata_platform.cli.first_step import advising_a_first_load
     from airdata_platform.cli.output import printable
-    from airdata_platform.warehouse.base import NothingLoaded
 
     place = context.obj.home_to_read(home)
-    try:
-        with place.warehouse.reader() as session:
-            citation = whole_citation(place, session)
-            if form is CitationFormat.json:
-                _print_json(citation.as_dict(), input_files(session))
-            else:
-                worded = {CitationFormat.text: as_text, CitationFormat.bibtex: as_bibtex, CitationFormat.toml: as_toml}
-                print(printable(worded[form](citation)))
-    except NothingLoaded as error:
-        raise AirdataError(f"{error} Start with `airdata load airbnb CITY`.") from None
+    with advising_a_first_load(place), place.warehouse.reader() as session:
+        citation = whole_citation(place, session)
+        if form is CitationFormat.json:
+            _print_json(citation.as_dict(), input_files(session))
+        else:
+            worded = {CitationFormat.text: as_text, CitationFormat.bibtex: as_bibtex, CitationFormat.toml: as_toml}
+            print(printable(worded[form](citation)))

@@ -72,9 +72,11 @@ def report(
 ) -> None:
     """Write one HTML file to explore, with maps, trends and tables. It opens offline."""
     from airdata_platform.answers.report.page import write_report
+    from airdata_platform.cli.first_step import advising_a_first_load
 
-    read_from = context.obj.home_to_read(home)
-    written = write_report(read_from, out, city or [], with_listings=with_listings, with_private=with_private)
+    place = context.obj.home_to_read(home)
+    with advising_a_first_load(place):
+        written = write_report(place, out, city or [], with_listings=with_listings, with_private=with_private)
     if written.left_out_bookings:
         typer.echo("Your bookings are left out, so that the file can be shared. --with-private adds them.", err=True)
     print(written.path)
@@ -94,9 +96,12 @@ def export(
     """Write the tables, the boundaries and a datapackage.json. Private data is left out unless asked for."""
     from airdata_platform.answers.export import write_export
     from airdata_platform.answers.export_content import Wanted
+    from airdata_platform.cli.first_step import advising_a_first_load
 
     wanted = Wanted(city or (), table or (), with_review_text=with_review_text, with_private=with_private)
-    print(write_export(context.obj.home_to_read(home), out, form.value, wanted))
+    place = context.obj.home_to_read(home)
+    with advising_a_first_load(place):
+        print(write_export(place, out, form.value, wanted))
 
 
 app.command()(cite)

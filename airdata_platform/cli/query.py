@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airdata_platform.errors import AirdataError
-from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.sources.terminal import HomeOption
 
 if TYPE_CHECKING:
@@ -86,26 +85,12 @@ def print_answer(answer: "Answer", output: Format) -> None:
         {Format.csv: print_csv, Format.json: print_json, Format.markdown: print_markdown}[output](answer.result)
 
 
-def first_step(chosen: "NamedQuery | None", home: "Home") -> str:
-    """What to do when nothing is loaded yet."""
-    from airdata_platform.answers.availability import not_loaded_message
-
-    step = "Start with `airdata load airbnb CITY`."
-    if chosen and chosen.source != MINE:
-        step = not_loaded_message(chosen.name, [chosen.source])
-    demo = f" For the demo's data, add --home {home.path / 'demo'}" if (home.path / "demo").is_dir() else ""
-    return step + demo
-
-
 def _run(chosen: "NamedQuery | None", text: str, typed: dict[str, list[str]], home: "Home", output: Format) -> None:
     from airdata_platform.answers.queries import Answer, run_sql
-    from airdata_platform.warehouse.base import NothingLoaded
+    from airdata_platform.cli.first_step import advising_a_first_load
 
-    try:
-        with home.warehouse.reader() as session:
-            print_answer(chosen.answer(session, typed) if chosen else Answer(run_sql(session, text, typed)), output)
-    except NothingLoaded as error:
-        raise AirdataError(f"{error} {first_step(chosen, home)}") from None
+    with advising_a_first_load(home, chosen), home.warehouse.reader() as session:
+        print_answer(chosen.answer(session, typed) if chosen else Answer(run_sql(session, text, typed)), output)
 
 
 def query(

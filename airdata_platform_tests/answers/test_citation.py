@@ -74,7 +74,6 @@ def test_the_demos_rules_are_settings_that_are_accepted(demo, airdata):
     (airdata.path / "airdata.toml").write_text(demo("cite", "--format", "toml").out)
     for source in registry.every():
         assert set(source.model_settings(airdata.home)) >= set(source.model_settings(demo.home))
-    assert "Nothing is loaded" in airdata.fails("cite")
 
 
 def test_only_a_publishers_file_names_are_shown(altered):

@@ -58,11 +58,17 @@ def test_json_keeps_every_column_and_takes_a_map_of_dates(demo):
     assert demo.ask(sql) == [{"a": 1, "a_2": 2, "a_1": 3, "days": {"2024-06-18": 1}}]
 
 
+@pytest.mark.parametrize("command", [["query", "select 1"], ["cite"], ["report"], ["export", "--out", "new"]])
+def test_an_empty_home_says_what_to_load(airdata, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    message = airdata.fails(*command)
+    assert "Nothing is loaded" in message and "`airdata load airbnb CITY`" in message
+
+
 def test_mistakes_are_explained(demo, airdata):
     assert "Nearest: saturday-price" in demo.fails("query", "saturday_prize")
     assert "dim_listing" in demo.fails("query", "select * from dim_listng")
     assert "not UTF-8" in demo.fails("query", "select 'K\udcf6ln'")
-    assert "Nothing is loaded" in airdata.fails("query", "select 1")
     airdata.path.mkdir()
     (airdata.path / "airdata.toml").write_text("max_runs = 33")
     assert "max_runs" in airdata.fails("status")

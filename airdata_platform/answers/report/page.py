@@ -20,6 +20,7 @@ from airdata_platform.answers.report.sensors import read_places
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.reading.typed import choose_city
+from airdata_platform.warehouse.base import NothingLoaded
 
 _WEB = Path(__file__).with_name("web")
 _STYLE_SHEETS = ("frame.css", "cards.css", "media.css")
@@ -60,7 +61,7 @@ def _contents(
     """All the data of the page."""
     held = held_sources(reader.session)
     if not held:
-        raise AirdataError("The warehouse is empty, so there is nothing to report.")
+        raise NothingLoaded("The warehouse is empty, so there is nothing to report.")
     cities, generated = _stored_cities(reader, typed), is_generated(home)
     parts = {"airbnb": read_cities(reader, cities, with_listings), "air": read_places(reader, cities)}
     # Generated bookings are nobody's secret, and a report with nothing else in it can only be meant for them.
