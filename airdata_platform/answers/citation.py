@@ -136,6 +136,21 @@ def _without(settings: Mapping[str, Any], names: Collection[str]) -> dict[str, A
     }
 
 
+def _other_partitions(session: Session, source: Source, partitions: Collection[str] | None) -> set[str]:
+    """The source's partitions that are not among the cited `partitions`. None stands for all."""
+    if partitions is None:
+        return set()
+    sql = f"select distinct partition_key from {session.name(LOADS)} where source = :source"
+    return set(session.column(sql, {"source": source.name})).difference(partitions)
+
+
+def _deliveries_hash(session: Session, source: Source, left_out: Collection[str]) -> str:
+    """One hash of the source's load hashes, without those of the cities and partitions that are `left_out`."""
+    landed = state.landed_hashes(session, source.name)
+    cited = [partition for partition in sorted(landed) if partition.partition("|")[0] not in left_out]
+    return _sha256([(partition, landed[partition]) for partition in cited])
+
+
 def _cite_source(
     home: Home,
     session: Session,
@@ -148,17 +163,10 @@ def _cite_source(
 
     `built` is its rows of `landing.settings`, or None if this login may not read the bookkeeping.
     """
-    held = _inputs(session, source, partitions)
-    inputs = [group for group in held if not cities or not group.city or among(cities, [group.city])]
-    other_cities = {group.city for group in held if group.city and group not in inputs}
-    others = set(other_cities)
-    if partitions is not None:
-        sql = f"select distinct partition_key from {session.name(LOADS)} where source = :source"
-        others |= set(session.column(sql, {"source": source.name})).difference(partitions)
-    deliveries = None
-    if built is not None:
-        landed = state.landed_hashes(session, source.name).items()
-        deliveries = _sha256(sorted(pair for pair in landed if pair[0].partition("|")[0] not in others))
+    of_all_cities = _inputs(session, source, partitions)
+    inputs = [group for group in of_all_cities if not cities or not group.city or among(cities, [group.city])]
+    other_cities = {group.city for group in of_all_cities if group.city and group not in inputs}
+    left_out = other_cities | _other_partitions(session, source, partitions)
     settings = [(scope, name, value) for _, scope, name, value in built or () if scope or name not in _BOOKKEEPING]
     try:
         rules = source.rules(home, session, sorted(settings))
@@ -175,9 +183,9 @@ def _cite_source(
         is_private=source.is_private,
         inputs=inputs,
         sha256=_sha256([asdict(group) for group in inputs]),
-        deliveries_sha256=deliveries,
+        deliveries_sha256=None if built is None else _deliveries_hash(session, source, left_out),
         settings=_without(rules.settings, other_cities),
-        kept_in_raw=[rule for rule in rules.kept_in_raw if rule.partition(" ")[0] not in others],
+        kept_in_raw=[rule for rule in rules.kept_in_raw if rule.partition(" ")[0] not in left_out],
     )
 
 
@@ -242,14 +250,8 @@ def input_files(session: Session) -> Iterator[dict[str, str | None]]:
 
 
 def whole_citation(home: Home, session: Session) -> Citation:
-    """The record of all that is held. Raises if that is nothing."""
+    """The record of all that is held, which `citation_text.py` words. Raises if that is nothing."""
     citation = read_citation(home, session)
     if not citation.sources:
         raise NothingLoaded("The warehouse is empty, so there is nothing to cite.")
     return citation
-
-
-def cite(home: Home) -> Citation:
-    """The record of all that the home's warehouse holds. `citation_text.py` words it."""
-    with home.warehouse.reader() as session:
-        return whole_citation(home, session)

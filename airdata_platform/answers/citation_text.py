@@ -1,13 +1,16 @@
-"""Word a citation as text, as BibTeX, or as the settings that make the same tables again."""
+"""Word a citation as text, as BibTeX, as JSON, or as the settings that make the same tables again."""
 
+import json
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import tomlkit
 
-from airdata_platform.answers.citation import Citation, CitedSource, Inputs
+from airdata_platform.answers.citation import Citation, CitedSource, Inputs, input_files, whole_citation
+from airdata_platform.home import Home
+from airdata_platform.warehouse.base import Session
 
 _WIDTH = 100
 _HASH_DIGITS = 16
@@ -155,3 +158,22 @@ def as_bibtex(citation: Citation) -> str:
         note.append(f"Rules: {'; '.join(rules)}")
     software = {"key": "airdata", "title": "airdata", "note": " ".join(note)}
     return "\n\n".join([*entries, _bibtex_entry(f"airdata-{citation.fingerprint[:8]}", software)])
+
+
+def _json_pieces(citation: Citation, files: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """The record with one more key, `files`."""
+    yield json.dumps(citation.as_dict(), indent=1).removesuffix("\n}") + ',\n "files": ['
+    for number, file in enumerate(files):
+        yield f"{',' if number else ''}\n  {json.dumps(file)}"
+    yield "\n ]\n}"
+
+
+def worded_citation(home: Home, session: Session, form: str) -> Iterable[str]:
+    """The record of all that is held, as `text`, `bibtex`, `json` or `toml`.
+
+    It comes in pieces, to be read while the session is open, since the JSON may list millions of files.
+    """
+    citation = whole_citation(home, session)
+    if form == "json":
+        return _json_pieces(citation, input_files(session))
+    return [{"text": as_text, "bibtex": as_bibtex, "toml": as_toml}[form](citation)]

@@ -175,10 +175,13 @@ class Connection:
 
     def cite(self, format: Literal["text", "bibtex", "json", "toml"] = "text") -> str:
         """The credit for the data held, with its dates, hashes and rules, as `airdata cite` words it."""
-        from airdata_platform.api.citing import citation_as
+        from airdata_platform.answers.citation_text import worded_citation
+        from airdata_platform.cli.cite import CitationFormat
+        from airdata_platform.reading.typed import choose
 
+        form = choose("format", format, CitationFormat)
         with self._reading() as session:
-            return citation_as(format, self._open_home(), session)
+            return "".join(worded_citation(self._open_home(), session, form))
 
     def load(self, name: str, /, *arguments: Any, **options: Any) -> None:
         """Load a source and publish it, as `airdata load NAME` does. Raises `AirdataError` if any of it fails.

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from airdata_platform.answers.citation import cite, is_generated, read_citation
+from airdata_platform.answers.citation import is_generated, read_citation
 from airdata_platform.answers.citation_text import as_text
 from airdata_platform.sources import registry
 from airdata_platform_tests.airbnb.files import listing, snapshot
@@ -21,6 +21,11 @@ stay_nights = 4.5
 requires_license = true
 looks_partial = {2023-06-20 = true}
 """
+
+
+def cite(home):
+    with home.warehouse.reader() as session:
+        return read_citation(home, session)
 
 
 def record(airdata):
