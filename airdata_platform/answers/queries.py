@@ -19,6 +19,7 @@ from airdata_platform.answers.query_parameters import (
     as_typed,
     combinations,
     declared_by_sources,
+    distinct_cases,
     plain_parameter,
     with_declaration,
 )
@@ -216,7 +217,7 @@ def fetch_sql(session: Session, sql: str, given: Given, fetch: Fetch[T]) -> T:
     except UnicodeEncodeError:
         raise AirdataError("The query is not UTF-8 text. Set your terminal to UTF-8.") from None
     given = {name.lower(): value for name, value in given.items()}
-    sql = query_text.with_lower_case_parameters(sql, only=given.__contains__)
+    sql = query_text.with_lower_case_parameters(sql, only=given)
     used = {name: value for name, value in given.items() if name in placeholders(sql)}
     try:
         cases = [with_stored_names(session, sql, combination) for combination in combinations(used)]
@@ -227,16 +228,15 @@ def fetch_sql(session: Session, sql: str, given: Given, fetch: Fetch[T]) -> T:
         raise
 
 
-def _side_by_side(session: Session, sql: str, cases: Sequence[Mapping[str, Any]]) -> Result:
+def _side_by_side(session: Session, sql: str, cases: Sequence[Values]) -> Result:
     """The rows of `sql` for each set of values in turn.
 
     A parameter that differs between them becomes a leading column, unless the answer has a column of its name.
     """
-    first, *others = [values for position, values in enumerate(cases) if values not in cases[:position]]
+    (first, *others), differing = distinct_cases(cases)
     first_result = session.execute(sql, first)
     if not others:
         return first_result
-    differing = [name for name in first if any(values[name] != first[name] for values in others)]
     added = [name for name in differing if name not in first_result.columns]
 
     def rows() -> Iterator[tuple[Any, ...]]:

@@ -19,15 +19,25 @@ Given = Mapping[str, Any]
 """Each parameter's text as typed, or its Python value. With a list of them, a query is answered for each."""
 
 
+def is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
 def combinations(given: Given) -> list[dict[str, Any]]:
     """Every way to take one value for each parameter."""
     choices = []
     for name, value in given.items():
-        is_several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-        choices.append(list(value) if is_several else [value])
+        choices.append(list(value) if is_several(value) else [value])
         if not choices[-1]:
             raise AirdataError(f"The list of values for {name} is empty. Give at least one.")
     return [dict(zip(given, combination, strict=True)) for combination in itertools.product(*choices)]
+
+
+def distinct_cases(cases: Sequence[Values]) -> tuple[list[Values], list[str]]:
+    """The sets of values without repeats, and the names of the parameters in which they differ."""
+    distinct = [values for position, values in enumerate(cases) if values not in cases[:position]]
+    first, *others = distinct
+    return distinct, [name for name in first if any(values[name] != first[name] for values in others)]
 
 
 def as_typed(value: Any) -> str | None:
@@ -48,11 +58,12 @@ def declared_by_sources(
     chosen: dict[str, Parameter] = {}
     suppliers = []
     for source_name in dict.fromkeys([*preferred, *registry.NAMES]):
-        if len(chosen) == len(names):
+        lacking = set(names).difference(chosen)
+        if not lacking:
             break  # The other sources are not imported, so one that is broken stops no query that can do without it.
         source = registry.get(source_name)
         offered = [parameter for parameter in source.parameters if parameter.is_general or not only_general]
-        wanted = {p.name: p for p in offered if p.name in names and p.name not in chosen}
+        wanted = {parameter.name: parameter for parameter in offered if parameter.name in lacking}
         if wanted:
             chosen |= wanted
             suppliers.append(source)

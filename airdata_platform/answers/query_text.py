@@ -7,7 +7,7 @@ select ...
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -28,7 +28,7 @@ _DECLARATION = re.compile(
 _JINJA_STATEMENT = re.compile(r"\{%[-+]?\s*(if|for|set)\b")
 _INCLUDE = re.compile(r"\{% include '([\w/-]+\.sql)' %\}")
 _JINJA = re.compile(r"\{%.*?%\}|\{#.*?#\}", re.DOTALL)
-_PARAMETER_IN_ANY_CASE = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|(?<![:\w])(:[A-Za-z_]\w*)""", re.DOTALL)
+_PARAMETER_IN_ANY_CASE = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|(?<![:\w]):([A-Za-z_]\w*)""", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -102,11 +102,12 @@ def _default_as_typed(text: str) -> str:
     return "" if text.lower() == "null" else text
 
 
-def with_lower_case_parameters(sql: str, only: Callable[[str], bool] = bool) -> str:
-    """`sql` with `:City` written as `:city`. `only` chooses among the lower-case names."""
+def with_lower_case_parameters(sql: str, only: Container[str] | None = None) -> str:
+    """`sql` with `:City` written as `:city`. `only` has the lower-case names to do that for, if not all."""
 
     def lower(match: re.Match[str]) -> str:
-        return match[0].lower() if match[1] and only(match[1][1:].lower()) else match[0]
+        is_wanted = match[1] and (only is None or match[1].lower() in only)
+        return match[0].lower() if is_wanted else match[0]
 
     return _PARAMETER_IN_ANY_CASE.sub(lower, sql)
 

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 from typer.main import get_command
 
-from airdata_platform.api.values import as_word, is_several, plain_values
+from airdata_platform.answers.query_parameters import is_several
+from airdata_platform.api.values import as_word, plain_values
 from airdata_platform.cli.main import app
 from airdata_platform.errors import AirdataError
 from airdata_platform.reading.typed import choose

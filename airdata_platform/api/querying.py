@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from airdata_platform.answers.place_names import with_stored_names
 from airdata_platform.answers.queries import NamedQuery, fetch_sql
+from airdata_platform.answers.query_parameters import distinct_cases
 from airdata_platform.answers.query_text import with_lower_case_parameters
 from airdata_platform.errors import AirdataError
 from airdata_platform.sources.interface import Values
@@ -22,7 +23,7 @@ def answer_of_query(session: Session, query: NamedQuery, given: Mapping[str, Any
 
 
 def answer_of_sql(session: Session, sql: str, given: Mapping[str, Any]) -> pa.Table:
-    sql = with_lower_case_parameters(sql, only=given.__contains__)
+    sql = with_lower_case_parameters(sql, only=given)
     used = placeholders(sql)
     if unused := sorted(set(given) - used):
         raise AirdataError(f"The query has no parameter :{unused[0]}. It takes {', '.join(sorted(used)) or 'none'}.")
@@ -92,8 +93,7 @@ def _side_by_side(session: Session, sql: str, cases: Sequence[Values]) -> pa.Tab
     As on the command line, a parameter that differs between them becomes a leading column, unless the answer has a
     column of its name.
     """
-    distinct = [values for position, values in enumerate(cases) if values not in cases[:position]]
-    differing = [name for name, value in distinct[0].items() if any(values[name] != value for values in distinct)]
+    distinct, differing = distinct_cases(cases)
     parts = []
     for values in distinct:
         part = session.arrow(sql, values)

@@ -1,7 +1,7 @@
 """Values from Python, NumPy and pandas, in the forms that queries and commands take."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from enum import Enum
 from pathlib import Path
@@ -10,12 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from airdata_platform.answers.query_parameters import as_typed
+from airdata_platform.answers.query_parameters import as_typed, is_several
 from airdata_platform.errors import AirdataError
-
-
-def is_several(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def plain(value: Any) -> Any:
