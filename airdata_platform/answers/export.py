@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from airdata_platform import progress
-from airdata_platform.answers.citation import is_generated, read_citation
+from airdata_platform.answers.citation import read_citation
 from airdata_platform.answers.export_city import Cut, cut_to_cities
 from airdata_platform.answers.export_content import Content, ExportedTable, Wanted, choose_content
 from airdata_platform.answers.export_files import with_geometry, write_csv, write_geojson, write_parquet
@@ -30,12 +30,13 @@ def _read(session: Session, table: ExportedTable, columns: list[str], cut: Cut) 
 
 def _write_table(session: Session, table: ExportedTable, cut: Cut, draft: Draft, form: str) -> WrittenFile:
     name = f"{table.file_stem}.{form}"
-    columns = [column for column in table.exported if form == "parquet" or column != table.boundary]
     try:
-        reader = _read(session, table, columns, cut)
         if form == "parquet":
-            reader = with_geometry(reader, table.boundary)
-        written = (write_parquet if form == "parquet" else write_csv)(reader, draft.create(name))
+            reader = with_geometry(_read(session, table, table.exported, cut), table.boundary)
+            written = write_parquet(reader, draft.create(name))
+        else:
+            reader = _read(session, table, [column for column in table.exported if column != table.boundary], cut)
+            written = write_csv(reader, draft.create(name))
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError) as error:
         step = " Try --format parquet." if form == "csv" else ""
         raise AirdataError(f"{table.title} cannot be exported: {error}.{step}") from None
@@ -77,7 +78,7 @@ def _write_package(home: Home, session: Session, content: Content, cut: Cut, dra
 
     cited = [source for source in content.sources if _is_in_export(source.name, files, cut)]
     citation = read_citation(home, session, sources=cited, cities=cut.cities, partitions=cut.partitions)
-    credited = [] if is_generated(home) else content.sources
+    credited = [] if citation.is_generated else content.sources
     terms = {source.name: source.terms(session, cut.partitions.get(source.name) or None) for source in credited}
     package = describe_package(files, terms, citation, cut)
     draft.create(PACKAGE).write(json.dumps(package, indent=1).encode())

@@ -9,6 +9,7 @@ A table is cut by the first of these rules that fits it. One that none fits is l
 The tables in `ops` keep the rows of the partitions that belong to the cities.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -88,10 +89,13 @@ def _city_key(table: ExportedTable, held: Sequence[Source]) -> tuple[Source, Cit
     """The key that places the table's rows. None if it has none, or if sources mean different things by its columns."""
     sources = [source for source in held if source.name in table.sources or not table.sources]
     keys = [(source, key) for source in sources for key in source.city_keys if set(key.columns) <= set(table.columns)]
-    clear = [(source, key) for source, key in keys if sum(key.columns == other.columns for _, other in keys) == 1]
+    claims = Counter(key.columns for _, key in keys)
+    first_by_source: dict[str, tuple[Source, CityKey]] = {}
+    for source, key in keys:
+        if claims[key.columns] == 1:
+            first_by_source.setdefault(source.name, (source, key))
     # A row about a sensor's location and its monitor belongs to the one that is named first.
-    first_of_each = {source.name: (source, key) for source, key in reversed(clear)}.values()
-    return min(first_of_each, key=lambda pair: list(table.columns).index(pair[1].columns[0]), default=None)
+    return min(first_by_source.values(), key=lambda pair: list(table.columns).index(pair[1].columns[0]), default=None)
 
 
 def _cut_by_keys(tables: Sequence[ExportedTable], cut: Cut) -> None:

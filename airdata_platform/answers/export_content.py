@@ -96,7 +96,7 @@ class Content(NamedTuple):
 def _sources_tables(
     home: Home, session: Session, existing: Columns, held: Sequence[str], wanted: Wanted
 ) -> Iterator[ExportedTable]:
-    """A table is private if it is made from a private source, or has rows about one."""
+    """The sources' tables. One is private if it is made from a private source, or has rows about one."""
     accounted = [name for name in held if wanted.with_private or not registry.get(name).is_private]
     for (schema, name), entry in entries(home).items():
         if (schema, name) not in existing or schema == MINE:

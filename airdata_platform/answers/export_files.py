@@ -75,7 +75,7 @@ def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO) -> Written:
 
 
 def _points(batch: pa.RecordBatch) -> np.ndarray:
-    """A row has no point if its position is unknown, or is not in degrees."""
+    """Each row's point, or None if its position is unknown or is not in degrees."""
     longitude, latitude = (
         batch[name].cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) for name in ("longitude", "latitude")
     )
@@ -117,7 +117,7 @@ def with_geometry(reader: pa.RecordBatchReader, boundary: str | None) -> pa.Reco
 
 
 def write_geojson(rows: Iterable[Mapping[str, Any]], file: BinaryIO) -> None:
-    """Each row has GeoJSON in `boundary`. Its other values become the feature's properties."""
+    """Write a feature for each row, with the GeoJSON in its `boundary` and its other values as properties."""
     features = []
     for row in rows:
         properties = dict(row)

@@ -104,13 +104,16 @@ def _remove_hidden_drafts(out: Path) -> None:
 
 
 def _journalled_files(out: Path) -> set[str]:
-    """The names in the journal of a stopped export. Its files that were not yet in place are removed."""
+    """The names in the journal of a stopped export, if there is one."""
     if not (out / JOURNAL).exists():
         return set()
-    names = {Path(line).name for line in (out / JOURNAL).read_text("utf-8").splitlines()[1:] if line}
-    for name in names:
+    return {Path(line).name for line in (out / JOURNAL).read_text("utf-8").splitlines()[1:] if line}
+
+
+def _remove_incoming(out: Path) -> None:
+    """Remove the files that a stopped export had not yet put in place."""
+    for name in _journalled_files(out):
         (out / f"{name}{_INCOMING}").unlink(missing_ok=True)
-    return names
 
 
 def _packaged_files(out: Path) -> dict[str, str] | None:
@@ -171,7 +174,7 @@ def _publish(out: Path, earlier: set[str], draft: Draft) -> None:
         for name in new:
             draft.save(name, out / f"{name}{_INCOMING}")
     except BaseException:
-        _journalled_files(out)
+        _remove_incoming(out)
         if not was_unfinished:
             (out / JOURNAL).unlink(missing_ok=True)
         raise
@@ -192,6 +195,7 @@ def replacing_export(out: Path) -> Iterator[Draft]:
     with _locked(out):
         try:
             _remove_hidden_drafts(out)
+            _remove_incoming(out)
             earlier = _earlier_files(out)
             with ExitStack() as open_files:
                 draft = Draft(out, open_files)

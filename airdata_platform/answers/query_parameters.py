@@ -100,7 +100,7 @@ def plain_parameter(name: str, kind: str | None) -> Parameter:
 
 
 def _as_exact_number(name: str, text: str) -> int | float:
-    """Whole numbers stay integers, since a float would round an id."""
+    """A typed number. Whole ones stay integers, since a float would round an id."""
     with suppress(ValueError):
         return int(text)
     with suppress(ValueError):

@@ -58,6 +58,10 @@ class SourceStatus:
     def totals(self) -> dict[str, int]:
         return {name: sum(subject[name] for subject in self.subjects) for name in COUNTS}
 
+    @property
+    def kinds_of_problem(self) -> set[str]:
+        return {problem.kind for problem in self.problems}
+
 
 @dataclass(frozen=True)
 class Status:
@@ -76,8 +80,8 @@ class Status:
 
     @property
     def next_steps(self) -> list[str]:
-        kinds = {problem.kind for source in self.sources for problem in source.problems}
-        failed = [source.name for source in self.sources if any(p.kind == "failed" for p in source.problems)]
+        kinds = {kind for source in self.sources for kind in source.kinds_of_problem}
+        failed = [source.name for source in self.sources if "failed" in source.kinds_of_problem]
         steps = []
         if failed:
             commands = " or ".join(f"`airdata load {name}`" for name in failed)
@@ -124,7 +128,7 @@ def _subjects(session: Session, source: Source) -> list[dict[str, Any]]:
 
 
 def _what_is_loaded(home: Home, source: Source, session: Session | None) -> SourceStatus:
-    """`session` is None if the warehouse has nothing of the source."""
+    """What the warehouse holds of a source. `session` is None if that is nothing."""
     status = SourceStatus(source.name, source.title, _subjects(session, source) if session else [])
     try:
         lines = list(source.coverage(home, session))
@@ -195,7 +199,7 @@ def _source_status(home: Home, source: Source, session: Session | None, held: _H
 
 
 def _own_problems(home: Home) -> Iterator[Finding]:
-    """They stay however old they are, since nothing but the user's edit settles them."""
+    """The faults of the user's models and queries. They stay however old they are, since only an edit settles them."""
     for problem in read_problems(home.lake, MINE):
         # A failure of the models has a line for each faulty file.
         faults = problem.message.splitlines() if problem.partition == MODELS else [problem.message]

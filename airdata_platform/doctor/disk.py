@@ -47,7 +47,10 @@ def _check_writable(folder: Path, subfolders: tuple[str, ...]) -> None:
 
 
 def _folder(folder: Path, remedy: str, subfolders: tuple[str, ...] = ()) -> str:
-    """`remedy` is what to do, other than freeing space, if there is too little."""
+    """Check that a folder takes a file and has room.
+
+    `remedy` is what to do, other than freeing space, if there is too little.
+    """
     _check_writable(folder, subfolders)
     free = _free_bytes(folder)
     finding = f"{_size(free)} free for {folder}."

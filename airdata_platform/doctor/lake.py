@@ -52,7 +52,7 @@ class _LakeTrial:
         return "It was deleted."
 
     def lock(self) -> str:
-        """In S3, taking a lock also makes two conditional writes that the store must refuse."""
+        """Take a lock twice. In S3, taking one also makes two conditional writes that the store must refuse."""
         name = f"{self.name}/trial"
         with self._lake.lock(name, wait=False):
             try:

@@ -103,13 +103,13 @@ class Runner:
         self.record(part, _SET_UP if outcome is Outcome.FAILED else WHOLE_PART, outcome, message)
 
     def _run_plan(self, part: str, plan: Plan) -> None:
-        passed: set[str | None] = {None}
+        passed: set[str] = set()
         has_written = False
         try:
             for check in plan.checks:
                 if self.was_interrupted:
                     self.record(part, check.name, Outcome.NOT_TRIED, _INTERRUPTED)
-                elif check.needs not in passed:
+                elif check.needs and check.needs not in passed:
                     self.record(part, check.name, Outcome.NOT_TRIED, f"It needs `{check.needs}` to work first.")
                 else:
                     has_written |= check.writes

@@ -20,7 +20,7 @@ from airdata_platform.warehouse.server import ServerSession, ServerWarehouse
 
 
 class _ServerTrial:
-    """Each check has a session of its own, so one that hangs or is cut off holds up no other."""
+    """The checks of a server. Each has a session of its own, so one that hangs or is cut off holds up no other."""
 
     def __init__(self, home: Home, warehouse: ServerWarehouse, seconds: float) -> None:
         self._home, self._warehouse, self._seconds = home, warehouse, seconds
@@ -43,7 +43,7 @@ class _ServerTrial:
         return f"Logged in to {self._warehouse.location}."
 
     def dbt_login(self) -> str:
-        """dbt has its own settings for the connection, and on Redshift its own driver."""
+        """Let dbt log in. It has its own settings for the connection, and on Redshift its own driver."""
         command = [sys.executable, "-P", "-W", "ignore", "-m", "dbt.cli.main", "debug", "--connection"]
         command += ["--no-use-colors", "--log-level-file", "none", "--log-path", str(self._home.path)]
         try:
@@ -84,7 +84,7 @@ class _ServerTrial:
         return "The user may not create schemas, but airdata's are all there. A trial table was created."
 
     def _check_schemas_are_made(self, session: ServerSession, refusal: QueryError) -> None:
-        """A user who may not create schemas can still load, if an administrator has made them all."""
+        """Raise unless all of airdata's schemas exist, in which case a user who may not create any can still load."""
         existing = existing_schemas(session)
         if missing := [session.prefix + schema for schema in SCHEMAS if session.prefix + schema not in existing]:
             raise AirdataError(

@@ -35,7 +35,7 @@ def _lacking_by_catalogue(session: ServerSession, schemas: Collection[str]) -> l
 
 
 def _lacking_by_trying(session: ServerSession, schemas: Collection[str], name: str, tables: set[str]) -> list[str]:
-    """For Snowflake, which has no function that tells a right. An empty table is made and dropped in each."""
+    """The rights that are missing, found by making and dropping a table. Snowflake has no function that tells."""
     lacking = []
     for schema in schemas:
         table = f"{schema}.{name}"

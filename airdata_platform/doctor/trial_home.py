@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
@@ -44,12 +44,12 @@ def unwritable(folder: Path, error: OSError) -> AirdataError:
 def trial_folder(place: Path) -> Iterator[Path]:
     """A hidden, temporary folder in `place` or, if that does not exist yet, where it would be created."""
     parent = nearest_existing(place)
-    with ExitStack() as stack:
-        try:
-            folder = TemporaryDirectory(prefix=".airdata_doctor_", dir=parent, ignore_cleanup_errors=True)
-        except OSError as error:
-            raise unwritable(parent, error) from None
-        yield Path(stack.enter_context(folder))
+    try:
+        folder = TemporaryDirectory(prefix=".airdata_doctor_", dir=parent, ignore_cleanup_errors=True)
+    except OSError as error:
+        raise unwritable(parent, error) from None
+    with folder:
+        yield Path(folder.name)
 
 
 @contextmanager

@@ -32,9 +32,9 @@ class Reader:
         self._tables = {table for _, table in session.columns()}
         self._names = _macros(adapter) | {"landing": f"{session.prefix}landing"}
 
-    def has(self, *tables: str) -> bool:
-        """Whether these tables exist, and this login may read them."""
-        return self._tables.issuperset(tables)
+    def has(self, table: str) -> bool:
+        """Whether the table exists, and this login may read it."""
+        return table in self._tables
 
     def records(self, sql: str, params: Any = None, **pieces: Any) -> list[dict[str, Any]]:
         """The rows of a Jinja template of SQL. `params` are bound, and `pieces` are for the template's own use."""

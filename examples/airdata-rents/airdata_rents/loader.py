@@ -28,12 +28,14 @@ class RentsLoader(Rents, Loader):
             path = Path(request.path)
             with home.scratch() as folder:
                 file = raw.keep(shutil.copyfile(path, folder / "copy"), path.name, str(path))
-            if not any(file.sha256 == newest.files[0].sha256 for newest in raw.active()[-1:]):
+            active = raw.active()
+            is_loaded_already = active and active[-1].files[0].sha256 == file.sha256
+            if not is_loaded_already:
                 raw.deliver(str(len(raw.deliveries()) + 1), [file])
         return None
 
     def stage(self, raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> None:
-        """The gate keeps the first row of each key, so the newest file goes first."""
+        """Turn the files into rows. The gate keeps the first row of each key, so the newest file goes first."""
         columns = {column.name: column for column in RENTS.columns}
         for delivery in reversed(deliveries):
             [file] = delivery.files
