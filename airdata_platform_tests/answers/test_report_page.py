@@ -160,6 +160,15 @@ def test_a_station_shows_its_raw_calibrated_and_official_days(demo, report):
     assert shown == pytest.approx([value for day in wanted for value in day], abs=0.0501)
 
 
+def test_a_stations_days_stand_beside_its_citys(demo, report):
+    key = demo.value("select min(location_key) from calibrated_daily where pm2_5 is not null")
+    report.open(demo.path / "report.html", view="air", station=key)
+    report.pick("air-compare", "Sample City")
+    wanted = demo.rows("select local_date::varchar, pm2_5 from city_daily where city = 'Sample City' and pm2_5 > 0")
+    shown = {row["Day"]: float(row["Sample City"]) for row in report.csv("daily") if row["Sample City"]}
+    assert wanted and shown == pytest.approx(dict(wanted), abs=0.0501)
+
+
 def test_bookings_follow_the_host(demo, report):
     [(host, bookings, revenue)] = demo.rows(
         "select host_id, bookings, revenue from revenue_by_host order by 3 desc limit 1"

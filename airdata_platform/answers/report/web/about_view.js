@@ -2,7 +2,7 @@
 
 import { cardGrid } from "./card.js";
 import { heading } from "./controls.js";
-import { REPORT } from "./data.js";
+import { creditOf, REPORT } from "./data.js";
 import { asWhole, counted, sentences } from "./format.js";
 import { tableColumn } from "./table.js";
 
@@ -44,6 +44,6 @@ export function aboutView() {
     `${counted(about.checks_passed, "check")} on the tables passed.`,
     `The fingerprint of the record below is ${about.fingerprint}.`,
   );
-  const credit = sentences(...new Set(Object.values(REPORT.credits)));
+  const credit = creditOf(...Object.keys(REPORT.credits));
   return { title, credit, content: [heading(title, lead), cardGrid(cards, credit)] };
 }

@@ -3,13 +3,13 @@
 import { choose } from "./address.js";
 import { DAY_AXIS, HOUR_AXIS, WEEKDAY_AXIS } from "./axes.js";
 import { calendarChart } from "./calendar_chart.js";
-import { indexBy, isKnown, REPORT, unpack } from "./data.js";
+import { creditOf, indexBy, isKnown, REPORT, unpack } from "./data.js";
 import { colourClasses, HEAT, INK, inPlaceColours, NO_VALUE } from "./drawing.js";
 import { asDay, asTenths, asWhole, counted, sentences } from "./format.js";
 import { mapChart, zoomOf } from "./map_chart.js";
 import { highestFirst } from "./ranking_chart.js";
 import { hasValues, seriesChart } from "./series_chart.js";
-import { tableColumn } from "./table.js";
+import { seriesTable, tableColumn } from "./table.js";
 
 /** The kinds of daily value, by the name that the warehouse gives a day's `basis`. */
 const AIR_BASES = {
@@ -79,7 +79,7 @@ export async function stationMapCard({ place, size, station, period, summaries }
     title: `Mean ${size.name} by station, µg/m³`,
     subject: `${place.name} · ${period.name}`,
     note: "Raw values. Each station’s mean is over its own days, so they compare only roughly.",
-    credit: sentences(...new Set([REPORT.credits.sensors, REPORT.credits[place.outlines_from]])),
+    credit: creditOf("sensors", place.outlines_from),
     table: { columns, rows: ranked, onChoice: (row) => choose({ station: row.id }) },
     tools,
     draw: (width) => mapChart(map, width),
@@ -100,18 +100,13 @@ export function dailyCard(choice) {
   const { days, size, other } = choice;
   const seriesOf = (rows, column, name) => ({
     name,
-    points: rows.map((day) => ({ x: Date.parse(day.local_date), value: day[column] })),
+    points: rows.map((row) => ({ day: row.local_date, x: Date.parse(row.local_date), value: row[column] })),
   });
   const card = daysCard(choice);
   let series = Object.values(AIR_BASES).map(({ column, name }) => seriesOf(days, column, name));
   if (other) {
     series = inPlaceColours([seriesOf(days, "raw_mean", choice.title), seriesOf(other.days, "raw_mean", other.name)]);
-    const byDay = [days, other.days].map((rows) => indexBy(rows, "local_date"));
-    const columns = series.map(({ name }, index) =>
-      tableColumn(name, (day) => byDay[index].get(day)?.raw_mean, asTenths),
-    );
-    const rows = [...new Set(byDay.flatMap((each) => [...each.keys()]))].sort();
-    card.table = { columns: [tableColumn("Day", (day) => day, asDay), ...columns], rows };
+    card.table = seriesTable(tableColumn("Day", "day", asDay), series, asTenths);
   } else if (!series.slice(1).some(hasValues)) {
     series = series.slice(0, 1);
   }

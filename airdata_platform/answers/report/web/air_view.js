@@ -4,7 +4,7 @@ import { choose, chosen } from "./address.js";
 import { calendarCard, dailyCard, leftOutCard, otherPlacesCard, patternCard, stationMapCard } from "./air_cards.js";
 import { cardGrid } from "./card.js";
 import { controlBar, figureTiles, heading, picker, searchBox } from "./controls.js";
-import { indexBy, REPORT, unpack } from "./data.js";
+import { creditOf, indexBy, REPORT, unpack } from "./data.js";
 import { asDay, asTenths, asWhole, counted, sentences } from "./format.js";
 
 // The guidelines are WHO's of 2021 for a day. Which days are over them is the warehouse's verdict.
@@ -115,7 +115,7 @@ export async function airView() {
     ? [calendarCard(choice), dailyCard(choice), patternCard(choice, "hours"), patternCard(choice, "weekdays")]
     : [];
   const cards = await Promise.all([stationMapCard(choice), ...ofDays, leftOutCard(choice), otherPlacesCard()]);
-  const credit = sentences(...new Set([REPORT.credits.sensors, place.monitors.length && REPORT.credits.monitors]));
+  const credit = creditOf("sensors", place.monitors.length && "monitors");
   const title = station.id ? station.name : `Air in ${place.name}`;
   const back = station.id && { label: `Show all of ${place.name}`, changes: { station: null, "air-zoom": null } };
   return {

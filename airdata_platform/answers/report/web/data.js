@@ -24,6 +24,12 @@ export async function unpack(packed) {
   return unpacked.get(packed);
 }
 
+/** The credit for the named sources, each sentence once. An argument that is false stands for no source. */
+export function creditOf(...sources) {
+  const credits = sources.map((source) => REPORT.credits[source]).filter(Boolean);
+  return [...new Set(credits)].join(" ");
+}
+
 /** The rows by their value in a column. */
 export function indexBy(rows, column) {
   return new Map(rows.map((row) => [row[column], row]));

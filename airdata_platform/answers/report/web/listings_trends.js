@@ -2,13 +2,13 @@
 
 import { choose } from "./address.js";
 import { MONTH_AXIS, SNAPSHOT_AXIS } from "./axes.js";
-import { everyMonth, indexBy, isKnown, unpack } from "./data.js";
+import { everyMonth, isKnown, unpack } from "./data.js";
 import { inPlaceColours } from "./drawing.js";
 import { asChange, asDay, asMonth, asWhole, sentences } from "./format.js";
 import { listingsSubject, placeTitle } from "./listings_choice.js";
 import { measureCalled, measureTitle } from "./listings_measures.js";
 import { hasValues, seriesChart } from "./series_chart.js";
-import { tableColumn } from "./table.js";
+import { seriesTable, tableColumn } from "./table.js";
 
 const ROOM_COUNTS = {
   entire_homes: "Entire homes",
@@ -42,16 +42,10 @@ function snapshotSeries(place, measure, currency, name = place.name) {
 }
 
 function snapshotTable(series, format) {
-  const pointsByDay = series.map(({ points }) => indexBy(points, "day"));
-  const days = [...new Set(pointsByDay.flatMap((points) => [...points.keys()]))].sort();
-  const remark = (day) =>
-    pointsByDay.map((points) => points.get(day)).find((point) => isKnown(point?.value))?.remark || null;
-  const columns = [
-    tableColumn("Snapshot", (day) => day, asDay),
-    ...series.map(({ name }, index) => tableColumn(name, (day) => pointsByDay[index].get(day)?.value, format)),
-    tableColumn("Remark", remark),
-  ];
-  return { columns, rows: days };
+  const table = seriesTable(tableColumn("Snapshot", "day", asDay), series, format);
+  const remark = (row) => row.points.find((point) => isKnown(point?.value))?.remark || null;
+  table.columns.push(tableColumn("Remark", remark));
+  return table;
 }
 
 function snapshotCard(choice, { series, unit, format, note, asBars, ...card }) {
@@ -158,7 +152,7 @@ export async function reviewsCard(choice) {
     const all = await unpack(place.reviews);
     const rows = someArea ? (await unpack(layer.reviews)).filter((row) => row.area === someArea.id) : all;
     const months = all.length ? everyMonth(rows, all[0].month, all.at(-1).month, { reviews: 0 }) : [];
-    const points = months.map(({ month, reviews }) => ({ month, x: Date.parse(month), value: reviews }));
+    const points = months.map(({ month, reviews }) => ({ day: month, x: Date.parse(month), value: reviews }));
     return { name: (someArea ?? place).name, points };
   }
 
@@ -166,11 +160,6 @@ export async function reviewsCard(choice) {
   const isComparable = comparison.area ? hasAreas : comparison.city && (hasAreas || comparison.city !== city);
   if (isComparable) series.push(await reviewsOf(comparison.city ?? city, comparison.area));
   const held = inPlaceColours(series).filter(hasValues);
-  const byMonth = held.map(({ points }) => indexBy(points, "month"));
-  const columns = held.map(({ name }, index) =>
-    tableColumn(name, (month) => byMonth[index].get(month)?.value, asWhole),
-  );
-  const months = [...new Set(byMonth.flatMap((points) => [...points.keys()]))].sort();
   return {
     key: "reviews",
     title: "Reviews per month",
@@ -179,7 +168,7 @@ export async function reviewsCard(choice) {
       "Before the first snapshot, only listings that survived to it are counted.",
       !hasAreas && !choice.isWholeCity && "Reviews are not counted by the areas of this layer.",
     ),
-    table: { columns: [tableColumn("Month", (month) => month, asMonth), ...columns], rows: months },
+    table: seriesTable(tableColumn("Month", "day", asMonth), held, asWhole),
     draw: (width) => seriesChart({ series: held, axis: MONTH_AXIS, unit: "Reviews", format: asWhole }, width),
   };
 }

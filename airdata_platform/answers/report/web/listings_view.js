@@ -3,7 +3,7 @@
 import { choose } from "./address.js";
 import { cardGrid } from "./card.js";
 import { figureTiles, heading } from "./controls.js";
-import { isKnown, REPORT, unpack } from "./data.js";
+import { creditOf, isKnown, REPORT, unpack } from "./data.js";
 import { asDay, asPercent, asTenths, asWhole, counted, sentences } from "./format.js";
 import { areaAirCard, areaMapCard, areaRankingCard, dotsCard, rankedAreas } from "./listings_areas.js";
 import { listingsChoice, listingsControls, listingsSubject, marketsOf, placeTitle } from "./listings_choice.js";
@@ -159,16 +159,16 @@ export async function listingsView() {
     areaAirCard(choice),
     dotsCard(choice),
   ]);
-  const credit = sentences(...new Set([REPORT.credits.airbnb, layer.id && REPORT.credits.areas]));
+  const sources = ["airbnb", layer.id && "areas"];
   const back = !choice.isWholeCity && { label: `Show all of ${city.name}`, changes: { area: null, zoom: null } };
   return {
     title: placeTitle(choice),
-    credit: sentences(...new Set([credit, layer.air && REPORT.credits.sensors])),
+    credit: creditOf(...sources, layer.air && "sensors"),
     content: [
       listingsControls(choice),
       heading(placeTitle(choice), listingsLead(choice), back),
       figureTiles(listingsFigures(choice)),
-      cardGrid(cards, credit),
+      cardGrid(cards, creditOf(...sources)),
     ],
   };
 }

@@ -1,11 +1,20 @@
 // Tables. A column has a `label`, a `value` (a row's key, or a function of the row) and a `format`.
 
-import { isKnown } from "./data.js";
+import { indexBy, isKnown } from "./data.js";
 import { html } from "./dom.js";
 import { asText, asWhole } from "./format.js";
 
 export function tableColumn(label, value, format = asText) {
   return { label, value: typeof value === "function" ? value : (row) => row[value], format };
+}
+
+/** A column for each series, and a row for each `day` that any of their points has. `dayColumn` comes first. */
+export function seriesTable(dayColumn, series, format) {
+  const pointsByDay = series.map(({ points }) => indexBy(points, "day"));
+  const days = [...new Set(pointsByDay.flatMap((points) => [...points.keys()]))].sort();
+  const rows = days.map((day) => ({ day, points: pointsByDay.map((points) => points.get(day)) }));
+  const columns = series.map(({ name }, index) => tableColumn(name, (row) => row.points[index]?.value, format));
+  return { columns: [dayColumn, ...columns], rows };
 }
 
 /** The columns that have a value in some row. */
