@@ -1,17 +1,21 @@
 """A declared table as a Pandera contract, and what checking rows against it finds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from functools import cache
 from typing import NamedTuple, Self
 
 import pandas as pd
 import pandera.pandas as pandera
 import pyarrow as pa
+import pyarrow.compute as pc
 from pandera.errors import SchemaErrors
 
 from airdata_platform.errors import BadInput
 from airdata_platform.tables.arrow import ARROW_TYPES
-from airdata_platform.tables.declaration import Column, Table
+from airdata_platform.tables.declaration import Column, Table, Type
 
 CASES_KEPT = 20
 
@@ -53,12 +57,25 @@ class ContractFailure(BadInput):
         self.verdict = verdict
 
 
+def _bound_check(name: str, compare: Callable[..., pa.ChunkedArray], bound: float | date, kind: Type) -> pandera.Check:
+    """Like Pandera's own check of this name, which would build several pandas series for each column that passes."""
+    limit = pa.scalar(Decimal(str(bound)), ARROW_TYPES[kind]) if kind is Type.MONEY else pa.scalar(bound)
+
+    def check(values: pd.Series) -> bool | pd.Series:
+        is_within = compare(pa.array(values.array), limit)
+        if pc.all(is_within, min_count=0).as_py():
+            return True
+        return pd.Series(is_within.fill_null(True).to_numpy(zero_copy_only=False), values.index)
+
+    return pandera.Check(check, ignore_na=False, name=name, error=f"{name}({bound})")
+
+
 def _checks(column: Column) -> list[pandera.Check]:
     checks = []
     if column.minimum is not None:
-        checks.append(pandera.Check.ge(column.minimum))
+        checks.append(_bound_check("greater_than_or_equal_to", pc.greater_equal, column.minimum, column.type))
     if column.maximum is not None:
-        checks.append(pandera.Check.le(column.maximum))
+        checks.append(_bound_check("less_than_or_equal_to", pc.less_equal, column.maximum, column.type))
     if column.allowed:
         checks.append(pandera.Check.isin(column.allowed))
     return checks
