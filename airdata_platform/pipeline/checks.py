@@ -55,19 +55,27 @@ def _check_columns(table: Table, columns: Columns) -> Verdict:
     return Verdict.failing(*(FailureCase(name, "column_in_table", "no such column") for name in missing))
 
 
-def _counting(session: Session, table: Table) -> str:
-    """A subquery that counts a partition's rows, but for those whose version is missing."""
-    rows = Versions(table, session.prefix).rows_with_a_version() if table.stored_once else session.name(table)
-    return f"(select count(*) from {rows} where partition_id = :id)"
+def partition_counts(session: Session, relations: Sequence[str], staged: Staged) -> list[int]:
+    """How many rows of the partition each relation holds."""
+    # A union takes DuckDB a fifth of the time to plan that as many subqueries do.
+    counts = " union all ".join(
+        f"select {place} as place, count(*) as held_rows from {relation} where partition_id = :id"
+        for place, relation in enumerate(relations)
+    )
+    return [int(rows) for _, rows in sorted(session.rows(counts, {"id": staged.id}))]
+
+
+def _complete_rows(session: Session, table: Table) -> str:
+    """The table's rows, but for those whose version is missing."""
+    return Versions(table, session.prefix).rows_with_a_version() if table.stored_once else session.name(table)
 
 
 def check_landed_counts(session: Session, tables: Sequence[Table], staged: Staged, columns: Columns) -> Verdicts:
     """Check that each table has its declared columns, and as many rows of the partition as were staged."""
-    counts = ", ".join(_counting(session, table) for table in tables)
-    [row] = session.rows(f"select {counts}", {"id": staged.id})
+    counts = partition_counts(session, [_complete_rows(session, table) for table in tables], staged)
     return {
         table.name: Verdict(rows) + _check_columns(table, columns) + check_count(rows, staged.count(table))
-        for table, rows in zip(tables, row, strict=True)
+        for table, rows in zip(tables, counts, strict=True)
     }
 
 

@@ -9,7 +9,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.lake.base import Lake, Scratch
 from airdata_platform.lake.raw import NOTHING, Delivery, RawPartition, deliveries_by_partition, load_hash
 from airdata_platform.lake.staged import Staged
-from airdata_platform.pipeline.checks import Verdicts, check_landed_counts
+from airdata_platform.pipeline.checks import Verdicts, check_landed_counts, partition_counts
 from airdata_platform.pipeline.source import Declared, Stager, all_tables
 from airdata_platform.pipeline.staging import current_staged, refusing
 from airdata_platform.pipeline.state import STALE, landed_hashes, only_in_warehouse
@@ -52,14 +52,20 @@ def open_for_writing(warehouse: Warehouse, sources: Sequence[Declared], writing:
         yield session
 
 
-def _replace_rows(session: Session, table: Table, staged: Staged, *, rebuild: bool) -> None:
-    """Replace a partition's rows in one table by the staged ones, if it has any."""
+def _tables_with_rows_of(session: Session, tables: Sequence[Table], staged: Staged) -> list[Table]:
+    """Those of the tables that hold rows of the partition. One query costs less than a needless delete from each."""
+    counts = partition_counts(session, [session.name(table) for table in tables], staged)
+    return [table for table, rows in zip(tables, counts, strict=True) if rows]
+
+
+def _delete_rows(session: Session, table: Table, staged: Staged) -> None:
     partition = {"id": staged.id}
     if table.stored_once:
         session.execute(Versions(table, session.prefix).delete_for_partition(), partition)
     session.execute(f"delete from {session.name(table)} where partition_id = :id", partition)
-    if not staged.count(table):
-        return
+
+
+def _copy_rows(session: Session, table: Table, staged: Staged, *, rebuild: bool) -> None:
     if table.stored_once:
         session.copy_storing_once(table, staged, distrusting=rebuild)
     else:
@@ -97,7 +103,7 @@ class Committer:
                 verdicts = check_landed_counts(session, self._tables, staged, self._columns)
                 if not any(verdict.failures for verdict in verdicts.values()):
                     return verdicts
-            if not rebuild and only_in_warehouse(self._lake, session, source.name, partition):
+            if not rebuild and partition in self._hashes and only_in_warehouse(self._lake, session, source.name, partition):
                 raise AirdataError(
                     f"The warehouse holds files of {partition} that the lake lacks. Restore the lake or check "
                     "AIRDATA_LAKE. To give those rows up, run `airdata rebuild`."
@@ -129,8 +135,10 @@ class Committer:
     def _replace(self, staged: Staged, fingerprints: str, *, rebuild: bool) -> Verdicts:
         session = self._session
         with session.transaction():
-            for table in (*self._tables, PARTITIONS, CHANGES):
-                _replace_rows(session, table, staged, rebuild=rebuild)
+            for table in _tables_with_rows_of(session, (*self._tables, PARTITIONS, CHANGES), staged):
+                _delete_rows(session, table, staged)
+            for table in filter(staged.count, self._tables):
+                _copy_rows(session, table, staged, rebuild=rebuild)
             verdicts = check_landed_counts(session, self._tables, staged, self._columns)
             for table in self._tables:
                 verdict = verdicts[table.name]
