@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -30,7 +29,7 @@ from airdata_platform.warehouse.base import (
     bind,
     used_params,
 )
-from airdata_platform.warehouse.duckdb_engine import STORAGE_VERSION, THREADS, connect, literal, only
+from airdata_platform.warehouse.duckdb_engine import STORAGE_VERSION, THREADS, connect, literal, only, temporary_spill
 from airdata_platform.warehouse.duckdb_reading import refuse_writing
 from airdata_platform.warehouse.versions import Versions
 
@@ -43,6 +42,7 @@ if TYPE_CHECKING:
 _MEMORY_FOR_COPIES = "512MB"
 # Each checkpoint compresses the last rows of every table anew. By default, a few small partitions would cause one.
 _LOG_BEFORE_A_CHECKPOINT = "128MB"
+_ROWS_WORTH_EVICTING = 500_000
 _STAGED_FILE = "read_parquet(:path, hive_partitioning = false)"
 
 
@@ -65,7 +65,9 @@ class DuckDBSession(Session):
         super().__init__(settings.schema_prefix)
         self.connection, self._read_only = connection, read_only
         memory = settings.memory_limit if "memory_limit" in settings.model_fields_set else _MEMORY_FOR_COPIES
-        self._limit_for_copies, self._has_copied = f"set memory_limit = {literal(memory)}", False
+        self._limit_for_copies = f"set memory_limit = {literal(memory)}"
+        self._has_copied = False
+        self._rows_since_eviction = 0
 
     def _for_driver(self, sql: str, params: Mapping[str, Any] | None) -> tuple[str, Mapping[str, Any] | None]:
         """The statement and its parameters as DuckDB takes them. Raises if a reader's statement could write."""
@@ -94,11 +96,12 @@ class DuckDBSession(Session):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        if self._has_copied:
+        if self._rows_since_eviction > _ROWS_WORTH_EVICTING:
             # Lowering the limit for a moment evicts the blocks of the partitions before.
             with suppress(QueryError):
                 self.execute("set memory_limit = '128MB'")
             self.execute(self._limit_for_copies)
+            self._rows_since_eviction = 0
         with super().transaction():
             yield
 
@@ -116,6 +119,7 @@ class DuckDBSession(Session):
             self.execute(self._limit_for_copies)
             self.execute(f"set checkpoint_threshold = {literal(_LOG_BEFORE_A_CHECKPOINT)}")
             self._has_copied = True
+        self._rows_since_eviction += staged.count(table)
         with staged.local(table) as path:
             for statement in statements:
                 self.execute(statement, {"path": only(path), "id": staged.id})
@@ -219,8 +223,7 @@ class DuckDBWarehouse(Warehouse):
         if not self.published.exists():
             raise NothingLoaded(f"Nothing is loaded in {self._home}.")
         prefix = self._settings.schema_prefix
-        spill = Path(tempfile.gettempdir()) / f"airdata-{os.urandom(8).hex()}"
-        with connect(spill=spill, memory_limit=None) as connection:
+        with connect(spill=temporary_spill(), memory_limit=None) as connection:
             try:
                 # Attached, not opened: DuckDB would hand back this process's connection to an older file.
                 connection.execute(f"attach {literal(self.published)} as warehouse (read_only); use warehouse")

@@ -2,7 +2,9 @@
 
 import glob
 import os
+import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +31,17 @@ def connect(path: Path | None = None, *, spill: Path, memory_limit: str | None =
     # partner. A filter on that sum then drops rows in silence. `profiles.yml` turns it off for dbt too.
     connection.execute("set disabled_optimizers = 'statistics_propagation'")
     return connection
+
+
+def temporary_spill() -> Path:
+    """A new path in the temporary folder. DuckDB creates it only if it runs out of memory, and removes it again."""
+    return Path(tempfile.gettempdir()) / f"airdata-{os.urandom(8).hex()}"
+
+
+@cache
+def shared_engine() -> duckdb.DuckDBPyConnection:
+    """This process's engine for queries on files, since starting one takes 20 ms. Use a `cursor()` of it."""
+    return connect(spill=temporary_spill())
 
 
 def only(path: Path) -> str:

@@ -9,7 +9,7 @@ from airdata_platform.pipeline.gate import Stage
 from airdata_platform.sources.airbnb.kinds import Kind
 from airdata_platform.sources.airbnb.snapshot import Snapshot
 from airdata_platform.sources.airbnb.tables import CALENDAR, LISTINGS, REVIEWS, SNAPSHOTS
-from airdata_platform.warehouse.duckdb_engine import connect, only
+from airdata_platform.warehouse.duckdb_engine import only, shared_engine
 
 NIGHTLY_SHARE = 0.05
 """Prices are nightly if they vary for this share of priced listings. Real calendars have over half, or none."""
@@ -47,7 +47,7 @@ def _measure(stage: Stage) -> dict[date, dict[str, Any]]:
     for table in (LISTINGS, CALENDAR, REVIEWS):
         stage[table].close()
     listings = {"listings": only(stage[LISTINGS].path)}
-    with connect(spill=stage.folder / "spill") as engine:
+    with shared_engine().cursor() as engine:
         measures = {day: {"listings": count} for day, count in engine.execute(_LISTINGS, listings).fetchall()}
         if stage[REVIEWS].rows:
             files = listings | {"reviews": only(stage[REVIEWS].path)}
