@@ -63,13 +63,15 @@ def text_batches(
         if not stream.peek(1):  # type: ignore[attr-defined]
             return
         blocks: list[pa.RecordBatch] = []
+        size = 0
         try:
             with arrow_csv.open_csv(stream, **options) as reader:
                 for block in reader:
                     blocks.append(block)
-                    if sum(waiting.nbytes for waiting in blocks) > _BATCH_BYTES or len(blocks) == _BATCH_BLOCKS:
+                    size += block.nbytes
+                    if size > _BATCH_BYTES or len(blocks) == _BATCH_BLOCKS:
                         yield joined(blocks)
-                        blocks = []
+                        blocks, size = [], 0
         except pa.ArrowInvalid as error:
             if "Empty CSV" in str(error):
                 return

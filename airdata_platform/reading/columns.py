@@ -22,6 +22,8 @@ _PLAIN_SPELLINGS = {
     Type.DATE: r"^[12]\d{3}-\d\d-\d\d$",
     Type.TIMESTAMP: r"^[12]\d{3}-\d\d-\d\d([ T][\d:]+(\.\d{1,6})?)?$",
 }
+_PLAIN_UNDER_1000 = r"^-?\d{1,3}(\.\d+)?$"
+"""In a column that stays under 1,000, such as a latitude, 40.758 can only have a decimal mark."""
 _MAX_CACHED_VALUES = 200_000
 _UNREADABLE = object()
 
@@ -61,6 +63,13 @@ def _without_dollar_signs(texts: pa.Array) -> pa.Array:
     return pc.if_else(is_such, pc.replace_substring_regex(texts, "[$,]", ""), texts)
 
 
+def _plain_spelling(column: Column) -> str | None:
+    bounds = (column.minimum, column.maximum)
+    if column.type is Type.FLOAT and all(isinstance(bound, int | float) and abs(bound) < 1000 for bound in bounds):
+        return _PLAIN_UNDER_1000
+    return _PLAIN_SPELLINGS.get(column.type)
+
+
 class ColumnReader:
     """Reads one column of one file, a batch at a time. A value outside the declared bounds is unreadable."""
 
@@ -91,7 +100,7 @@ class ColumnReader:
             texts = pc.replace_substring_regex(texts, r"(:\d\d(\.\d+)?)(Z| UTC|\+00(:?00)?)$", r"\1")
         if self._column.type is Type.MONEY:
             texts = _without_dollar_signs(texts)
-        if pattern := _PLAIN_SPELLINGS.get(self._column.type):
+        if pattern := _plain_spelling(self._column):
             plain = pc.match_substring_regex(texts, pattern)
             with suppress(pa.ArrowInvalid):
                 values = pc.if_else(plain, texts, None).cast(self._type)
