@@ -12,6 +12,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.lake.base import Lake
 from airdata_platform.lake.choice import open_lake
 from airdata_platform.lake.scratch import scratch_folder
+from airdata_platform.paths import expanded
 from airdata_platform.settings import Section, Settings, read_file
 from airdata_platform.warehouse.base import Warehouse
 from airdata_platform.warehouse.choice import open_warehouse
@@ -21,7 +22,7 @@ S = TypeVar("S", bound=Section)
 
 
 def home_path(given: Path | str | None = None) -> Path:
-    return Path(given or os.environ.get("AIRDATA_HOME") or "~/airdata").expanduser().resolve()
+    return expanded(given or os.environ.get("AIRDATA_HOME") or "~/airdata").resolve()
 
 
 class Home:

@@ -14,6 +14,7 @@ from airdata_platform.answers.export_folder import PACKAGE, Draft, replacing_exp
 from airdata_platform.answers.export_package import WrittenFile, describe_file, describe_package, describe_table
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.warehouse.base import Session
 
 _NEIGHBOURHOODS, _BOUNDARIES = "airbnb.dim_neighbourhood", "boundaries.geojson"
@@ -86,7 +87,7 @@ def _write_package(home: Home, session: Session, content: Content, cut: Cut, dra
 
 def write_export(home: Home, out: Path, form: str, wanted: Wanted) -> Path:
     """Write the export into the folder `out`, in place of any earlier one. Returns the path of its description."""
-    out = out.expanduser().resolve()
+    out = expanded(out).resolve()
     with replacing_export(out) as draft, home.warehouse.reader() as session:
         content = choose_content(home, session, wanted)
         cut = cut_to_cities(session, content, wanted.cities)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from enum import Enum
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 
 from airdata_platform.answers.query_parameters import as_typed, is_several
 from airdata_platform.errors import AirdataError
+from airdata_platform.paths import expanded
 
 
 def plain(value: Any) -> Any:
@@ -51,7 +51,7 @@ def parameter_values(given: Mapping[str, Any]) -> dict[str, Any]:
 def as_word(value: Any) -> str:
     """One value as a shell would hand it to a command."""
     word = as_typed(plain(value)) or ""
-    return str(Path(word).expanduser()) if word.startswith("~/") else word
+    return str(expanded(word)) if word.startswith("~/") else word
 
 
 def as_whole_number(name: str, value: Any) -> int:

@@ -201,12 +201,6 @@ def main() -> None:
     except (AirdataError, OSError) as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
         sys.exit(1)
-    except RuntimeError as error:
-        # `Path.expanduser` has no error of its own, and any option or setting with a path may raise this one.
-        if str(error) != "Could not determine home directory.":
-            raise
-        print("Error: A path starts with ~ and names no user's home. Write ~/NAME for one in yours.", file=sys.stderr)
-        sys.exit(1)
     finally:
         # Or the interpreter spends its last half second on garbage that the exit frees anyway.
         atexit.register(gc.freeze)

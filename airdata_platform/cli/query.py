@@ -3,12 +3,12 @@
 import re
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.paths import expanded
 from airdata_platform.sources.terminal import HomeOption
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def query_meant(text: str, home: "Home") -> "NamedQuery | None":
         sql = query_text.read_sql(sys.stdin.buffer, "Standard input")
         return queries.NamedQuery("The query", MINE, sql, "Standard input", home.path)
     if _is_a_file(text):
-        chosen = queries.query_from_file(Path(text).expanduser(), home)
+        chosen = queries.query_from_file(expanded(text), home)
     elif queries.is_a_name(text):
         chosen = queries.find_query(text, home)
     else:

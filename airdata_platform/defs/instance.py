@@ -14,6 +14,7 @@ from airdata_platform.defs.event_log import NO_OUTPUT_CAPTURE, OpenEventLog
 from airdata_platform.home import Home
 from airdata_platform.lake.lock_file import lock_file
 from airdata_platform.lake.raw import hash_of
+from airdata_platform.paths import expanded
 
 _NOTICE = "# Written by airdata at each start. To configure Dagster yourself, set dagster_home.\n"
 _FOR_COMMANDS = "commands.yaml"
@@ -39,7 +40,7 @@ def _write_config(path: Path, config: dict[str, Any]) -> None:
 def dagster_home(home: Home) -> Path:
     """The folder for DAGSTER_HOME. Unless it is the user's own, its configuration is written anew."""
     if home.settings.dagster_home:
-        return _plain_path(home.path / home.settings.dagster_home.expanduser())
+        return _plain_path(home.path / expanded(home.settings.dagster_home))
     (home.path / "dagster").mkdir(parents=True, exist_ok=True)
     folder = _plain_path(home.path / "dagster")
     config = {

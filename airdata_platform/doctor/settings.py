@@ -10,6 +10,7 @@ from airdata_platform import __version__
 from airdata_platform.doctor.runner import Plan
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.pipeline.dbt.process import relay_executable
 from airdata_platform.settings import Section, Settings, read_file
 from airdata_platform.sources import registry
@@ -29,7 +30,7 @@ def _installation() -> str:
 def _general(home: Home) -> str:
     settings = home.settings
     registry.check_sections(home)
-    if settings.dagster_home and not (folder := home.path / settings.dagster_home.expanduser()).is_dir():
+    if settings.dagster_home and not (folder := home.path / expanded(settings.dagster_home)).is_dir():
         raise AirdataError(f"Setting dagster_home: {folder} is no folder. Create it, or correct the setting.")
     has_file = (home.path / "airdata.toml").exists()
     return f"{'airdata.toml and the' if has_file else 'There is no airdata.toml. The'} variables are valid."

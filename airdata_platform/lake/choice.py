@@ -6,6 +6,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.extras import require
 from airdata_platform.lake.base import Lake, Scratch
 from airdata_platform.lake.folder import FolderLake
+from airdata_platform.paths import expanded
 from airdata_platform.settings import Settings
 
 
@@ -18,4 +19,4 @@ def open_lake(settings: Settings, home: Path, scratch: Scratch) -> Lake:
         return S3Lake(settings, scratch)
     if "://" in place:
         raise AirdataError("AIRDATA_LAKE must be a folder or s3://bucket/prefix.")
-    return FolderLake(home / Path(place).expanduser())
+    return FolderLake(home / expanded(place))

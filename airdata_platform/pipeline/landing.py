@@ -103,7 +103,8 @@ class Committer:
                 verdicts = check_landed_counts(session, self._tables, staged, self._columns)
                 if not any(verdict.failures for verdict in verdicts.values()):
                     return verdicts
-            if not rebuild and partition in self._hashes and only_in_warehouse(self._lake, session, source.name, partition):
+            is_landed = partition in self._hashes
+            if is_landed and not rebuild and only_in_warehouse(self._lake, session, source.name, partition):
                 raise AirdataError(
                     f"The warehouse holds files of {partition} that the lake lacks. Restore the lake or check "
                     "AIRDATA_LAKE. To give those rows up, run `airdata rebuild`."

@@ -3,7 +3,6 @@
 import base64
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Self
 
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -12,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from snowflake.connector.util_text import construct_hostname
 
 from airdata_platform.errors import AirdataError
+from airdata_platform.paths import expanded
 from airdata_platform.settings import Settings
 from airdata_platform.warehouse.address import Address
 
@@ -63,7 +63,7 @@ def _configured_key(address: Address, settings: Settings) -> bytes | None:
         return None
     origin = "The private_key_file of AIRDATA_WAREHOUSE"
     try:
-        text = Path(path).expanduser().read_text(errors="replace")
+        text = expanded(path).read_text(errors="replace")
     except OSError as error:
         raise AirdataError(f"{origin} cannot be read: {error.strerror}.") from None
     return read_key(text, address.password, origin)

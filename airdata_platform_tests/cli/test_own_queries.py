@@ -120,7 +120,7 @@ def test_a_file_and_standard_input_are_run(mine, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(DEAR.encode())))
     assert mine.ask("-") == dearer_than(mine, 200)
     assert "absent.sql cannot be read" in mine.fails("query", "absent.sql")
-    assert "Write ~/NAME" in mine.fails("query", "~absent.sql")
+    assert "~absent.sql cannot be read" in mine.fails("query", "~absent.sql")
 
 
 def test_help_and_sql_need_no_warehouse(airdata):

@@ -19,6 +19,7 @@ from airdata_platform.answers.report.reader import Reader
 from airdata_platform.answers.report.sensors import read_places
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.reading.typed import choose_city
 from airdata_platform.warehouse.base import NothingLoaded
 
@@ -113,7 +114,7 @@ def write_report(
     with_private: bool = False,
 ) -> Report:
     """Write the report on `cities`, or on the largest. By default it holds aggregates of public data only."""
-    out = out.expanduser().resolve() if out else home.path / "report.html"
+    out = expanded(out).resolve() if out else home.path / "report.html"
     if out.suffix.lower() not in (".html", ".htm"):
         raise AirdataError(f"--out names the report's file, such as report.html, not {out.name}.")
     with home.warehouse.reader() as session:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from os.path import expanduser
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,6 +11,7 @@ from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition, deliveries_by_partition, raw_partitions
+from airdata_platform.paths import expanded
 from airdata_platform.reading.archives import as_folder
 from airdata_platform.reading.http import Client, is_url
 from airdata_platform.sources.airbnb.cities import listed_city
@@ -64,7 +64,7 @@ class Plan:
             raise AirdataError(f"--date {self.day} is not in the months of --month. Give only one of the two.")
         slugs = list(dict.fromkeys(map(city_slug, cities)))
         if self.origin is not None and "://" not in self.origin:
-            found = self._local(Path(expanduser(self.origin)).resolve(), slugs)  # noqa: PTH111
+            found = self._local(expanded(self.origin).resolve(), slugs)
         else:
             found = Found()
             for city in slugs:

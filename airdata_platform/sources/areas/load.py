@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.sources.areas.fetch import requests_for
 from airdata_platform.sources.areas.options import LayerOptions, layer_name
 from airdata_platform.sources.areas.source import SOURCE
@@ -12,7 +13,7 @@ from airdata_platform.sources.interface import Load, RunLoad
 
 def _absolute(typed: str) -> Path:
     """The absolute path. Links are not followed, since a shapefile's other parts lie beside the name that was given."""
-    return Path(typed).expanduser().absolute()
+    return expanded(typed).absolute()
 
 
 def load_layer(home: Home, typed: str, origin: str, options: LayerOptions, run: RunLoad) -> None:

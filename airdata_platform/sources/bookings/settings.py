@@ -1,12 +1,12 @@
 """The `[bookings]` table of the settings."""
 
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, field_validator
 from pydantic_settings import SettingsConfigDict
 
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.settings import Section
 from airdata_platform.sources.bookings.statuses import CANCELLED, NOT_BOOKED, STAY, status_key, usual_kind
 from airdata_platform.sources.bookings.tables import BOOKINGS, optional_columns, standard_columns
@@ -75,4 +75,4 @@ def booking_settings(home: Home) -> BookingSettings:
 def configured_origin(home: Home) -> str | None:
     """The setting `bookings.path` as an absolute path."""
     path = booking_settings(home).path
-    return str(home.path / Path(path).expanduser()) if path else None
+    return str(home.path / expanded(path)) if path else None

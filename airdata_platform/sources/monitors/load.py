@@ -6,6 +6,7 @@ from pathlib import Path
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.sources.interface import Load, RunLoad, RunOptions
 from airdata_platform.sources.monitors.facts import Given
 from airdata_platform.sources.monitors.from_disk import plan_path
@@ -48,7 +49,7 @@ def plan_options(home: Home, options: MonitorOptions, folder: Path) -> Plan:
         )
     if any(filters):
         raise AirdataError("A site, a place and a period choose what a network sends. Files on disk are loaded whole.")
-    return plan_path(home, (folder / Path(options.path).expanduser()).resolve(), given)
+    return plan_path(home, (folder / expanded(options.path)).resolve(), given)
 
 
 def report(plan: Plan) -> None:

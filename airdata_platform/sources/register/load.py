@@ -1,13 +1,13 @@
 """What `airdata load register` does."""
 
 from collections.abc import Sequence
-from os.path import expanduser
 from pathlib import Path
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition
+from airdata_platform.paths import expanded
 from airdata_platform.reading.streams import on_disk
 from airdata_platform.sources.interface import Load, RunLoad
 from airdata_platform.sources.register.deliveries import Place, RegisterRequest, city_and_date, is_delivered
@@ -18,7 +18,7 @@ from airdata_platform.tables.account import Account
 
 def requests_for(home: Home, partition: str, origin: Path, place: Place) -> Sequence[RegisterRequest]:
     """A request for the file, unless raw has it already. It is read first, so that a bad one changes nothing."""
-    path = Path(expanduser(origin)).resolve()  # noqa: PTH111
+    path = expanded(origin).resolve()
     if not path.is_file():
         raise AirdataError(f"{path} is not a file. A register is one CSV file or xlsx workbook on this computer.")
     request = RegisterRequest(partition, str(path), place.column.strip(), place.sheets)

@@ -11,6 +11,7 @@ from airdata_platform import progress
 from airdata_platform.errors import AirdataError, explain
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition, snapshot_for
+from airdata_platform.paths import expanded
 from airdata_platform.reading.http import Refused, is_url
 from airdata_platform.sources.interface import Load, RunLoad
 from airdata_platform.sources.refusals import SharedRefusals
@@ -59,7 +60,7 @@ class _Plan:
 def _checked_origin(origin: str, start: date | None) -> str:
     """An archive's address as it is, or the full path of a folder or file."""
     if not is_archive(origin):
-        path = Path(origin).expanduser().resolve()
+        path = expanded(origin).resolve()
         if not path.exists():
             raise AirdataError(f"{path} does not exist.")
         return str(path)

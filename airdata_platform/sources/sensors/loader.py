@@ -11,6 +11,7 @@ from airdata_platform import progress
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import Delivery, RawFile, RawPartition
+from airdata_platform.paths import expanded
 from airdata_platform.pipeline.gate import Stage
 from airdata_platform.sources.checks import Check
 from airdata_platform.sources.interface import Gap, Loader
@@ -55,7 +56,7 @@ def _fetch_from_archive(home: Home, raw: RawPartition, request: DayRequest) -> b
 
 def _survey(home: Home, request: DayRequest, scratch: Path) -> Survey:
     """Look at the request's files on disk, for its day alone."""
-    root = Path(request.origin).expanduser()
+    root = expanded(request.origin)
     if not root.exists():
         raise AirdataError(f"{root} does not exist.")
     if request.unit:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from pathlib import Path
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
+from airdata_platform.paths import expanded
 from airdata_platform.reading.http import Absent, Client
 from airdata_platform.sources.checks import Check, NotTried, site_check, wrong_content
 from airdata_platform.sources.sensors.archive import Archive
@@ -23,7 +23,7 @@ _STUTTGART = (48.778, 9.18)
 
 def checked_settings(home: Home) -> SensorSettings:
     settings = sensor_settings(home)
-    if not is_archive(settings.archive) and not Path(settings.archive).expanduser().exists():
+    if not is_archive(settings.archive) and not expanded(settings.archive).exists():
         raise AirdataError("Setting sensors.archive: give an http or https address, or a folder that exists.")
     try:
         Selection.configured(settings)
