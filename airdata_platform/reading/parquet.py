@@ -50,7 +50,7 @@ def _csv_chunks(name: str, stream: IO[bytes]) -> Iterator[bytes]:
         yield _as_csv(pa.table([pa.array([], pa.string())] * len(names), names), header=True)
         for batch in file.iter_batches(_BATCH_ROWS):
             yield _as_csv(pa.table(list(map(_writable, batch.columns)), names), header=False)
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise BadInput(f"{name} is not a whole Parquet file ({error}). Get the file again.") from None
 
 
