@@ -1,6 +1,5 @@
 """Settings, from `airdata.toml` in the home and from `AIRDATA_*` variables, which win."""
 
-import re
 import tomllib
 from pathlib import Path
 from typing import Any, Self
@@ -72,15 +71,3 @@ def read_file(path: Path) -> dict[str, Any]:
         return tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise AirdataError(f"{path} is not valid TOML: {error}.") from None
-
-
-def plain_address(address: str) -> str:
-    """For a validator: refuse an address that could hold a secret, since addresses are kept with the raw files."""
-    if not address.startswith(("http://", "https://")) or "@" in address or "?" in address:
-        raise ValueError("give an http or https address with no password or query")
-    return address.rstrip("/")
-
-
-def without_credentials(text: str) -> str:
-    """`text` with the user and password cut from any address in it."""
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)

@@ -18,12 +18,13 @@ from botocore.exceptions import ConnectionError as BotoConnectionError
 from fsspec.asyn import sync
 from s3fs import S3FileSystem
 
+from airdata_platform.addresses import without_credentials
 from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.lake.base import Busy, Lake, Scratch, checked_key, is_document
 from airdata_platform.lake.s3_documents import REQUESTS_AT_ONCE, Copy, Documents, Listed, Listing, summary_key
 from airdata_platform.lake.s3_lease import Lease, error_code
 from airdata_platform.lake.s3_snapshot import S3Snapshot
-from airdata_platform.settings import Settings, without_credentials
+from airdata_platform.settings import Settings
 from airdata_platform.waiting import announced_wait
 
 _URL = re.compile(r"s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])((?:/[\w=+-][\w.=+-]*)*)/?", re.ASCII)

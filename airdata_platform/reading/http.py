@@ -11,7 +11,6 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
-from urllib.parse import urlsplit
 
 import requests
 import urllib3
@@ -55,27 +54,6 @@ class Forbidden(Refused):
 
 class _Interrupted(Exception):
     """A download that must start again."""
-
-
-def is_url(text: str) -> bool:
-    """Whether `text` is an HTTP address. Raises for one that is malformed or may hold a secret."""
-    if not text.lower().startswith(("http://", "https://")):
-        return False
-    try:
-        address = urlsplit(text)
-    except ValueError as error:
-        raise AirdataError(f"The address is malformed: {error}.") from None
-    if "@" in address.netloc or address.query:
-        raise AirdataError("An address is kept with the raw files, so it may hold no password or query. Use ~/.netrc.")
-    return True
-
-
-def is_plain_url(text: str) -> bool:
-    """Whether `text` is an HTTP address that `is_url` does not refuse."""
-    try:
-        return is_url(text)
-    except AirdataError:
-        return False
 
 
 def is_web_page(start: bytes) -> bool:

@@ -4,9 +4,11 @@ from datetime import date
 import pytest
 
 from airdata_platform.errors import AirdataError, PassingFault
+from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.airbnb.fetch import deliver
 from airdata_platform.sources.airbnb.plan import Plan
+from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform_tests.airbnb.files import listing, night, review, serve_site
 
 TOKYO = "japan/kantō/tokyo"
@@ -117,3 +119,10 @@ def test_a_mirror_is_not_left_for_the_host_that_its_index_names(airdata, server)
 def test_a_mistaken_command_is_explained(airdata, site, arguments, cause):
     message = airdata.fails("load", "airbnb", *arguments)
     assert cause in message and "secret" not in message
+
+
+def test_a_password_in_the_sites_address_is_refused_before_a_run_can_store_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("AIRDATA_AIRBNB_SITE", "http://me:9f3a1c@127.0.0.1:9")
+    with pytest.raises(AirdataError, match="no password or query") as refusal:
+        airbnb_settings(Home(tmp_path))
+    assert "9f3a1c" not in str(refusal.value)

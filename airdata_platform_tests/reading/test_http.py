@@ -1,7 +1,8 @@
 import pytest
 
+from airdata_platform.addresses import is_url
 from airdata_platform.errors import AirdataError, PassingFault
-from airdata_platform.reading.http import Client, is_url
+from airdata_platform.reading.http import Client
 from airdata_platform.settings import Settings
 from airdata_platform_tests.loopback import Verbatim
 

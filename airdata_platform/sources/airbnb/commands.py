@@ -50,7 +50,8 @@ def cities(
     """List the places and dates that Inside Airbnb offers."""
     from slugify import slugify
 
-    from airdata_platform.reading.http import Client, is_url
+    from airdata_platform.addresses import is_url
+    from airdata_platform.reading.http import Client
     from airdata_platform.sources.airbnb.settings import airbnb_settings
     from airdata_platform.sources.airbnb.site import read_index
     from airdata_platform.warehouse.base import Result

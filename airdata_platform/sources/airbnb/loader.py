@@ -15,9 +15,9 @@ from airdata_platform.sources.airbnb.fetch import deliver
 from airdata_platform.sources.airbnb.index_cache import daily_index, fresh_index
 from airdata_platform.sources.airbnb.names import partition_of
 from airdata_platform.sources.airbnb.offers import Offer, SnapshotRequest
-from airdata_platform.sources.airbnb.settings import AirbnbSettings
+from airdata_platform.sources.airbnb.settings import AirbnbSettings, airbnb_settings
 from airdata_platform.sources.airbnb.site import check_month_is_known
-from airdata_platform.sources.airbnb.site_checks import checked_settings, site_checks
+from airdata_platform.sources.airbnb.site_checks import site_checks
 from airdata_platform.sources.airbnb.source import Airbnb
 from airdata_platform.sources.airbnb.stage import stage_month
 from airdata_platform.sources.checks import Check
@@ -62,7 +62,7 @@ class AirbnbLoader(Airbnb, Loader):
         return "Its snapshot was withdrawn." if listed else "Inside Airbnb lists no snapshot in this month."
 
     def checked_settings(self, home: Home) -> AirbnbSettings:
-        return checked_settings(home)
+        return airbnb_settings(home)
 
     def site_checks(self, home: Home) -> Sequence[Check]:
         return site_checks(home)

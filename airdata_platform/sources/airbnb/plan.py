@@ -8,12 +8,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from airdata_platform import progress
+from airdata_platform.addresses import is_url
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import RawPartition, deliveries_by_partition, raw_partitions
 from airdata_platform.paths import expanded
 from airdata_platform.reading.archives import as_folder
-from airdata_platform.reading.http import Client, is_url
+from airdata_platform.reading.http import Client
 from airdata_platform.sources.airbnb.cities import listed_city
 from airdata_platform.sources.airbnb.dating import listed_offer
 from airdata_platform.sources.airbnb.download import Download, NotServed

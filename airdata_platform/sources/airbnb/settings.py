@@ -2,9 +2,10 @@
 
 from datetime import date
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pydantic_settings import SettingsConfigDict
 
+from airdata_platform.addresses import plain_address
 from airdata_platform.home import Home
 from airdata_platform.settings import Section
 
@@ -39,6 +40,11 @@ class AirbnbSettings(Section):
     cities: list[str] = Field(default_factory=lambda: list(DEFAULT_ROOTS))
     site: str = "https://insideairbnb.com"
     rules: dict[str, Rules] = Field(default_factory=dict)
+
+    @field_validator("site")
+    @classmethod
+    def _is_a_plain_address(cls, site: str) -> str:
+        return plain_address(site)
 
 
 def airbnb_settings(home: Home) -> AirbnbSettings:

@@ -4,20 +4,13 @@ from contextlib import suppress
 
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.reading.http import Absent, Client, Forbidden, is_plain_url
+from airdata_platform.reading.http import Absent, Client, Forbidden
 from airdata_platform.sources.airbnb.download import listings_addresses
 from airdata_platform.sources.airbnb.names import city_among
 from airdata_platform.sources.airbnb.newest import DATES_TRIED
-from airdata_platform.sources.airbnb.settings import AirbnbSettings, airbnb_settings
+from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.site import Listed, read_index
 from airdata_platform.sources.checks import Check, Doubt, site_check, wrong_content
-
-
-def checked_settings(home: Home) -> AirbnbSettings:
-    settings = airbnb_settings(home)
-    if not is_plain_url(settings.site):
-        raise AirdataError("Setting airbnb.site: give an http or https address with no password or query.")
-    return settings
 
 
 class _Site:

@@ -3,8 +3,9 @@
 from pydantic import field_validator
 from pydantic_settings import SettingsConfigDict
 
+from airdata_platform.addresses import plain_address
 from airdata_platform.home import Home
-from airdata_platform.settings import Section, plain_address
+from airdata_platform.settings import Section
 
 EEA_API = "https://eeadmz1-downloads-api-appservice.azurewebsites.net"
 

@@ -3,9 +3,9 @@
 from pydantic import Field, field_validator
 from pydantic_settings import SettingsConfigDict
 
+from airdata_platform.addresses import plain_address
 from airdata_platform.home import Home
-from airdata_platform.reading.http import is_plain_url
-from airdata_platform.settings import Section, plain_address
+from airdata_platform.settings import Section
 
 
 class SensorSettings(Section):
@@ -25,9 +25,7 @@ class SensorSettings(Section):
     @field_validator("archive")
     @classmethod
     def _is_a_folder_or_a_plain_address(cls, archive: str) -> str:
-        if "://" in archive and not is_plain_url(archive):
-            raise ValueError("give an http or https address with no password or query")
-        return archive
+        return plain_address(archive) if "://" in archive else archive
 
     @field_validator("nominatim")
     @classmethod
