@@ -42,7 +42,14 @@ def _problems_of(home: Home, owner: str, result: dg.ExecuteInProcessResult) -> l
 
 
 def launch(
-    home: Home, name: str, worker: DbtWorker, partitions: Sequence[str], requests: Sequence[Request], *, rebuild: bool
+    home: Home,
+    name: str,
+    worker: DbtWorker,
+    partitions: Sequence[str],
+    requests: Sequence[Request],
+    *,
+    rebuild: bool,
+    side_by_side: bool,
 ) -> list[Problem]:
     """Load these partitions of a source. Returns the problems of those that failed; all others are published.
 
@@ -54,7 +61,7 @@ def launch(
         job = definitions(home, [name], worker).resolve_job_def(job_name(source))
         add_partitions(instance, source.partitioning, partitions)
         while partitions:
-            batch = Batch(partitions=list(partitions), rebuild=rebuild, attended=True)
+            batch = Batch(partitions=list(partitions), rebuild=rebuild, attended=True, side_by_side=side_by_side)
             result = job.execute_in_process(
                 run_config=run_config(batch, source, requests) | _SILENT,
                 instance=instance,

@@ -39,7 +39,7 @@ def _fetch(step: Step, requests: Sequence[Request] | None) -> Iterator[dg.Materi
     step.announce(verb)
     by_hand = _AUTOMATION_TAGS.isdisjoint(step.context.run.tags)
     fetching = fetching_partitions(
-        step.home, source, step.partitions, requests, by_hand=by_hand, side_by_side=step.batch.attended
+        step.home, source, step.partitions, requests, by_hand=by_hand, side_by_side=step.batch.side_by_side
     )
     with (
         failing_plainly(step.home, step.batch),

@@ -27,6 +27,10 @@ class Batch(dg.ConfigurableResource):
     attended: bool = pydantic.Field(
         default=False, description="Someone is waiting at a terminal, so a passing fault is not retried."
     )
+    side_by_side: bool = pydantic.Field(
+        default=False,
+        description="Fetch and stage many partitions in worker processes. The UI's runs already share the cores.",
+    )
 
 
 def _config_fields(declaration: type) -> dict[str, Any]:

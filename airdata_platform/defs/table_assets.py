@@ -80,9 +80,8 @@ def staged_assets(source: Loader) -> dg.AssetsDefinition:
 
         assets = TableAssets(step, tables, STAGED_CHECK)
         if context.selected_asset_keys:
-            # A command's run goes side by side. The UI's runs have a partition each, and already share the cores.
             checking = checking_partitions(
-                home, source, step.partitions, from_raw=batch.rebuild, side_by_side=batch.attended
+                home, source, step.partitions, from_raw=batch.rebuild, side_by_side=batch.side_by_side
             )
             with failing_plainly(home, batch), checking as parse_and_check:
                 yield from assets.store(lake, parse_and_check, "Checking")

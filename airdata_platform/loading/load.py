@@ -61,7 +61,8 @@ def run_load(home: Home, source: Source, load: Load) -> None:
         if not (update_mine(home) or was_outdated):
             progress.say("Nothing new: the warehouse is up to date.")
         return
-    problems = run_job(home, source, todo, load.requests)
+    side_by_side = load.side_by_side or home.settings.workers is not None
+    problems = run_job(home, source, todo, load.requests, side_by_side=side_by_side)
     failed = {problem.partition for problem in problems}
     errors = [describe(problems)] if problems else []
     if published := [partition for partition in todo if partition not in failed]:

@@ -50,10 +50,19 @@ def dagster_and_dbt(home: Home) -> Iterator[tuple[ModuleType, DbtWorker]]:
 
 
 def run_job(
-    home: Home, source: Source, partitions: Sequence[str], requests: Sequence[Request] = (), *, rebuild: bool = False
+    home: Home,
+    source: Source,
+    partitions: Sequence[str],
+    requests: Sequence[Request] = (),
+    *,
+    rebuild: bool = False,
+    side_by_side: bool = True,
 ) -> list[Problem]:
+    """Run the source's job for these partitions, and return the problems of those that failed."""
     with dagster_and_dbt(home) as (launch, worker):
-        problems: list[Problem] = launch.launch(home, source.name, worker, partitions, requests, rebuild=rebuild)
+        problems: list[Problem] = launch.launch(
+            home, source.name, worker, partitions, requests, rebuild=rebuild, side_by_side=side_by_side
+        )
     return problems
 
 

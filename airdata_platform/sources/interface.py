@@ -61,6 +61,8 @@ class Load:
     requests: Sequence[Request]
     next_command: str
     """Suggested when the load has succeeded."""
+    side_by_side: bool = True
+    """False keeps a large load to the memory that one partition needs, unless the user has set `workers`."""
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ class _Plan:
     """They fail the command once everything else is loaded."""
     is_refused: bool = False
     """The archive refused a listing, so the files of the days before it are not asked for either."""
+    has_pieces: bool = False
+    """Some rows were cut out of larger files. A monthly zip must load in 1 GiB, which leaves no room for workers."""
 
     def request(self, day: str, listing: Listing | DayOnDisk) -> None:
         """Ask the job to fetch a day, and save what its origin has, so that the job need not look again."""
@@ -140,6 +142,7 @@ def _plan_from_disk(home: Home, plan: _Plan, end: date | None) -> None:
                 fetch.check_copies_agree()
                 if has_work(home, raw, fetch):
                     plan.request(day, found)
+                    plan.has_pieces |= found.pieces is not None
                 plan.offered.append(day)
             except (AirdataError, OSError) as error:
                 plan.faults.append(f"{day}: {explain(error)}")
@@ -164,7 +167,8 @@ def load_days(
             progress.say(f"Gap: {plan.origin} has no files for {spans_of(plan.gaps)}. The same command tries again.")
         try:
             if plan.offered and not plan.is_refused:
-                run(home, SOURCE, Load(plan.days, plan.requests, "airdata query locations-per-city"))
+                question = "airdata query locations-per-city"
+                run(home, SOURCE, Load(plan.days, plan.requests, question, side_by_side=not plan.has_pieces))
         except AirdataError as error:
             raise AirdataError("\n".join([str(error), *plan.faults])) from None
     if plan.faults:
