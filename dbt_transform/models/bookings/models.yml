@@ -348,7 +348,7 @@ models:
       - &cancelled {name: cancelled, data_type: bigint, description: Cancelled bookings.}
       - &cancellation_rate {name: cancellation_rate, data_type: "decimal(18, 4)", description: "Their share, 0 to 1."}
       - &nights {name: nights, data_type: bigint, description: Nights of the stays.}
-      - &revenue {name: revenue, data_type: "decimal(38, 2)", description: "`total_amount` of the stays."}
+      - &revenue {name: revenue, data_type: "decimal(38, 2)", description: "`total_amount` of the stays that have one."}
       - &average_daily_rate
         name: average_daily_rate
         data_type: decimal(18, 2)
@@ -383,7 +383,7 @@ models:
       - *currency
       - {name: stays, data_type: bigint, description: Stays with a night in the month. One stay may be in several.}
       - *nights_in_month
-      - {name: revenue, data_type: "decimal(38, 2)", description: The revenue of those nights.}
+      - {name: revenue, data_type: "decimal(38, 2)", description: "The revenue of those nights, where it is known."}
       - *average_daily_rate
 
   - name: occupancy_by_month

@@ -20,7 +20,7 @@ years as (
             {% for column in [size, size ~ '_calibrated', size ~ '_official'] %}
                 case when count({{ column }}) >= 0.75 * days_in_year then {{ mean_of(column) }} end as {{ column }},
             {% endfor %}
-            {{ count_where(size ~ '_over_who') }} as {{ size }}_days_over_who,
+            {{ count_if_known(size ~ '_over_who', size ~ '_over_who') }} as {{ size }}_days_over_who,
             {% for basis in ['official', 'calibrated', 'raw'] %}
                 {{ count_where(size ~ "_verdict_from = '" ~ basis ~ "'") }} as {{ size }}_days_from_{{ basis }},
             {% endfor %}

@@ -339,6 +339,22 @@ unit_tests:
         1,2024-01-05,false
         2,2024-01-01,
 
+  - name: days_over_a_limit_are_unknown_without_a_day_to_judge
+    model: int_annual_means
+    given:
+      - input: ref('city_daily')
+        rows: []
+      - input: ref('location_daily')
+        format: csv
+        rows: |
+          location_key,local_date,pm2_5,pm10,pm2_5_over_who,pm10_over_who
+          1,2023-01-01,6,,false,
+    expect:
+      format: csv
+      rows: |
+        pm2_5_days_over_who,pm10_days,pm10_days_over_who,pm10_days_over_eu
+        0,0,,
+
   - name: a_year_needs_three_quarters_of_its_days
     description: Both years have 274 days, which is 75% of 365 but not of 366.
     model: int_annual_means

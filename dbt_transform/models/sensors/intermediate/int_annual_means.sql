@@ -42,13 +42,13 @@ years as (
         {{ part_of('year', 'local_date') }} as year,
         {{ mean_of('pm2_5') }} as pm2_5_of_days_held,
         count(pm2_5) as pm2_5_days,
-        {{ count_where('pm2_5_over_who') }} as pm2_5_days_over_who,
-        {{ count_where('pm2_5_over_eu_2030') }} as pm2_5_days_over_eu_2030,
+        {{ count_if_known('pm2_5_over_who', 'pm2_5') }} as pm2_5_days_over_who,
+        {{ count_if_known('pm2_5_over_eu_2030', 'pm2_5') }} as pm2_5_days_over_eu_2030,
         {{ mean_of('pm10') }} as pm10_of_days_held,
         count(pm10) as pm10_days,
-        {{ count_where('pm10_over_who') }} as pm10_days_over_who,
-        {{ count_where('pm10_over_eu') }} as pm10_days_over_eu,
-        {{ count_where('pm10_over_eu_2030') }} as pm10_days_over_eu_2030,
+        {{ count_if_known('pm10_over_who', 'pm10') }} as pm10_days_over_who,
+        {{ count_if_known('pm10_over_eu', 'pm10') }} as pm10_days_over_eu,
+        {{ count_if_known('pm10_over_eu_2030', 'pm10') }} as pm10_days_over_eu_2030,
         max(case when mod({{ part_of('year', 'local_date') }}, 4) = 0 then 366 else 365 end) as days_in_year
     from days
     group by location_key, city, state, country_code, {{ part_of('year', 'local_date') }}
