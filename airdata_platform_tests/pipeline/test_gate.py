@@ -1,4 +1,6 @@
 import gc
+from datetime import date
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
@@ -7,7 +9,8 @@ import pytest
 from airdata_platform.pipeline.gate import TableWriter
 from airdata_platform.pipeline.keys import KeyHashes, version_hashes
 from airdata_platform.tables.account import Account
-from airdata_platform.tables.contract import ContractFailure
+from airdata_platform.tables.arrow import arrow_schema
+from airdata_platform.tables.contract import ContractFailure, check_rows
 from airdata_platform.tables.declaration import Column, Table, Type
 
 THINGS = Table("landing", "things", "Things.", (Column("id", Type.ID, "", required=True, minimum=0),), key=("id",))
@@ -84,3 +87,18 @@ def test_a_version_hash_tells_apart_any_two_sets_of_values():
     hashes = version_hashes(rows).to_pylist()
     assert len(set(hashes)) == len(set(pairs))
     assert version_hashes(rows.slice(3, 1)).to_pylist() == [hashes[3]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "bounds", "values", "failing_rows"),
+    [
+        (Type.FLOAT, (0, 5), [0.0, None, 5.0, -0.1, 5.1, float("nan")], {3, 4, 5}),
+        (Type.MONEY, (0, 10**10), [Decimal(0), None, Decimal("-0.01"), Decimal("10000000000.01")], {2, 3}),
+        (Type.DATE, (date(2008, 1, 1), date(2049, 12, 31)), [date(2007, 12, 31), None, date(2049, 12, 31)], {0}),
+        (Type.INTEGER, (0, 5), [None, None], set()),
+    ],
+)
+def test_every_value_beyond_its_bounds_fails_and_no_null_does(kind, bounds, values, failing_rows):
+    table = Table("landing", "things", "", (Column("value", kind, "", None, False, *bounds),), partitioned=False)
+    verdict = check_rows(table, pa.table({"value": values}, arrow_schema(table)))
+    assert {case.row for case in verdict.cases} == failing_rows

@@ -92,6 +92,7 @@ def test_a_strict_reader_stops_at_an_unreadable_value():
         (HEADER + "1,é,\n".encode("cp1252"), "is not UTF-8"),
         (b"id,name,id\n", "the column id twice"),
         (parquet(id=[1], name=["a"])[:-9], "is not a whole Parquet file"),
+        (parquet(id=[1], name=["a"]).replace(b"name", b"n\xffme"), "is not a whole Parquet file"),
         (zipped(one=HEADER)[:-9], "is cut short or damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -110,3 +110,9 @@ def test_a_point_has_a_distance_a_country_and_a_currency():
     assert round(km_between(51.5, -0.12, 48.86, 2.35)) == 342
     assert (country_at(45.81, 15.98), country_at(0, 0)) == ("HR", None)
     assert [currency_of("HR", date(year, 6, 1)) for year in (2022, 2023)] == ["HRK", "EUR"]
+
+
+def test_a_column_that_stays_under_a_thousand_settles_its_own_decimal_point():
+    latitude = Column("latitude", Type.FLOAT, "", minimum=-90, maximum=90)
+    reader = ColumnReader(latitude, Spelling(";", lambda: ["0,5"], list))
+    assert reader.read(pa.array(["40.758", "-33.865", "40,7581"])).values.to_pylist() == [40.758, -33.865, 40.7581]
