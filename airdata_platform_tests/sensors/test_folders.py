@@ -274,3 +274,12 @@ def test_a_large_month_in_the_inbox_is_read_by_its_runs(load, tmp_path, monkeypa
     assert len(requests) == 30
     load.fetch(requests[:2])
     assert load.hours() == ALL_HOURS
+
+
+@pytest.mark.parametrize(("files", "side_by_side"), [(DAILY, True), (MONTH, False)])
+def test_a_monthly_zip_is_loaded_without_workers(airdata, tmp_path, files, side_by_side):
+    loads = []
+    folder = str(write(tmp_path / "in", files))
+    with pytest.raises(AirdataError, match="nothing to load"):
+        load_days(airdata.home, None, None, Selection(), folder, lambda home, source, load: loads.append(load))
+    assert [load.side_by_side for load in loads] == [side_by_side]
