@@ -277,7 +277,8 @@ def test_a_large_month_in_the_inbox_is_read_by_its_runs(load, tmp_path, monkeypa
 
 
 @pytest.mark.parametrize(("files", "side_by_side"), [(DAILY, True), (MONTH, False)])
-def test_a_monthly_zip_is_loaded_without_workers(airdata, tmp_path, files, side_by_side):
+def test_a_monthly_zip_is_loaded_without_workers(airdata, tmp_path, monkeypatch, files, side_by_side):
+    monkeypatch.setattr(survey, "_USUAL_FILE_BYTES", 0)
     loads = []
     folder = str(write(tmp_path / "in", files))
     with pytest.raises(AirdataError, match="nothing to load"):
