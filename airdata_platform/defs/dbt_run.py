@@ -13,8 +13,8 @@ from airdata_platform import progress
 from airdata_platform.defs.dbt_translator import Translator
 from airdata_platform.errors import AirdataError
 from airdata_platform.home import Home
-from airdata_platform.pipeline.build import NodeResult
 from airdata_platform.pipeline.dbt.process import DbtWorker
+from airdata_platform.pipeline.dbt.result import NodeResult
 
 
 @dataclass

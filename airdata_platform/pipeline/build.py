@@ -5,7 +5,6 @@ A build belongs to one owner: a source, or the shared models. All of it happens 
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from airdata_platform import plugins, progress
 from airdata_platform.errors import AirdataError, PassingFault, explain
@@ -15,6 +14,7 @@ from airdata_platform.pipeline import state
 from airdata_platform.pipeline.comments import write_comments
 from airdata_platform.pipeline.dbt.graph import DataTest, Graph, Model
 from airdata_platform.pipeline.dbt.project import MINE, SHARED
+from airdata_platform.pipeline.dbt.result import NodeResult
 from airdata_platform.pipeline.landing import Committer, open_for_writing
 from airdata_platform.pipeline.source import Declared, Stager, all_tables
 from airdata_platform.tables import ledger
@@ -22,18 +22,6 @@ from airdata_platform.tables.declaration import with_versions
 from airdata_platform.tables.ledger import CHANGES, PARTITIONS, RESULTS, SETTINGS
 from airdata_platform.warehouse.base import Session
 from airdata_platform.warehouse.versions import Versions
-
-
-class NodeResult(NamedTuple):
-    """What dbt made of one model or test."""
-
-    status: str
-    failing_rows: int | None = None
-    message: str = ""
-
-    @property
-    def failed(self) -> bool:
-        return self.status in ("error", "fail")
 
 
 @dataclass

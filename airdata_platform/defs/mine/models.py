@@ -19,9 +19,9 @@ from airdata_platform.defs.run_config import Batch
 from airdata_platform.defs.step import failing_plainly
 from airdata_platform.home import Home
 from airdata_platform.lake.raw import hash_of
-from airdata_platform.pipeline.build import NodeResult
 from airdata_platform.pipeline.dbt.process import DbtWorker
 from airdata_platform.pipeline.dbt.project import MINE
+from airdata_platform.pipeline.dbt.result import NodeResult
 from airdata_platform.pipeline.mine.build import build_models, selector
 from airdata_platform.pipeline.mine.faults import faults_of, record_faults, waiting_lines
 from airdata_platform.pipeline.mine.plan import UserPlan, published_plan

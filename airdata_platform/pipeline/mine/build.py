@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from airdata_platform.home import Home
-from airdata_platform.pipeline.build import NodeResult
 from airdata_platform.pipeline.dbt.graph import Graph
+from airdata_platform.pipeline.dbt.result import NodeResult
 from airdata_platform.pipeline.mine.plan import NEVER_BUILT, Stamp, UserPlan, plan_models
 from airdata_platform.pipeline.mine.project import UserProject
 from airdata_platform.pipeline.mine.writing import changing_mine, start_from_published

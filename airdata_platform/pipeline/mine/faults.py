@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from airdata_platform.lake.base import Lake
 from airdata_platform.lake.problems import MODELS, Problem, clear_problem, record_problem
-from airdata_platform.pipeline.build import NodeResult
 from airdata_platform.pipeline.dbt.project import MINE
+from airdata_platform.pipeline.dbt.result import NodeResult
 from airdata_platform.pipeline.mine.plan import UserPlan
 from airdata_platform.pipeline.mine.project import UserProject
 
