@@ -2,7 +2,9 @@
 
 import shutil
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 
 from airdata_platform.errors import AirdataError, PassingFault, explain
 from airdata_platform.home import Home
@@ -57,7 +59,10 @@ def _deliver_offer(home: Home, raw: RawPartition, offer: Offer) -> None:
     if not offer.files:
         Download(home, raw, offer).deliver()
     elif not offer.files_are_in(raw):
-        raw.deliver(str(offer.date), [_copy_file(home, raw, address) for address in offer.files])
+        # Side by side, since copying, hashing and waiting for the disk all leave the interpreter free.
+        with ThreadPoolExecutor() as pool:
+            files = list(pool.map(partial(_copy_file, home, raw), offer.files))
+        raw.deliver(str(offer.date), files)
 
 
 def deliver(home: Home, raw: RawPartition, offers: Sequence[Offer]) -> None:
