@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from airdata_platform.home import Home
-from airdata_platform.lake.raw import RawPartition
+from airdata_platform.lake.raw import RawPartition, deliveries_by_partition
 from airdata_platform.lake.staged import partition_id
 from airdata_platform.pipeline.source import Stager
 from airdata_platform.pipeline.staging import CheckedPartition, check_partition
@@ -22,8 +22,9 @@ _MANY_BYTES = 50_000_000
 def _is_much_work(home: Home, source: Stager, partitions: Sequence[str]) -> bool:
     if len(partitions) >= _MANY_PARTITIONS:
         return True
-    deliveries = [delivery for key in partitions for delivery in RawPartition(home.lake, source.name, key).active()]
-    return sum(file.size for delivery in deliveries for file in delivery.files) >= _MANY_BYTES
+    delivered = deliveries_by_partition(home.lake, source.name, partitions)
+    active = [delivery for deliveries in delivered.values() for delivery in deliveries if delivery.state == "active"]
+    return sum(file.size for delivery in active for file in delivery.files) >= _MANY_BYTES
 
 
 def _folder(scratch: Path, source: Stager, partition: str) -> Path:
