@@ -3,10 +3,10 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from airdata_platform.lake.lock_file import lock_file
 
@@ -14,11 +14,9 @@ from airdata_platform.lake.lock_file import lock_file
 def _sweep(root: Path) -> None:
     """Remove the folders of killed processes, which are those whose lock is free."""
     for folder in filter(Path.is_dir, root.iterdir()):
-        try:
-            with FileLock(folder / ".owner", timeout=0):
-                shutil.rmtree(folder, ignore_errors=True)
-        except (Timeout, FileNotFoundError):
-            continue
+        # Its owner may hold the lock, or be removing the folder at this moment.
+        with suppress(OSError), FileLock(folder / ".owner", timeout=0):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A lake in a folder whose disk fails, or which someone has changed by hand."""
 
 import errno
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
 import pytest
@@ -9,6 +10,7 @@ from airdata_platform.errors import AirdataError
 from airdata_platform.lake.folder import FolderLake
 from airdata_platform.lake.problems import read_problems
 from airdata_platform.lake.raw import RawPartition, raw_partitions
+from airdata_platform.lake.scratch import scratch_folder
 from airdata_platform.lake.staged import read_staged
 
 
@@ -40,3 +42,13 @@ def test_a_damaged_file_that_needs_no_backup_is_named_for_deleting(lake, content
         read_staged(lake, "sensors", "2024-06-22")
     with pytest.raises(AirdataError, match=r"2024-06-22\.json is damaged\. Delete it"):
         read_problems(lake, "sensors")
+
+
+def test_scratch_folders_that_come_and_go_at_once_do_not_disturb_each_other(tmp_path):
+    def write_and_read(number):
+        with scratch_folder(tmp_path) as folder:
+            (folder / "file").write_text(str(number))
+            return int((folder / "file").read_text())
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(write_and_read, range(1000))) == list(range(1000))
