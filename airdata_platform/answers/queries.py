@@ -105,9 +105,6 @@ class NamedQuery:
             self.sql, self.place or self.name, lambda source: published is not None and published.has_source(source)
         )
 
-    def run(self, session: Session, given: Given) -> Result:
-        return self.answer(session, given).result
-
     def answer(self, session: Session, given: Given) -> Answer:
         return Answer(*self.fetched(session, given, _side_by_side))
 

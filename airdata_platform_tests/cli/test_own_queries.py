@@ -137,7 +137,7 @@ def test_help_and_sql_need_no_warehouse(airdata):
 def test_python_values_are_taken(demo):
     with demo.home.warehouse.reader() as session:
         given = {"snapshot": [date(2023, 3, 21), datetime(2024, 6, 18)], "neighbourhood": None}
-        days = [row[0] for row in find_query("minimum-stay").run(session, given).rows]
+        days = [row[0] for row in find_query("minimum-stay").answer(session, given).result.rows]
         assert days == [date(2023, 3, 21), date(2024, 6, 18)]
         assert list(run_sql(session, "select :N + 1, :none", {"N": 2**60, "none": None}).rows) == [(2**60 + 1, None)]
 
@@ -176,11 +176,11 @@ def test_a_query_shows_more_once_a_source_is_published(demo, public_tables):
     query = NamedQuery("q", "airbnb", sql)
     assert [parameter.name for parameter in query.parameters] == ["country"]
     assert [Published(public_tables).has_source(name) for name in ("airbnb", "sensors", "x")] == [True, False, False]
-    assert query.run(public_tables, {}).columns == ["one"]
+    assert query.answer(public_tables, {}).result.columns == ["one"]
     with pytest.raises(AirdataError, match=r"country of q needs .*`airdata load sensors`"):
-        query.run(public_tables, {"country": "Germany"})
+        query.answer(public_tables, {"country": "Germany"})
     with demo.home.warehouse.reader() as session:
-        assert list(query.run(session, {"country": "Germany"}).rows) == [(1, "DE")]
+        assert list(query.answer(session, {"country": "Germany"}).result.rows) == [(1, "DE")]
 
 
 def test_a_snapshot_is_not_guessed_among_several_cities(public_tables):
@@ -189,19 +189,19 @@ def test_a_snapshot_is_not_guessed_among_several_cities(public_tables):
         "from (values ('boston', date '2024-06-22'), ('seattle', date '2024-06-24')) as held(city, snapshot_date)"
     )
     query = NamedQuery("q", MINE, "select city from dim_snapshot where snapshot_date = :snapshot")
-    assert list(query.run(public_tables, {"snapshot": "2024-06-22"}).rows) == [("boston",)]
+    assert list(query.answer(public_tables, {"snapshot": "2024-06-22"}).result.rows) == [("boston",)]
     for given in ({}, {"snapshot": "2024-06"}):
         with pytest.raises(AirdataError, match="Each city has its own snapshots"):
-            query.run(public_tables, given)
+            query.answer(public_tables, given)
 
 
 def test_the_source_that_is_missing_is_named(public_tables):
     with pytest.raises(AirdataError, match=r"not loaded yet: Sensor.Community \(`airdata load sensors`\)\."):
-        find_query("neighbourhood-air").run(public_tables, {})
+        find_query("neighbourhood-air").answer(public_tables, {})
     with pytest.raises(AirdataError, match="`airdata load bookings`"):
         run_sql(public_tables, "select * from gold.obt", {})
     with pytest.raises(AirdataError, match="nothing_such") as mistake:
-        NamedQuery("q", MINE, "with listings as (select 1) select nothing_such from listings").run(public_tables, {})
+        NamedQuery("q", MINE, "with listings as (select 1) select nothing_such from listings").answer(public_tables, {})
     assert "not loaded" not in str(mistake.value)
 
 

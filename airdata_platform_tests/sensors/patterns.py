@@ -77,6 +77,6 @@ class Air:
         )
 
     def ask(self, name, **given):
-        result = find_query(name).run(self._session, {name: str(value) for name, value in given.items()})
+        result = find_query(name).answer(self._session, {name: str(value) for name, value in given.items()}).result
         rows = [[float(value) if isinstance(value, Decimal) else value for value in row] for row in result.rows]
         return [dict(zip(result.columns, row, strict=True)) for row in rows]
