@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from functools import partial
+from pathlib import Path
 
 from airdata_platform.errors import AirdataError, PassingFault, explain
 from airdata_platform.home import Home
@@ -24,12 +25,18 @@ def raise_together(errors: Sequence[AirdataError | OSError]) -> None:
         raise kind("\n".join(map(explain, errors)), in_ui="\n".join(explain(error, in_ui=True) for error in errors))
 
 
-def _copy_file(home: Home, raw: RawPartition, address: str) -> RawFile:
+def _copy_file(raw: RawPartition, address: str, copy: Path) -> RawFile:
     entry = entry_at(address)
-    with home.scratch() as folder:
-        with naming_damage(entry.name), open_entry(entry) as source, (folder / "file").open("wb") as target:
-            shutil.copyfileobj(source, target, 1 << 20)
-        return raw.keep(folder / "file", entry.name, address)
+    with naming_damage(entry.name), open_entry(entry) as source, copy.open("wb") as target:
+        shutil.copyfileobj(source, target, 1 << 20)
+    return raw.keep(copy, entry.name, address)
+
+
+def _copy_files(home: Home, raw: RawPartition, addresses: Sequence[str]) -> list[RawFile]:
+    """Copy files into raw side by side, since copying, hashing and waiting for the disk leave the interpreter free."""
+    with home.scratch() as folder, ThreadPoolExecutor() as pool:
+        copies = [folder / str(number) for number in range(len(addresses))]
+        return list(pool.map(partial(_copy_file, raw), addresses, copies))
 
 
 def _take_over(home: Home, raw: RawPartition, offer: Offer, old_date: date) -> None:
@@ -59,10 +66,7 @@ def _deliver_offer(home: Home, raw: RawPartition, offer: Offer) -> None:
     if not offer.files:
         Download(home, raw, offer).deliver()
     elif not offer.files_are_in(raw):
-        # Side by side, since copying, hashing and waiting for the disk all leave the interpreter free.
-        with ThreadPoolExecutor() as pool:
-            files = list(pool.map(partial(_copy_file, home, raw), offer.files))
-        raw.deliver(str(offer.date), files)
+        raw.deliver(str(offer.date), _copy_files(home, raw, offer.files))
 
 
 def deliver(home: Home, raw: RawPartition, offers: Sequence[Offer]) -> None:
