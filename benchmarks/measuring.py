@@ -98,7 +98,9 @@ def first_release(home: str, *arguments: object) -> Cost:
 
 def baseline(name: str, folder: Path) -> Cost:
     read_once(folder)
-    return measure(sys.executable, Path(__file__).with_name("baselines.py"), name, folder, HOMES / f"{name}.duckdb")
+    database = HOMES / f"{name}.duckdb"
+    database.unlink(missing_ok=True)
+    return measure(sys.executable, Path(__file__).with_name("baselines.py"), name, folder, database)
 
 
 def row(work: str, cost: Cost, against: str, base: Cost, target: float | None, gib: float | None = None) -> None:
@@ -110,6 +112,11 @@ def row(work: str, cost: Cost, against: str, base: Cost, target: float | None, g
     met = ("yes" if is_met else "no") if goal else ""
     cells = (work, f"{cost.seconds:.2f} s", memory, f"{against}, {base.seconds:.2f} s", f"{ratio:.2f}", goal, met)
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def median(costs: list[Cost]) -> Cost:
+    """The middle one by time, of an odd number."""
+    return sorted(costs)[len(costs) // 2]
 
 
 def further(many: Cost, one: Cost, count: int) -> Cost:

@@ -18,6 +18,7 @@ from benchmarks.measuring import (
     first_release,
     further,
     measure,
+    median,
     quick,
     read_once,
     row,
@@ -33,16 +34,25 @@ def load_city(home: str, folder: Path, *more: str) -> Cost:
 
 
 @cache
-def first_snapshot() -> Cost:
-    return load_city("one", inputs.months(ROOT, inputs.snapshot(ROOT, *NEW_YORK), 1))
+def one_snapshot() -> tuple[Cost, Cost, Cost]:
+    """A load, the pandas script and the DuckDB script: medians of three, taken in turns."""
+    files = inputs.snapshot(ROOT, *NEW_YORK)
+    loads, with_pandas, with_duckdb = [], [], []
+    for _ in range(3):
+        shutil.rmtree(HOMES / "one", ignore_errors=True)
+        loads.append(load_city("one", inputs.months(ROOT, files, 1)))
+        with_pandas.append(baseline("pandas_snapshot", files))
+        with_duckdb.append(baseline("duckdb_snapshot", files))
+    return median(loads), median(with_pandas), median(with_duckdb)
 
 
 def snapshots() -> None:
-    files, first = inputs.snapshot(ROOT, *NEW_YORK), first_snapshot()
-    row("a snapshot of New York's size", first, "pandas", baseline("pandas_snapshot", files), 0.8, 1.5)
+    files = inputs.snapshot(ROOT, *NEW_YORK)
+    first, with_pandas, with_duckdb = one_snapshot()
+    row("a snapshot of New York's size", first, "pandas", with_pandas, 0.8, 1.5)
     row("the same again", load_city("one", inputs.months(ROOT, files, 1)), "its first run", first, 0.25)
     ten = load_city("ten", inputs.months(ROOT, files, 10))
-    row("each further one, of ten", further(ten, first, 10), "DuckDB", baseline("duckdb_snapshot", files), 1)
+    row("each further one, of ten", further(ten, first, 10), "DuckDB", with_duckdb, 1)
     imports = quick(sys.executable, "-c", "import duckdb")
     row("`airdata --help`", quick(AIRDATA, "--help"), "import duckdb", imports, 5)
     for name in ("listings", "saturday-price"):
@@ -59,7 +69,7 @@ def snapshots() -> None:
 def long_calendar() -> None:
     listings, nights, reviews = NEW_YORK
     cost = load_city("long", inputs.snapshot(ROOT, listings, 10 * nights, reviews), "--date", "2023-01-01")
-    row("a calendar ten times as long", cost, "the first", first_snapshot(), 11, 2)
+    row("a calendar ten times as long", cost, "the first", one_snapshot()[0], 11, 2)
 
 
 def load_days(home: str, folder: Path, *more: str) -> Cost:
@@ -113,7 +123,7 @@ def start_up() -> None:
     for turn in range(5):
         ours.append(airdata(f"start-{turn}", *load))
         theirs.append(first_release(f"first-{turn}", *load))
-    row("a small month", sorted(ours)[2], f"at {FIRST_RELEASE}", sorted(theirs)[2], 1.6)
+    row("a small month", median(ours), f"at {FIRST_RELEASE}", median(theirs), 1.6)
 
 
 def small() -> None:
