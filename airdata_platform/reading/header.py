@@ -17,6 +17,8 @@ from airdata_platform.reading.streams import Opener, unpacked
 MAX_RECORD_BYTES = 1 << 20
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 50
+_NAMES_OF_A_SURE_HEADER = 6
+"""No title has so many known names as its cells, so the search ends at a line that does."""
 
 csv.field_size_limit(4 * MAX_RECORD_BYTES)
 
@@ -101,6 +103,8 @@ def _possible_headers(name: str, opener: Opener, start: bytes, known: Collection
     """The file as it would be with each separator, and as its header each early line that may beat those before it."""
     offset = most_known = 0
     for number, line in enumerate(start.splitlines(keepends=True)[:LINES_SEARCHED], 1):
+        if most_known >= _NAMES_OF_A_SURE_HEADER:
+            return
         offset += len(line)
         text = line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
         if not _mentions_more_than(most_known, known, normal_name(text)):
