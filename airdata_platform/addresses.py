@@ -21,9 +21,10 @@ def is_url(text: str) -> bool:
 
 
 def plain_address(address: str) -> str:
-    """For a setting's validator: the address without a slash at its end. Raises unless `is_url` takes it."""
+    """For a setting's validator: the address without a slash at its end. Raises if it could hold a secret."""
     with suppress(AirdataError):
-        if is_url(address):
+        # A password with a `/` or a `#` would put its `@` outside the host, where `is_url` does not look.
+        if is_url(address) and "@" not in address and "?" not in address:
             return address.rstrip("/")
     raise ValueError("give an http or https address with no password or query")
 

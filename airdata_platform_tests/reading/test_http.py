@@ -1,6 +1,6 @@
 import pytest
 
-from airdata_platform.addresses import is_url
+from airdata_platform.addresses import is_url, plain_address
 from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.reading.http import Client
 from airdata_platform.settings import Settings
@@ -75,3 +75,9 @@ def test_a_download_that_is_resumed_at_the_wrong_place_starts_again(server, tmp_
 def test_a_malformed_address_gets_a_message():
     with pytest.raises(AirdataError, match="malformed"):
         is_url("http://[")
+
+
+@pytest.mark.parametrize("address", ["http://me:pa/ss@127.0.0.1:9", "http://me:pa#ss@127.0.0.1:9", "http://127.0.0.1?"])
+def test_a_setting_refuses_an_at_sign_or_a_question_mark_anywhere_in_its_address(address):
+    with pytest.raises(ValueError, match="no password or query"):
+        plain_address(address)
