@@ -1,3 +1,4 @@
+import gc
 import ipaddress
 import json
 import os
@@ -7,6 +8,7 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pytest
+from alembic.script import ScriptDirectory
 from filelock import FileLock
 from requests.adapters import HTTPAdapter
 
@@ -15,7 +17,7 @@ from airdata_platform.settings import Section
 from airdata_platform.sources import packages, registry
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.loopback import Server
-from airdata_platform_tests.warm_dbt import warm_dbt
+from airdata_platform_tests.warm.programs import servers, warm_dbt
 
 # Nothing may reach beyond loopback, whatever the developer's own settings are. Port 9 refuses connections.
 for name in [name for name in os.environ if name.startswith("AIRDATA_") and not name.startswith("AIRDATA_TEST_")]:
@@ -34,7 +36,10 @@ os.environ |= {
     "SNOWFLAKE_DISABLE_PLATFORM_DETECTION": "true",
     "SF_OCSP_RESPONSE_CACHE_SERVER_ENABLED": "false",
 }
-
+# Containers often set it. Each process would then compile airdata again, and a newly installed one all its libraries.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# By default, a worker spends a tenth of its time looking for garbage.
+gc.set_threshold(100_000)
 
 # These start first, so that no core is left to finish one alone. In `make test`, the second is busy while the first
 # makes the demo.
@@ -110,8 +115,23 @@ def _only_loopback(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _warm_dbt():
-    with warm_dbt():
+def _warm_programs():
+    with servers(), warm_dbt():
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _migrations_read_once():
+    """Dagster would read all its migration scripts again for each database that it opens, four times a load."""
+    read, known = ScriptDirectory.from_config, {}
+
+    def read_once(config):
+        place = config.get_main_option("script_location")
+        if place not in known:
+            known[place] = read(config)
+        return known[place]
+
+    with patch.object(ScriptDirectory, "from_config", read_once):
         yield
 
 

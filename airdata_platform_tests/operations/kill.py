@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from airdata_platform.cli.main import main
+from airdata_platform_tests.warm.programs import warm, warm_dbt
 
 P = "airdata_platform."
 # The function, and whether the process dies before or after its first call.
@@ -68,30 +69,34 @@ def arm(target, when, die):
     setattr(owner, name, fatal)
 
 
-def _signalled(airdata, name, point, arguments):
-    command = [sys.executable, "-m", __name__, name, point, *map(str, arguments)]
-    environment = airdata.variables()
+def _run(airdata, command):
     root = Path(__file__).parents[2]
     # A session of its own, so that Ctrl-C reaches no process of the tests.
-    return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True, start_new_session=True)
+    return subprocess.run(
+        command, cwd=root, env=airdata.variables(), capture_output=True, text=True, start_new_session=True
+    )
 
 
 def kill(airdata, point, *arguments):
     """Run a command on the home, in a process that dies at `point`."""
-    done = _signalled(airdata, "SIGKILL", point, arguments)
+    done = _run(airdata, warm("airdata", __name__, "SIGKILL", point, *arguments))
     assert done.returncode == -signal.SIGKILL, f"{point}: {done.stderr}"
 
 
 def interrupt(airdata, point, *arguments):
     """Run a command on the home, and press Ctrl-C at `point`."""
-    done = _signalled(airdata, "SIGINT", point, arguments)
+    done = _run(airdata, [sys.executable, "-m", __name__, "SIGINT", point, *map(str, arguments)])
     assert done.returncode == 130 and "Traceback" not in done.stderr, f"{point}: {done.stderr}"
 
 
 if __name__ == "__main__":
-    assert os.getpgrp() == os.getpid(), "SIGINT would reach other programs"
-    # A shell starts background jobs deaf to SIGINT.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    die = partial(send, sys.argv.pop(1))
-    arm(*_EVERY_POINT[sys.argv.pop(1)], die)
-    main()
+    signal_name = sys.argv.pop(1)
+    arm(*_EVERY_POINT[sys.argv.pop(1)], partial(send, signal_name))
+    if signal_name == "SIGINT":
+        assert os.getpgrp() == os.getpid(), "SIGINT would reach other programs"
+        # A shell starts background jobs deaf to SIGINT.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        main()
+    else:
+        with warm_dbt():
+            main()

@@ -14,6 +14,7 @@ from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.operations.kill import BETWEEN_EVENTS, POINTS, interrupt, kill
 from airdata_platform_tests.operations.numbered import SOURCES, load_command, published_numbers, withdraw_command
+from airdata_platform_tests.warm.programs import warm
 
 pytestmark = pytest.mark.operations
 OTHER_SOURCES = [source for source in SOURCES if source != "airbnb"]
@@ -104,8 +105,9 @@ def test_a_full_disk(case_of, small_disk, source):
     for room_kib in (0, 100) if source in OTHER_SOURCES else (0, 100, 700, 3000):
         ballast.unlink(missing_ok=True)
         ballast.write_bytes(bytes(shutil.disk_usage(small_disk).free - room_kib * 1024))
-        load = airdata.start(*case.second, stderr=subprocess.PIPE)
-        message = load.communicate()[1]
+        command = warm("airdata", "airdata_platform", *case.second)
+        load = subprocess.run(command, env=airdata.variables(), capture_output=True, text=True)
+        message = load.stderr
         assert load.returncode == 1 and "No space left" in message and "Traceback" not in message, message[-3000:]
         assert public(airdata) == case.old
     ballast.unlink()
