@@ -1,17 +1,14 @@
 """The history of bookings, listings and hosts, and the revenue that follows from it, through whole loads."""
 
-import os
 import random
-import subprocess
-import sys
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
 from airdata_platform_tests.bookings.files import booking, delivery, host, listing
 from airdata_platform_tests.driver import REAL, ROOT, Airdata, expected, needs_real_files
+from airdata_platform_tests.models.project import run_by_hand
 
 OPEN = datetime(9999, 12, 31)
 
@@ -118,10 +115,8 @@ def test_revenue_leaves_cancelled_bookings_out(loaded):
 
 def test_a_dbt_user_can_run_dbt_by_hand(loaded, tmp_path):
     before = loaded.tables()
-    places = {"AIRDATA_HOME": str(loaded.path), "DBT_TARGET_PATH": str(tmp_path), "DBT_LOG_PATH": str(tmp_path)}
     for command in ("build", "snapshot", "test --select tag:bookings", "docs generate"):
-        dbt = [Path(sys.executable).with_name("dbt"), *command.split()]
-        done = subprocess.run(dbt, cwd=ROOT / "dbt_transform", env=os.environ | places, capture_output=True, text=True)
+        done = run_by_hand(command.split(), ROOT / "dbt_transform", home=loaded.path, target=tmp_path)
         assert done.returncode == 0, done.stdout[-3000:]
         assert command != "build" or "PASS fact::a_price_applies" in done.stdout
     with loaded.home.warehouse.lock(), loaded.home.warehouse.writer() as session:

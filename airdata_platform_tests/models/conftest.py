@@ -21,4 +21,4 @@ def project(shared_project):
 def built(shared_project):
     """The statuses and the manifest of a plain `dbt build`."""
     shared_project.reset()
-    return SimpleNamespace(statuses=shared_project.dbt("build"), manifest=shared_project.manifest())
+    return SimpleNamespace(statuses=shared_project.dbt_by_hand("build"), manifest=shared_project.manifest())

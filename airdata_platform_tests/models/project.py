@@ -4,17 +4,23 @@ import json
 import os
 import shutil
 import subprocess
-import sys
-from pathlib import Path
+from contextlib import closing
 
 import duckdb
 
+from airdata_platform.home import Home
+from airdata_platform.pipeline.dbt.process import DbtRunner, relay_executable
 from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 from airdata_platform_tests.driver import ROOT
+from airdata_platform_tests.warm.programs import warm
+
+
+def _arguments(command, only_changes):
+    return [*command.split(), *(["--vars", "{only_changes: true}"] if only_changes else [])]
 
 
 class Project:
-    """A copy of the dbt project, with a warehouse of its own. dbt parses it once for each value of `only_changes`."""
+    """A copy of the dbt project, with a warehouse of its own."""
 
     def __init__(self, folder, original_warehouse):
         self.folder, self._original = folder, original_warehouse
@@ -27,24 +33,37 @@ class Project:
         self._warehouse.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         shutil.copyfile(to or self._original, self._warehouse)
 
+    def connect(self):
+        """For many statements. Close it before dbt runs."""
+        return duckdb.connect(str(self._warehouse))
+
     def sql(self, statements):
-        with duckdb.connect(str(self._warehouse)) as connection:
+        with self.connect() as connection:
             return connection.execute(statements).fetchall()
 
     def dbt(self, command, *, only_changes=False):
-        """Run a dbt command, and return the status of each node by name."""
+        """Run a dbt command as a load does, on the project that is parsed already. Returns each status by name."""
+        options = ["--no-write-json", "--log-format", "json", "--log-level-file", "none", "--log-path", self.folder]
+        with closing(DbtRunner(Home(self.folder).warehouse)) as runner:
+            said = subprocess.run(
+                [relay_executable(), *_arguments(command, only_changes), *options],
+                env=os.environ | {"DBT_TARGET_PATH": str(runner.start())},
+                capture_output=True,
+                text=True,
+            ).stdout
+        events = [json.loads(line) for line in said.splitlines() if line.startswith("{")]
+        names = [event["info"]["name"] for event in events]
+        assert "FinishedRunningStats" in names, said[-3000:]
+        before_the_summary = events[: names.index("FinishedRunningStats")]
+        nodes = [event["data"]["node_info"] for event in before_the_summary if "node_info" in event["data"]]
+        return {node["node_name"]: node["node_status"] for node in nodes}
+
+    def dbt_by_hand(self, command, *, only_changes=False):
+        """The same as a user does, on `files`. dbt parses those once for each value of `only_changes`."""
         target = self._target(only_changes)
         report = target / "run_results.json"
         report.unlink(missing_ok=True)
-        arguments = [*command.split(), *(["--vars", "{only_changes: true}"] if only_changes else [])]
-        places = {"AIRDATA_HOME": str(self.folder), "DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target)}
-        done = subprocess.run(
-            [Path(sys.executable).with_name("dbt"), *arguments],
-            cwd=self.files,
-            env=os.environ | places,
-            capture_output=True,
-            text=True,
-        )
+        done = run_by_hand(_arguments(command, only_changes), self.files, home=self.folder, target=target)
         assert report.exists(), done.stdout[-3000:]
         manifest = self.manifest(only_changes=only_changes)
         nodes = manifest["nodes"] | manifest["unit_tests"]
@@ -52,11 +71,18 @@ class Project:
         return {nodes[result["unique_id"]]["name"]: result["status"] for result in results}
 
     def manifest(self, *, only_changes=False):
-        """The manifest of the last command."""
+        """The manifest of the last command by hand."""
         return json.loads((self._target(only_changes) / "manifest.json").read_text())
 
     def _target(self, only_changes):
         return self.folder / ("target_only_changes" if only_changes else "target")
+
+
+def run_by_hand(arguments, folder, *, home, target):
+    """Stock dbt, with none of the runner's shortcuts."""
+    places = {"AIRDATA_HOME": str(home), "DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target)}
+    command = warm("dbt", "dbt.cli.main", *arguments)
+    return subprocess.run(command, cwd=folder, env=os.environ | places, capture_output=True, text=True)
 
 
 def nodes_of(manifest, *kinds):

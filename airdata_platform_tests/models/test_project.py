@@ -2,7 +2,17 @@
 
 import json
 
+import pytest
+
 from airdata_platform_tests.models.project import nodes_of, public_models, stored_models
+
+pytestmark = pytest.mark.xdist_group("dbt by hand")
+
+
+@pytest.fixture
+def connection(project):
+    with project.connect() as connection:
+        yield connection
 
 
 def test_a_plain_build_passes_with_its_unit_tests(built):
@@ -13,13 +23,15 @@ def test_a_plain_build_passes_with_its_unit_tests(built):
     assert not_passed == {"booking_amount_under_200": "warn"}
 
 
-def test_declared_columns_and_types_are_the_real_ones(built, project):
+def test_declared_columns_and_types_are_the_real_ones(built, connection):
     for node in (*stored_models(built.manifest), *built.manifest["sources"].values()):
         declared = ", ".join(
             f'cast(null as {column["data_type"]}) as "{name}"' for name, column in node["columns"].items()
         )
         assert declared, f"{node['name']} lists no columns"
-        wanted, real = (project.sql(f"describe {what}") for what in (f"select {declared}", node["relation_name"]))
+        wanted, real = (
+            connection.execute(f"describe {what}").fetchall() for what in (f"select {declared}", node["relation_name"])
+        )
         assert [column[:2] for column in wanted] == [column[:2] for column in real], node["name"]
 
 
@@ -44,7 +56,7 @@ def test_no_ephemeral_model_reads_another(built):
     assert ephemeral and nested == []
 
 
-def test_no_outer_join_compares_every_pair_of_rows(built, project):
+def test_no_outer_join_compares_every_pair_of_rows(built, connection):
     """DuckDB does that if a part of the condition is no comparison of one side with the other."""
 
     def slow_joins(step):
@@ -57,24 +69,25 @@ def test_no_outer_join_compares_every_pair_of_rows(built, project):
     explain = "set disabled_optimizers = 'statistics_propagation,top_n_window_elimination'; explain (format json)"
     found = {}
     for node in stored_models(built.manifest):
-        [(_, plan)] = project.sql(f"{explain} {node['compiled_code']}")
+        [(_, plan)] = connection.execute(f"{explain} {node['compiled_code']}").fetchall()
         found |= dict.fromkeys(slow_joins(json.loads(plan)[0]), node["name"])
     assert found == {}
 
 
-def test_each_public_model_has_a_test_that_notices_damage(built, project):
+def test_each_public_model_has_a_test_that_notices_damage(built, project, connection):
     """Each model becomes a table with every row twice. The two hourly facts also get locations that do not exist."""
     models = public_models(built.manifest)
     for node in models:
-        project.sql(f"create table {node['name']}_copy as from {node['relation_name']}")
-    project.sql("insert into monitor_flag_copy (monitor_id) values ('the demo has no such row')")
-    project.sql("insert into money_lines_copy (booking_id) values ('the demo has no such row')")
+        connection.execute(f"create table {node['name']}_copy as from {node['relation_name']}")
+    connection.execute("insert into monitor_flag_copy (monitor_id) values ('the demo has no such row')")
+    connection.execute("insert into money_lines_copy (booking_id) values ('the demo has no such row')")
     for node in models:
         kind = "view" if node["config"]["materialized"] == "view" else "table"
         relation, copy = node["relation_name"], f"{node['name']}_copy"
-        project.sql(f"drop {kind} {relation}; create table {relation} as from {copy} union all from {copy}")
+        connection.execute(f"drop {kind} {relation}; create table {relation} as from {copy} union all from {copy}")
     for fact in ("fact_concentration", "fact_temperature"):
-        project.sql(f"update air.{fact} set location_key = -1")
+        connection.execute(f"update air.{fact} set location_key = -1")
+    connection.close()
 
     statuses = project.dbt("test --select test_type:data")
     noticed = {

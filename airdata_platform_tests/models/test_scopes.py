@@ -1,9 +1,13 @@
 """With the var `only_changes`, models and tests cover what `landing.changes` lists, and without it everything."""
 
+import shutil
+
 import pytest
 
-from airdata_platform_tests.models.project import Project, nodes_of
+from airdata_platform_tests.models.project import nodes_of
 
+# On the worker that has the fixture `built`.
+pytestmark = pytest.mark.xdist_group("dbt by hand")
 CALENDAR_TESTS = "test --select fact_calendar,test_type:data fact_calendar_history,test_type:data"
 
 
@@ -85,7 +89,7 @@ def test_rows_outside_the_changes_stay_with_the_var_and_go_without_it(project, d
 
 
 def test_the_var_changes_no_dependency_and_parsing_sees_every_source_that_is_read(built, project):
-    project.dbt("compile", only_changes=True)
+    project.dbt_by_hand("compile", only_changes=True)
     manifest = project.manifest(only_changes=True)
 
     def parents(node):
@@ -107,18 +111,25 @@ def test_the_var_changes_no_dependency_and_parsing_sees_every_source_that_is_rea
     assert len(parents(by_name["booking_amount_under_200"])) == 1
 
 
-def test_a_new_incremental_model_behaves_as_in_stock_dbt_and_a_wrong_scope_is_refused(demo, tmp_path):
-    project = Project(tmp_path, demo.path / "warehouse.duckdb")
-    folder = project.files / "models" / "airbnb"
-    (folder / "stock.sql").write_text(
+@pytest.fixture
+def new_models(project):
+    """A folder of the project, which is removed afterwards."""
+    folder = project.files / "models" / "airbnb" / "new"
+    folder.mkdir()
+    yield folder
+    shutil.rmtree(folder)
+
+
+def test_a_new_incremental_model_behaves_as_in_stock_dbt_and_a_wrong_scope_is_refused(project, new_models):
+    (new_models / "stock.sql").write_text(
         "{{ config(materialized='incremental', unique_key='host_id') }} select * from {{ ref('dim_host') }}"
     )
-    (folder / "mismatched.sql").write_text(
+    (new_models / "mismatched.sql").write_text(
         "{{ config(materialized='incremental', incremental_strategy='replace_changed') }}"
         "select * from {{ ref('dim_listing') }} where {{ in_scope('changed_cities') }}"
     )
     for _ in range(2):
-        assert project.dbt("run --select stock mismatched", only_changes=True) == {
+        assert project.dbt_by_hand("run --select stock mismatched", only_changes=True) == {
             "stock": "success",
             "mismatched": "error",
         }
