@@ -9,6 +9,7 @@ import sys
 import dagster as dg
 import pytest
 import yaml
+from platformdirs import user_cache_path
 
 from airdata_platform import sdk
 from airdata_platform.defs.graph import definitions
@@ -71,6 +72,9 @@ def test_commands_queries_and_scripts_run(server, tmp_path, monkeypatch):
     networks.serve_openaq(server)
     airdata.environment |= networks.addresses(server)
 
+    # Scripts find the home as `~/airdata`. dbt's project need not be parsed again for that.
+    of_scripts = os.environ | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(user_cache_path())}
+
     assert len(commands_of("".join(blocks("sh")))) > 20 and blocks("sql") and blocks("python")
     for page in PAGES:
         for words in commands_of("".join(blocks_of(page, "sh"))):
@@ -78,7 +82,7 @@ def test_commands_queries_and_scripts_run(server, tmp_path, monkeypatch):
         for sql in blocks_of(page, "sql"):
             assert len(airdata("query", sql).out.splitlines()) > 2
         for script in blocks_of(page, "python"):
-            subprocess.run([sys.executable, "-c", script], env=os.environ | {"HOME": str(tmp_path)}, check=True)
+            subprocess.run([sys.executable, "-c", script], env=of_scripts, check=True)
 
 
 @pytest.mark.parametrize("text", blocks("toml"))

@@ -29,7 +29,7 @@ def deployed(airdata, server, monkeypatch):
     airdata.path.mkdir()
     (airdata.path / "airdata.toml").write_text(f"""
         retry_wait_seconds = 0
-        inbox_settle_seconds = 1
+        inbox_settle_seconds = 0
         webhook = "{server.url}/hook/s3cret"
         [airbnb]
         site = "{server.url}"
@@ -128,7 +128,7 @@ def test_a_day_follows_the_filter_in_the_settings_and_its_tables_are_frames(depl
     assert list(fact["sensor_id"]) == list(staged["sensor_id"]) == [1]
 
 
-def test_dropped_files_are_loaded_once_they_have_settled(deployed, airdata):
+def test_dropped_files_are_loaded_once_they_have_settled(deployed, airdata, monkeypatch):
     inbox = airdata.path / "inbox"
     snapshot(inbox / "airbnb" / "Quincy" / "2021-07-12", listings=[listing(1)])
     write(snapshot(inbox / "airbnb" / "Salem" / "2021-07-12", listings=[listing(2)]), {"calendar.csv.gz.part": b""})
@@ -136,6 +136,7 @@ def test_dropped_files_are_loaded_once_they_have_settled(deployed, airdata):
     delivery(inbox / "bookings", hosts=[host(1)])
     with patch.dict(os.environ, AIRDATA_INBOX_SETTLE_SECONDS="3600"):
         assert deployed.tick("bookings_inbox").run_requests == []
+    monkeypatch.setenv("AIRDATA_INBOX_SETTLE_SECONDS", "1")
     time.sleep(1.1)
     for source in ("airbnb", "sensors", "bookings"):
         tick = deployed.tick(f"{source}_inbox")
@@ -189,7 +190,6 @@ def test_a_day_that_the_archive_lacks_fails_and_a_corrupt_file_is_named(deployed
 @pytest.mark.parametrize("from_failure", [False, True])
 def test_a_refused_delivery_fails_again_when_its_run_is_reexecuted(deployed, airdata, from_failure):
     delivery(airdata.path / "inbox" / "bookings", hosts=[host(1, response_rate="often")])
-    time.sleep(1.1)
     [request] = deployed.tick("bookings_inbox").run_requests
     result = deployed.run("bookings", None, request.run_config)
     assert "response_rate cannot be 'often'" in failure(result)
@@ -204,7 +204,6 @@ def test_a_file_that_the_inbox_cannot_load_is_named_until_it_is_gone(deployed, a
     inbox = airdata.path / "inbox"
     snapshot(inbox / "airbnb", listings=[listing(1)])
     write(inbox / "bookings", {"README.txt": b"Drop exports here.", "Thumbs.db": b"\0", "pets.csv": b"cat,dog\n1,2\n"})
-    time.sleep(1.1)
     for source, name in (("airbnb", "listings.csv.gz"), ("bookings", "pets.csv")):
         tick = deployed.tick(f"{source}_inbox")
         [check] = tick.asset_events
@@ -225,7 +224,6 @@ def end_unfetched(deployed, request, status):
 
 def test_an_inbox_run_that_was_cut_off_is_started_twice_more(deployed, airdata):
     delivery(airdata.path / "inbox" / "bookings", hosts=[host(1)])
-    time.sleep(1.1)
     for _ in range(3):
         [request] = deployed.tick("bookings_inbox").run_requests
         end_unfetched(deployed, request, dg.DagsterRunStatus.FAILURE)
@@ -236,7 +234,6 @@ def test_an_inbox_run_that_was_cut_off_is_started_twice_more(deployed, airdata):
 @pytest.mark.parametrize("with_its_config", [True, False])
 def test_a_terminated_inbox_run_loads_the_files_when_it_is_launched_again(deployed, airdata, with_its_config):
     delivery(airdata.path / "inbox" / "bookings", hosts=[host(1)])
-    time.sleep(1.1)
     [request] = deployed.tick("bookings_inbox").run_requests
     end_unfetched(deployed, request, dg.DagsterRunStatus.CANCELED)
     assert deployed.tick("bookings_inbox").run_requests == []
@@ -246,13 +243,11 @@ def test_a_terminated_inbox_run_loads_the_files_when_it_is_launched_again(deploy
 
 def test_dropped_files_do_not_come_back_over_a_withdrawal_even_if_the_cache_is_lost(deployed, airdata):
     dropped = snapshot(airdata.path / "inbox" / "airbnb" / "boston" / "2021-07-12", listings=[listing(1)])
-    time.sleep(1.1)
     assert deployed.run_inbox("airbnb").success
     sound = (dropped / "listings.csv.gz").read_bytes()
 
     for content, is_sound in ((sound[:-20], False), (sound, True)):
         (dropped / "listings.csv.gz").write_bytes(content)
-        time.sleep(1.1)
         for request in deployed.tick("airbnb_inbox").run_requests:
             assert deployed.run("airbnb", request.partition_key, request.run_config, request.tags).success == is_sound
         assert ("damaged" in airdata("status").out) != is_sound
