@@ -6,11 +6,10 @@ import shutil
 import duckdb
 import jinja2
 import pytest
-from dbt import compilation, mp_context
+from dbt import compilation
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.nodes import InjectedCTE
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
-from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment, get_template
 from dbt_common.events.base_types import EventLevel
 from dbt_common.events.event_manager import EventManager
@@ -27,8 +26,6 @@ def _undone_afterwards(monkeypatch):
         (EventManager, "fire_event"),
         (compilation, "inject_ctes_into_sql"),
         (QualifiedNameSelectorMethod, "node_is_match"),
-        (BehaviorFlagRendered, "_default_source"),
-        (mp_context, "_MP_CONTEXT"),
     ):
         monkeypatch.setattr(owner, name, inspect.getattr_static(owner, name))
 
@@ -40,6 +37,9 @@ def _undone_afterwards(monkeypatch):
         "\n-- with b as\n/* with\n c */ WITH\n\ta as (select 1) /* d */ select * from a",
         "with recursive a (n) as (select 1) select * from a",
         "with -- first\nrecursive a as (select 1) select * from a",
+        "with -- a\n/* b */ c as (select 1) select * from c",
+        "with recursive -- a\nb (n) as (select 1) select * from b",
+        "\n\nSELECT\n    a from one",
         'with "a b" as (select 1) select * from "a b"',
         "-- with a\nselect * from (with a as (select 1) select * from a) as b",
         "/* a */ select 1 /* b */ union all (with c as (select 1) select * from c)",
@@ -48,7 +48,7 @@ def _undone_afterwards(monkeypatch):
 def test_ephemeral_models_go_where_dbt_puts_them(sql):
     ctes = [InjectedCTE("one", " one as (select 1)"), InjectedCTE("two", " two as (select 2)")]
     wanted = compilation.inject_ctes_into_sql(sql, ctes)
-    shortcuts.parse_only_up_to_the_first_cte()
+    shortcuts.parse_only_the_opening()
     assert compilation.inject_ctes_into_sql(sql, ctes) == wanted
 
 
@@ -82,12 +82,6 @@ def test_selectors_match_the_nodes_that_they_match_in_dbt():
     assert matches() == wanted
 
 
-def test_a_flag_is_declared_without_a_look_at_the_stack(monkeypatch):
-    shortcuts.leave_the_stack_unread()
-    monkeypatch.setattr("inspect.stack", None)
-    assert BehaviorFlagRendered({"name": "new", "default": False, "description": "A flag."}, {"new": True})
-
-
 def test_only_debug_events_are_dropped():
     shortcuts.drop_debug_events()
     manager, levels = EventManager(), []
@@ -107,7 +101,6 @@ def test_on_duckdb_models_follow_changes_of_their_rows_their_columns_and_their_k
     database = tmp_path / "small.duckdb"
     output = f"{{type: duckdb, path: '{database}', keep_open: false}}"
     (tmp_path / "profiles.yml").write_text(f"small: {{target: it, outputs: {{it: {output}}}}}")
-    shortcuts.use_unnamed_locks()
 
     def build(kind, columns):
         config = "materialized='incremental', incremental_strategy='replace_changed', meta={'scope': 'day'}"

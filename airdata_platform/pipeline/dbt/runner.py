@@ -55,10 +55,10 @@ def _end_at_deadline(deadline: Path) -> Callable[[object], None]:
 def main(manifest_path: Path, folder: Path) -> None:
     threading.Thread(target=_end_with_parent, args=[folder], daemon=True).start()
     shortcuts.keep_compiled_templates(manifest_path.with_name("templates"))
-    shortcuts.parse_only_up_to_the_first_cte()
+    shortcuts.parse_only_the_opening()
     shortcuts.pass_over_other_names()
-    shortcuts.leave_the_stack_unread()
-    shortcuts.use_unnamed_locks()
+    # dbt's locks outlive `os._exit`. Python's helper process then removes them, and would warn of that in the output.
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     with making_what_stays():
         manifest = preloading.preload(manifest_path)
         import_module(f"dbt.adapters.{os.environ['AIRDATA_DBT_TARGET']}").Plugin.credentials.json_schema()
