@@ -94,7 +94,7 @@ class RowReader:
         self._nulled: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[pa.Table]:
-        for texts in text_batches(self._file, self._columns, self._count_ragged, self._encoded):
+        for texts in self._batches():
             if self._repair:
                 self._repair(texts)
             rows = self._read_batch(texts)
@@ -108,6 +108,9 @@ class RowReader:
             self._account.notes.append(f"unreadable values: {counts}")
         if self._rejected:
             self._record_rejects()
+
+    def _batches(self) -> Iterator[Texts]:
+        return text_batches(self._file, self._columns, self._count_ragged, self._encoded)
 
     @property
     def _rejected(self) -> int:

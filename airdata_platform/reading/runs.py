@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from airdata_platform.reading.batches import Texts
 from airdata_platform.reading.header import CsvFile
-from airdata_platform.reading.overlap import in_lots
+from airdata_platform.reading.overlap import in_lots, read_ahead
 from airdata_platform.reading.rows import RowReader
 from airdata_platform.tables.account import Account
 from airdata_platform.tables.declaration import Column, Table
@@ -30,6 +30,10 @@ class RunReader(RowReader):
         """Each table costs the gate a fixed time, so the few runs of several batches go together."""
         for lot in in_lots(super().__iter__(), len, _RUNS_AT_A_TIME):
             yield pa.concat_tables(lot)
+
+    def _batches(self) -> Iterator[Texts]:
+        """Arrow splits so many short records in its caller's thread, which is as much work as all the rest."""
+        return read_ahead(super()._batches())
 
     def _read_batch(self, texts: Texts) -> pa.Table:
         """Equal texts are equal values, so of a run only the days and the first record need parsing."""
