@@ -17,7 +17,9 @@
 
     judged as (
         {% if target.type == 'duckdb' %}
-            {% set bits = '(2::hugeint << (last_number % 100)) - (1::hugeint << (first_number % 100))' %}
+            {# A list of the powers of two is made once, and shifting is slow. #}
+            {% set powers = 'list_transform(range(101), lambda n: 1::hugeint << n)' %}
+            {% set bits = powers ~ '[last_number % 100 + 2] - ' ~ powers ~ '[first_number % 100 + 1]' %}
             select
                 {{ key }},
                 sum(last_number - first_number + 1) as nights,
