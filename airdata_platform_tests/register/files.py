@@ -1,5 +1,7 @@
 """Tiny generated registers."""
 
+from datetime import date
+
 import openpyxl
 
 from airdata_platform.reading.streams import on_disk
@@ -29,6 +31,6 @@ def workbook(path, **sheets):
 
 
 def read(path, column="licence", sheets=()):
-    """The file's numbers, and its account."""
+    """The file's numbers on 2024-06-01, and its account."""
     account = Account("2024-06-01", path.name, "")
-    return list(read_numbers(path.name, on_disk(path), account, column, sheets)), account
+    return list(read_numbers(path.name, on_disk(path), account, date(2024, 6, 1), column, sheets)), account

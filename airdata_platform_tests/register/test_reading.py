@@ -131,9 +131,38 @@ def test_a_licence_counts_unless_every_row_of_it_says_that_it_has_lapsed(tmp_pat
     numbers, account = read(written("Licence Status", [*statuses, (106, "Baja")]))
     assert numbers == ["STR101", "STR103", "STR104", "STR105"]
     assert (account.read, account.kept, [reject.line for reject in account.rejects]) == (7, 4, [3, 4, 8])
-    assert account.notes == ["licences left out, since their status is revoked, expired or the like: 3"]
+    assert account.notes == ["licences left out, since they are revoked, expired or the like: 3"]
     assert "STR102" in read(written("Renewal status", statuses))[0]
     assert "no valid licence" in refusal(written("status", [(101, "Cancelled")]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "expiries", "valid"),
+    [
+        ("ExpiredDate", ["2024-05-31", "2024-06-01", "", "2023-12-31T00:00:00.000"], [2, 3]),
+        ("LICENSE TERM EXPIRATION DATE", ["07/03/2024", "03/07/2024", "12/31/2024 12:00:00 AM"], [1, 3]),
+        ("fecha_de_caducidad", ["07/03/2024", "03/07/2024", "31/12/2024"], [2, 3]),
+        ("Valid until", ["07/03/2024", "03/07/2024", "01/04/2024"], [1, 2]),
+        ("expiry_date", ["1900-01-01", "12/31/99", "9999-12-31", "N/A", "4 Mar 2024", "45000"], [1, 2, 3, 4]),
+        ("Insurance expiry date", ["2020-01-01"], [1]),
+    ],
+)
+def test_a_licence_that_expired_before_the_registers_date_is_left_out(tmp_path, heading, expiries, valid):
+    rows = [f"licence,{heading}", *(f"STR-10{place},{expiry}" for place, expiry in enumerate(expiries, 1))]
+    numbers, account = read(saved(tmp_path, "\n".join(rows)))
+    assert numbers == [f"STR10{place}" for place in valid]
+    assert len(account.rejects) == len(expiries) - len(valid)
+
+
+def test_an_expiry_outweighs_a_stale_status_but_not_a_renewal_or_a_doubt(tmp_path):
+    past, future = datetime(2023, 12, 31), datetime(2024, 12, 31)
+    rows = [["licence", "status", "site", "Expires"], [101, "Issued", STREET, past], [102, "Issued", STREET, STREET]]
+    rows += [[103, "Renewal pending", STREET, past], [104, "Issued", STREET, past], [104, "Issued", STREET, future]]
+    numbers, account = read(workbook(tmp_path / "r.xlsx", All=rows))
+    assert numbers == ["102", "103", "104"]
+    assert account.rejects[0].reason == "sheet All, row 2 expired on 2023-12-31"
+    assert account.notes[1] == "licences taken as valid, since their expiry is no date: 1"
+    assert "no valid licence on 2024-06-01" in refusal(saved(tmp_path, "licence,expiry\n101,2024-01-31\n"))
 
 
 def test_a_workbook_gives_the_numbers_of_the_sheet_with_the_column(tmp_path):

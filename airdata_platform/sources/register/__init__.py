@@ -2,5 +2,5 @@
 
 what is new             commands.py, find.py, names.py
 from a file to cells    sheets.py, with workbooks.py for xlsx
-from cells to numbers   numbers.py
+from cells to numbers   numbers.py, with lapses.py for those that no longer hold
 """

@@ -50,7 +50,7 @@ def find(search: Search, options: RegisterOptions) -> Iterator[Offer]:
         offer = Offer(raw.partition)
     elif offer.is_new(home, raw):
         # It is read first, so that a bad file changes nothing.
-        read_numbers(file.name, file.open, Account(raw.partition, file.name, ""), column, options.sheets)
+        read_numbers(file.name, file.open, Account(raw.partition, file.name, ""), day, column, options.sheets)
         if active := raw.active():
             name = raw.partition.replace("|", " of ")
             search.say(f"This replaces {active[-1].files[0].name} as the register of {name}.")

@@ -7,10 +7,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
+from functools import partial
 
 from airdata_platform.errors import BadInput
 from airdata_platform.reading.licenses import numbers_to_look_up, other_numbers, without_check_digits
 from airdata_platform.reading.streams import Opener
+from airdata_platform.sources.register.lapses import Lapses
 from airdata_platform.sources.register.sheets import Cell, column_cells
 from airdata_platform.tables.account import Account
 
@@ -21,12 +24,6 @@ _SHORTEST_TELLING_SHAPE = 6
 """A shorter number may have the shape of a total, or of a house number, by chance."""
 _MOST_ROWS_PER_NUMBER = 20
 
-_LAPSED = re.compile(
-    r"revoked|expired|lapsed|cancell?ed|suspended|surrendered|withdrawn|denied|refused|inactive|gone out of business"
-    r"|ba[ij]x?a|(revoca|caduca|cancela|anula|expira|revoga)(d[ao]|t[ao]?)|scadut[ao]|(révoqu|expir|annul)ée?",
-    re.IGNORECASE,
-)
-"""The statuses of a licence that does not hold. Any other counts as valid, so that no doubt accuses anyone."""
 _PERSONAL_COLUMN = re.compile(
     r"add?ress|\baddr\b|street|anschrift|stra(ss|ß)e|direcci|domicili|indirizzo|morada|住所|所在地"
     r"|post(al| ?code)|\b(zip|plz|lat|lon|lng|unit|apt)\b|latitud|longitud|phone|mail|(house|civic) n",
@@ -98,9 +95,9 @@ def _check_strays(name: str, column: str, numbers: set[str], strays: list[Cell])
 
 
 def read_numbers(
-    name: str, opener: Opener, account: Account, column: str, sheets: Sequence[str] = ()
+    name: str, opener: Opener, account: Account, day: date, column: str, sheets: Sequence[str] = ()
 ) -> dict[str, str | None]:
-    """The register's numbers, sorted, each with its form without check digits if it has those.
+    """The numbers that hold on the register's `day`, sorted, each with its form without check digits if it has those.
 
     Each filled cell of the column is counted on `account`, but never quoted.
     """
@@ -111,8 +108,9 @@ def read_numbers(
         )
     numbers: set[str] = set()
     shortened: dict[str, str | None] = {}
-    strays, lapsed = [], 0
-    for cell in column_cells(name, opener, column, sheets):
+    cells = partial(column_cells, name, opener, column, sheets)
+    strays, lapses, lapsed = [], Lapses(day, cells), 0
+    for cell in cells():
         if _ROUNDED.fullmatch(cell.text.strip()):
             raise BadInput(
                 f"{name}, {cell.position}: a spreadsheet has rounded the number, so digits are lost. "
@@ -124,8 +122,8 @@ def read_numbers(
             account.reject(cell.line, f"{cell.position} has no licence number", "")
             if numbers_to_look_up(start := cell.text[:_LONGEST_CELL]):
                 strays.append(cell._replace(text=start))
-        elif _LAPSED.fullmatch(status := cell.status.strip().lower()):
-            account.reject(cell.line, f"{cell.position} has the status {status}", "")
+        elif reason := lapses.reason(cell):
+            account.reject(cell.line, f"{cell.position} {reason}", "")
             lapsed += 1
         elif numbers.issuperset(in_cell):
             account.duplicate += 1
@@ -134,9 +132,14 @@ def read_numbers(
             numbers.update(in_cell)
             shortened[in_cell[0]] = without_check_digits(cell.text)
     if lapsed and not numbers:
-        raise BadInput(f"{name} has no valid licence, by its column of statuses. Load the register of valid ones.")
+        raise BadInput(
+            f"{name} has no valid licence on {day}, by its statuses and dates of expiry. "
+            "Load the register of valid ones, with the day on which it was taken."
+        )
     if lapsed:
-        account.notes.append(f"licences left out, since their status is revoked, expired or the like: {lapsed:,}")
+        account.notes.append(f"licences left out, since they are revoked, expired or the like: {lapsed:,}")
+    if lapses.unreadable:
+        account.notes.append(f"licences taken as valid, since their expiry is no date: {lapses.unreadable:,}")
     _check_column(name, column, account, len(strays))
     _check_strays(name, column, numbers, strays)
     # Two digits that tell numbers apart, as those of a building's flats do, are no check digits.

@@ -20,9 +20,16 @@ MAX_LINES = 5_000_000
 """Italy's national register, the largest known, has under a million numbers."""
 _NAME_OF_NUMBERS = re.compile(r"licen|regist|permi[ts]|number|(\b|_)(id|no|nr|num|code|n[uú]mero)(\b|_)|番号", re.I)
 _NAME_OF_STATUS = re.compile(
-    r"((licen[cs]e|permit|registration|current)[ _]?)?status|estado|estat|statut|stato|situação", re.I
+    r"((licen[cs]e|permit|registration|current) ?)?status|estado|estat|statut|stato|situação", re.I
 )
 """Not the status of a renewal, an inspection or a payment, which says nothing of the licence."""
+_NAME_OF_EXPIRY = re.compile(
+    r"((licen[cs]e|permit|registration)( term)? ?)?((exp|expir(y|es|ed|ation)?) ?(date|on)?|valid ?(until|to|through))"
+    r"|(date|fecha|data) (of |de |di |d['’])?(expiry|expiration|caducidad|caducitat|vencimiento|validade|scadenza)"
+    r"|gültig bis|ablaufdatum",
+    re.I,
+)
+"""Not the expiry of an insurance or a certificate."""
 
 
 class Cell(NamedTuple):
@@ -30,6 +37,8 @@ class Cell(NamedTuple):
     line: int
     status: str = ""
     """What its row says of the licence, if the file has a column for that."""
+    expiry: str = ""
+    """The same for the licence's last day."""
     sheet: str | None = None
 
     @property
@@ -45,11 +54,22 @@ class _Header(NamedTuple):
     column: int
     """Counted from 0."""
     status_column: int | None
+    expiry_column: int | None
+
+    @property
+    def columns_read(self) -> int:
+        return max(self.column, self.status_column or 0, self.expiry_column or 0) + 1
 
     def cell(self, cells: Sequence[str], line: int, sheet: str | None = None) -> Cell:
         """The number's cell among those of a row, which may be short."""
         by_column: dict[int | None, str] = dict(enumerate(cells))
-        return Cell(by_column.get(self.column, ""), line, by_column.get(self.status_column, ""), sheet)
+        text, status, expiry = (by_column.get(at, "") for at in (self.column, self.status_column, self.expiry_column))
+        return Cell(text, line, status, expiry, sheet)
+
+
+def _first_named(name: re.Pattern[str], headings: Sequence[str]) -> int | None:
+    spaced = (" ".join(heading.replace("_", " ").split()) for heading in headings)
+    return next((place for place, heading in enumerate(spaced) if name.fullmatch(heading)), None)
 
 
 def _find_header(name: str, first_rows: Sequence[list[str]], column: str) -> _Header | None:
@@ -60,8 +80,8 @@ def _find_header(name: str, first_rows: Sequence[list[str]], column: str) -> _He
         if len(matches) > 1:
             raise BadInput(f"{name} has the column {column} twice. Remove one.")
         if matches:
-            statuses = (place for place, cell in enumerate(cells) if _NAME_OF_STATUS.fullmatch(cell.strip()))
-            headers.append(_Header(sum(map(bool, cells)), number, cells.index(matches[0]), next(statuses, None)))
+            status, expiry = _first_named(_NAME_OF_STATUS, cells), _first_named(_NAME_OF_EXPIRY, cells)
+            headers.append(_Header(sum(map(bool, cells)), number, cells.index(matches[0]), status, expiry))
     return max(headers, key=lambda header: header.width, default=None)
 
 
@@ -94,7 +114,7 @@ def _workbook_cells(name: str, opener: Opener, column: str, sheets: Sequence[str
                 in_ui=f"{fault} Under `sheets`, name each one that lists valid numbers, or remove the others.",
             )
         for title, header in headers.items():
-            rows = islice(book[title](max(header.column, header.status_column or 0) + 1), header.row, None)
+            rows = islice(book[title](header.columns_read), header.row, None)
             yield from (header.cell(cells, line, title) for line, cells in enumerate(rows, header.row + 1))
 
 

@@ -96,7 +96,7 @@ class Register(Source):
     credit = "Licence numbers from the registers that were loaded."
     schema = "airbnb"
     is_private = True
-    version = 2
+    version = 3
     tables = (NUMBERS,)
     parameters = PARAMETERS
 

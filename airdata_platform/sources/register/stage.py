@@ -17,8 +17,8 @@ def stage(raw: RawPartition, deliveries: Sequence[Delivery], stage: Stage) -> No
     delivery = deliveries[-1]
     [file] = delivery.files
     account = stage.account(delivery.subject, file.name, file.sha256, NUMBERS)
-    with blaming(delivery, NUMBERS):
-        numbers = read_numbers(file.name, partial(raw.open, file), account, **delivery.options)
     city, day = city_and_date(raw.partition)
+    with blaming(delivery, NUMBERS):
+        numbers = read_numbers(file.name, partial(raw.open, file), account, day, **delivery.options)
     rows = pa.table({"register_number": list(numbers), "without_check_digits": list(numbers.values())})
     stage[NUMBERS].add(rows, city=city, register_date=day)
