@@ -253,9 +253,17 @@ def input_files(session: Session) -> Iterator[dict[str, str | None]]:
             yield {"source": source.name, "partition": partition, "subject": subject, "file": name, "sha256": sha256}
 
 
-def whole_citation(home: Home, session: Session) -> Citation:
+def _without_private_settings(citation: Citation) -> Citation:
+    """A record is made to be shared, and an operator's settings name their listings."""
+    private = [source for source in citation.sources if source.is_private and source.settings]
+    sources = [replace(source, settings={}) if source in private else source for source in citation.sources]
+    left_out = [f"The settings of {source.name} are private. --with-private adds them." for source in private]
+    return replace(citation, sources=sources, caveats=[*citation.caveats, *left_out])
+
+
+def whole_citation(home: Home, session: Session, *, with_private: bool) -> Citation:
     """The record of all that is held, which `citation_text.py` words. Raises if that is nothing."""
     citation = read_citation(home, session)
     if not citation.sources:
         raise NothingLoaded("The warehouse is empty, so there is nothing to cite.")
-    return citation
+    return citation if with_private else _without_private_settings(citation)

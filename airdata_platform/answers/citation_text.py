@@ -119,7 +119,7 @@ def as_text(citation: Citation) -> str:
 
 
 def as_toml(citation: Citation) -> str:
-    """An `airdata.toml` with every rule in force."""
+    """An `airdata.toml` with every rule of the record."""
     lines = [f"# The rules of the record {citation.fingerprint}, made with airdata {citation.airdata_version}."]
     lines += (f"# {caveat}" for caveat in citation.caveats)
     return "\n".join([*lines, *(rule for source in citation.sources for rule in _rule_lines(source))])
@@ -162,12 +162,12 @@ def _json_pieces(citation: Citation, files: Iterable[Mapping[str, Any]]) -> Iter
     yield "\n ]\n}"
 
 
-def worded_citation(home: Home, session: Session, form: str) -> Iterable[str]:
+def worded_citation(home: Home, session: Session, form: str, *, with_private: bool) -> Iterable[str]:
     """The record of all that is held, as `text`, `bibtex`, `json` or `toml`.
 
     It comes in pieces, to be read while the session is open, since the JSON may list millions of files.
     """
-    citation = whole_citation(home, session)
+    citation = whole_citation(home, session, with_private=with_private)
     if form == "json":
         return _json_pieces(citation, input_files(session))
     return [{"text": as_text, "bibtex": as_bibtex, "toml": as_toml}[form](citation)]

@@ -192,14 +192,14 @@ class Connection:
             batches = sensor_readings(self._open_home().lake, called, *period)
             return _as_frame(batches.read_all())
 
-    def cite(self, format: Literal["text", "bibtex", "json", "toml"] = "text") -> str:
+    def cite(self, format: Literal["text", "bibtex", "json", "toml"] = "text", *, with_private: bool = False) -> str:
         """The credit for the data held, with its dates, hashes and rules, as `airdata cite` words it."""
         from airdata_platform.answers.citation_text import worded_citation
         from airdata_platform.reading.typed import choose
 
         form = choose("format", format, ("text", "bibtex", "json", "toml"))
         with self._reading() as session:
-            return "".join(worded_citation(self._open_home(), session, form))
+            return "".join(worded_citation(self._open_home(), session, form, with_private=with_private))
 
     def load(self, name: str, /, *arguments: Any, **options: Any) -> None:
         """Load a source and publish it, as `airdata load NAME` does. Raises `AirdataError` if any of it fails.

@@ -163,6 +163,7 @@ def cite(
         Literal["text", "bibtex", "json", "toml"],
         typer.Option("--format", help="json lists every file, and toml is the rules as settings."),
     ] = "text",
+    with_private: Annotated[bool, typer.Option(help="Include the settings of your bookings.")] = False,
     home: HomeOption = None,
 ) -> None:
     """Give the credit for the data held, with its dates, hashes and rules."""
@@ -171,7 +172,7 @@ def cite(
 
     place = context.obj.home_to_read(home)
     with advising_a_first_load(place), place.warehouse.reader() as session:
-        for piece in worded_citation(place, session, form):
+        for piece in worded_citation(place, session, form, with_private=with_private):
             print(printable(piece), end="")
     print()
 

@@ -76,7 +76,7 @@ def test_choices_made_at_a_load_are_on_record(demo):
 
 def test_the_demos_rules_are_settings_that_are_accepted(demo, airdata):
     airdata.path.mkdir()
-    (airdata.path / "airdata.toml").write_text(demo("cite", "--format", "toml").out)
+    (airdata.path / "airdata.toml").write_text(demo("cite", "--format", "toml", "--with-private").out)
     for source in registry.every():
         assert set(source.model_settings(airdata.home)) >= set(source.model_settings(demo.home))
 
@@ -87,11 +87,14 @@ def test_only_a_publishers_file_names_are_shown(altered):
     assert "Secret" not in airdata("cite", "--format", "json").out
 
 
-def test_the_operators_words_stay_text(altered):
+def test_the_operators_words_stay_private_unless_asked_for_and_then_stay_text(altered):
     airdata = altered(r"""insert into landing.settings values ('bookings', '50% "paid"} a.b', 'status_kind', 'stay')""")
-    settings = tomllib.loads(airdata("cite", "--format", "toml").out)
+    for form in ("text", "bibtex", "json", "toml"):
+        shared = airdata("cite", "--format", form).out
+        assert "paid" not in shared and "amount" not in shared and "--with-private adds" in shared
+    settings = tomllib.loads(airdata("cite", "--format", "toml", "--with-private").out)
     assert settings["bookings"]["statuses"] == {'50% "paid"} a.b': "stay"}
-    bibtex = airdata("cite", "--format", "bibtex").out
+    bibtex = airdata("cite", "--format", "bibtex", "--with-private").out
     assert r"50\%" in bibtex and bibtex.count("{") == bibtex.count("}")
 
 

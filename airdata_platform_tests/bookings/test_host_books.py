@@ -203,7 +203,7 @@ def test_a_hosts_loads_and_a_withdrawal_equal_a_new_home(airdata, tmp_path, monk
     assert (performance[0]["lead_time_days"], performance[0]["fees"]) == (26, "with cleaning fee, less service fee")
     for query in ("revenue-by-month", "revenue-by-stay-month", "revenue-by-listing", "revenue-by-host"):
         assert sum(row["revenue"] for row in airdata.ask(query)) == 5400
-    assert json.loads(airdata("cite", "--format", "json").out)["sources"][0]["settings"] == {}
+    assert json.loads(airdata("cite", "--format", "json", "--with-private").out)["sources"][0]["settings"] == {}
     everything = repr(airdata.tables(("landing", "bronze", "silver", "gold", "ops"))) + said
     assert GUEST not in everything and PHONE not in everything
 
