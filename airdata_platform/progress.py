@@ -4,15 +4,23 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+if TYPE_CHECKING:
+    from rich.console import Console
 
 LOG_EVERY_SECONDS = 15
 _UPDATE_EVERY_SECONDS = 0.05
 
-console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _tasks_hidden = threading.Event()
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def hide_tasks() -> None:
@@ -21,7 +29,7 @@ def hide_tasks() -> None:
 
 
 def say(text: str) -> None:
-    console.print(text)
+    _console().print(text)
 
 
 @contextmanager
@@ -30,6 +38,9 @@ def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Cal
     if _tasks_hidden.is_set():
         yield lambda amount: None
         return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console = _console()
     done, last_update, last_line = 0.0, 0.0, time.monotonic()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -15,9 +15,6 @@ from collections.abc import Callable, Container
 from pathlib import Path
 from typing import IO
 
-import jinja2
-from jinja2.sandbox import SandboxedEnvironment
-
 from airdata_platform.answers.availability import without_strings_and_comments
 from airdata_platform.errors import AirdataError
 from airdata_platform.pipeline.dbt.project import PROJECT
@@ -168,6 +165,9 @@ def render(sql: str, place: str, loaded: Callable[[str], bool]) -> str:
     """The SQL to run, given which sources are `loaded`. `place` names the query in messages."""
     if not is_template(sql):
         return sql
+    import jinja2
+    from jinja2.sandbox import SandboxedEnvironment
+
     environment = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     try:
         return environment.from_string(sql).render(loaded=loaded)
