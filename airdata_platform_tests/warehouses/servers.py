@@ -55,6 +55,8 @@ def postgres():
         subprocess.run([program("initdb"), "-D", data, "-U", "admin", *rules], **options)
         # A zone far from UTC, so that a dependence on the server's shows.
         settings = f"-p {server.port} -k {name} -h 127.0.0.1 -c fsync=off -c timezone=Pacific/Auckland"
+        # Or it would take far longer to compile the larger queries than to run them on so few rows.
+        settings += " -c jit=off"
         subprocess.run([program("pg_ctl"), "-D", data, "-l", f"{name}/log", "-o", settings, "-w", "start"], **options)
         try:
             for role in ("loader", "analyst"):

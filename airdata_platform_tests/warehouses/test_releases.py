@@ -86,8 +86,7 @@ def in_columns(table, columns):
 def test_a_home_of_format_2_opens_whole_and_so_does_a_copy_of_its_raw_files(target, new_target, tmp_path):
     old = Release.at(FORMAT_2, tmp_path / "release")
     loads = [load_command(source, tmp_path, 2) for source in SOURCES]
-    for words in loads:
-        old(target, *words)
+    old.in_turn(target, *loads)
     before = samples.tables(target)
 
     assert "Next: `airdata query`" in target("status").out
