@@ -14,11 +14,14 @@ def fill(airdata, folder):
     for n, day in enumerate(("2021-01-10", "2021-04-10", "2021-07-10"), 1):
         tables = {"listings": [listing(1), listing(n + 1)], "calendar": [night(1, day)], "reviews": [review(n, 1)]}
         snapshot(folder / "boston" / day, **tables)
-    old(airdata, "load", "airbnb", "boston", "--from", folder / "boston")
-    old(airdata, "withdraw", "airbnb", "boston", "2021-04-10")
-    old(airdata, "load", "sensors", "--from", write(folder / "air", file(1, wobbling(9, 5))))
     tables = {"bookings": [operator.booking("a")], "listings": [operator.listing(1)], "hosts": [operator.host(1)]}
-    old(airdata, "load", "bookings", "--amount-is", "total", "--from", operator.delivery(folder / "exports", **tables))
+    old.in_turn(
+        airdata,
+        ("load", "airbnb", "boston", "--from", folder / "boston"),
+        ("withdraw", "airbnb", "boston", "2021-04-10"),
+        ("load", "sensors", "--from", write(folder / "air", file(1, wobbling(9, 5)))),
+        ("load", "bookings", "--amount-is", "total", "--from", operator.delivery(folder / "exports", **tables)),
+    )
     return old
 
 

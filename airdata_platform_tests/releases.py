@@ -1,6 +1,7 @@
 """Other releases of airdata, run from a folder with this environment's libraries and their own DuckDB."""
 
 import io
+import json
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,18 @@ from airdata_platform_tests.driver import ROOT, Outcome
 FORMAT_1, FORMAT_2 = "bc8defb", "c415672"
 THEIR_DUCKDB = "duckdb==2.0.1"
 _CODE = ("airdata_platform", "dbt_transform")
+_IN_TURN = """
+import json, sys
+from airdata_platform.cli.main import main
+
+for words in json.loads(sys.argv[1]):
+    sys.argv = ["airdata", *words]
+    try:
+        main()
+    except SystemExit as stop:
+        if stop.code:
+            raise
+"""
 
 
 class Release:
@@ -45,6 +58,11 @@ class Release:
 
     def run(self, airdata, *arguments):
         return self.python(airdata, "-m", "airdata_platform", *arguments)
+
+    def in_turn(self, airdata, *commands):
+        """Several commands in one process, which imports Dagster only once."""
+        outcome = self.python(airdata, "-c", _IN_TURN, json.dumps(commands, default=str))
+        assert outcome.status == 0, outcome.err
 
     def __call__(self, airdata, *arguments):
         outcome = self.run(airdata, *arguments)

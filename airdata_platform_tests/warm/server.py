@@ -2,6 +2,7 @@
 
 import gc
 import json
+import multiprocessing
 import os
 import runpy
 import select
@@ -19,6 +20,8 @@ from airdata_platform.garbage import making_what_stays
 
 @cache
 def _import_dbt():
+    # dbt's own kind of lock needs a further process, which would warn of each one that a fork has left.
+    import_module("dbt.mp_context")._MP_CONTEXT = multiprocessing.get_context("fork")
     import dbt.cli.main  # noqa: F401
     import dbt_common.clients.agate_helper  # noqa: F401
     from dbt.contracts.graph import nodes
