@@ -50,7 +50,7 @@ def parse(warehouse: Warehouse, folder: Path, files: Files | None) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     with TemporaryDirectory(dir=folder) as target:
-        command = [sys.executable, "-P", "-m", "dbt.cli.main", "parse", "--quiet", "--no-use-colors"]
+        command = [sys.executable, "-P", "-m", "airdata_platform.pipeline.dbt.parser", "--quiet", "--no-use-colors"]
         command += ["--target-path", target, "--log-path", target]
         environment = dbt_environment(warehouse, folder)
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
