@@ -24,6 +24,7 @@ models:
         +sort: [city]
       intermediate:
         +schema: landing
+        int_listing_sightings: {+dist: listing_id, +sort: [city, listing_id]}
         int_sent_steps: {+sort: [city, snapshot_date]}
         int_markets: {+sort: [city]}
         int_review_sightings: {+dist: review_id, +sort: [city, review_id]}

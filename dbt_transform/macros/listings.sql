@@ -7,53 +7,36 @@
     is from. None is from more than `days` before, if that is given.
 #}
 {% macro last_sent(key, scope, columns, booleans, days=none) %}
--- Snapshots that send the same columns are of one era, and only a last sighting in each era can give a value.
-eras as (
-    select partition_id, snapshot_date, listing_columns, dense_rank() over (order by listing_columns) as era
-    from {{ source('airbnb', 'snapshots') }}
-),
-
 sent as (
-    select distinct
+    select
         {% for column in columns %}
             coalesce(position(' {{ column }} ' in ' ' || listing_columns || ' ') > 0, true) as {{ column }},
         {% endfor %}
-        era
-    from eras
-),
-
-by_era as (
-    select
-        sightings.city,
-        sightings.{{ key }},
-        eras.era,
-        min(sightings.snapshot_date) as first_seen,
-        max(sightings.snapshot_date) as last_seen
-    from (
-        select partition_id, city, snapshot_date, {{ key }} from {{ source('airbnb', 'listings') }}
-        where {{ key }} is not null and {{ scope }}
-    ) as sightings
-    inner join eras on sightings.partition_id = eras.partition_id and sightings.snapshot_date = eras.snapshot_date
-    group by sightings.city, sightings.{{ key }}, eras.era
+        city,
+        snapshot_date
+    from {{ source('airbnb', 'snapshots') }}
 ),
 
 sent_dates as (
     select
-        by_era.city,
-        by_era.{{ key }},
+        spans.city,
+        spans.{{ key }},
         {% for column in columns %}
-            max(case when sent.{{ column }} then by_era.last_seen end) as {{ column }},
+            max(case when sent.{{ column }} then spans.last_seen end) as {{ column }},
         {% endfor %}
-        min(by_era.first_seen) as first_seen,
-        max(by_era.last_seen) as last_seen
-    from by_era
-    inner join sent on by_era.era = sent.era
-    group by by_era.city, by_era.{{ key }}
+        min(spans.first_seen) as first_seen,
+        max(spans.last_seen) as last_seen
+    from (
+        select city, {{ key }}, first_seen, last_seen from {{ ref('int_listing_sightings') }}
+        where {{ key }} is not null and {{ scope }}
+    ) as spans
+    inner join sent on spans.city = sent.city and spans.last_seen = sent.snapshot_date
+    group by spans.city, spans.{{ key }}
 ),
 
 -- The snapshots that a value may be from, so that the others stay unread. After a load they are often only the last two.
 needed as (
-    select snapshot_date from eras
+    select snapshot_date from sent
     where snapshot_date >= (
         select min(least(last_seen{% for column in columns %}, coalesce({{ column }}, last_seen){% endfor %}))
         from sent_dates

@@ -21,8 +21,8 @@ mentions as (
         city,
         neighbourhood,
         neighbourhood_group,
-        snapshot_date
-    from {{ source('airbnb', 'listings') }}
+        last_seen as snapshot_date
+    from {{ ref('int_listing_sightings') }}
     where neighbourhood is not null and {{ in_scope('changed_cities') }}
 ),
 

@@ -14,7 +14,6 @@ listings as {{ not_materialized() }} (
         city,
         snapshot_date,
         listing_id,
-        coalesce(first_review, last_review) as reviewed_by,
         scrape_source
     from {{ source('airbnb', 'listings') }}
     where {{ in_scope('changed_cities') }}
@@ -87,6 +86,10 @@ comebacks as (
         listings.listing_id
     from dip_days as dips
     inner join listings on dips.city = listings.city and dips.seen_on = listings.snapshot_date
+    -- This shows a warehouse that few snapshots are needed, or it may hash them all.
+    where
+        listings.snapshot_date >= (select min(few.date_before) from dips as few)
+        and listings.snapshot_date <= (select max(few.date_after) from dips as few)
     group by dips.city, dips.snapshot_date, dips.date_before, dips.date_after, dips.fall, listings.listing_id
     having count(*) = 2 and {{ count_where('listings.snapshot_date = dips.snapshot_date') }} = 0
 ),
@@ -155,10 +158,11 @@ lifetimes as (
     select
         city,
         listing_id,
-        min(snapshot_date) as first_seen,
-        max(snapshot_date) as last_seen,
+        min(first_seen) as first_seen,
+        max(last_seen) as last_seen,
         min(reviewed_by) as reviewed_by
-    from listings
+    from {{ ref('int_listing_sightings') }}
+    where {{ in_scope('changed_cities') }}
     group by city, listing_id
 ),
 

@@ -1,11 +1,37 @@
 {{ config(materialized='view', meta={'is_counted': false}) }}
 
-with listings as (
+{% set sightings = source('airbnb', 'listings') %}
+
+with snapshots as (
     select
-        *,
-        lag(snapshot_date) over (partition by listing_id, city order by snapshot_date) as previous_snapshot_date,
-        number_of_reviews - lag(number_of_reviews) over (partition by listing_id, city order by snapshot_date) as rise
-    from {{ ref('int_listings') }}
+        city,
+        snapshot_date,
+        lag(snapshot_date) over (partition by city order by snapshot_date) as date_before
+    from {{ ref('dim_snapshot') }}
+),
+
+-- Most listings are in the snapshot before, and only the rest are looked for further back. With `lag`, a query of one
+-- snapshot would sort all of history.
+listings as (
+    select
+        seen.*,
+        coalesce(adjacent.snapshot_date, earlier.snapshot_date) as previous_snapshot_date,
+        seen.number_of_reviews - coalesce(adjacent.number_of_reviews, earlier.number_of_reviews) as rise,
+        rank() over (
+            partition by seen.listing_id, seen.snapshot_date, seen.city order by earlier.snapshot_date desc
+        ) as age
+    from {{ ref('int_listings') }} as seen
+    inner join snapshots on seen.city = snapshots.city and seen.snapshot_date = snapshots.snapshot_date
+    left join {{ sightings }} as adjacent
+        on
+            seen.city = adjacent.city
+            and seen.listing_id = adjacent.listing_id
+            and snapshots.date_before = adjacent.snapshot_date
+    left join {{ sightings }} as earlier
+        on
+            seen.city = earlier.city
+            and case when adjacent.listing_id is null then seen.listing_id end = earlier.listing_id
+            and seen.snapshot_date > earlier.snapshot_date
 )
 
 select
@@ -43,3 +69,4 @@ select
     previous_snapshot_date,
     case when rise < 0 then 0 else rise end as reviews_since_previous
 from listings
+where age = 1

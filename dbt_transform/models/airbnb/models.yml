@@ -870,6 +870,23 @@ models:
   - name: int_reviews
     description: Each review as last seen.
 
+  - name: int_listing_sightings
+    description: >-
+      One row per listing for each host, place and set of columns that it was sent with. A load adds to it, and so
+      need not read the earlier snapshots.
+    config:
+      meta:
+        partition_expr: {city: city}
+    columns:
+      - *city
+      - *listing_id
+      - *host_id
+      - *neighbourhood
+      - *neighbourhood_group
+      - *first_seen
+      - *last_seen
+      - {name: reviewed_by, data_type: date, description: The earliest day by which it is known to have had a review.}
+
   - name: int_city_hosts
     description: One row per city and host, as last seen there.
     config:

@@ -44,7 +44,6 @@ unit_tests:
           )
           select
               city, cast(day as date) as snapshot_date, ids.listing_id,
-              cast(null as date) as first_review, cast(null as date) as last_review,
               case when carries_over then 'previous scrape' when not carries_over then 'city scrape' end as scrape_source
           from (
               select 'twice' as city, '2024-01-01' as day, 1 as first_id, 100 as last_id, true as carries_over
@@ -68,6 +67,8 @@ unit_tests:
               select 100 * hundreds.n + 10 * tens.n + ones.n as listing_id
               from digits as hundreds cross join digits as tens cross join digits as ones
           ) as ids on ids.listing_id between first_id and last_id
+      - input: ref('int_listing_sightings')
+        rows: []
     expect:
       format: csv
       rows: |
@@ -127,7 +128,6 @@ unit_tests:
           )
           select
               city, cast(day as date) as snapshot_date, ids.listing_id,
-              cast(null as date) as first_review, cast(null as date) as last_review,
               case when carries_over then 'previous scrape' when not carries_over then 'city scrape' end as scrape_source
           from (
               select 'stopped' as city, '2024-01-01' as day, 1 as first_id, 100 as last_id, true as carries_over
@@ -147,6 +147,8 @@ unit_tests:
               select 100 * hundreds.n + 10 * tens.n + ones.n as listing_id
               from digits as hundreds cross join digits as tens cross join digits as ones
           ) as ids on ids.listing_id between first_id and last_id
+      - input: ref('int_listing_sightings')
+        rows: []
     expect:
       format: csv
       rows: |
