@@ -151,6 +151,12 @@ def test_the_panel_has_each_listing_as_it_was(loaded):
     ]
 
 
+def test_the_panel_links_a_listing_to_its_own_last_sighting_across_a_gap(loaded):
+    sql = "select listing_id, month(snapshot_date), month(previous_snapshot_date) from listing_panel "
+    sql += "where city = 'ruled' and listing_id in (80, 99) order by 1, 2"
+    assert loaded.rows(sql) == [(80, 1, None), (80, 3, 1), (80, 7, 3), (99, 3, None)]
+
+
 def test_a_host_has_the_name_of_the_snapshot_that_is_asked_about(loaded):
     for month, name in (("2024-01", "Rooms of 0"), ("2024-07", "Rooms of 3")):
         assert picked(loaded.ask("multi-listing-hosts", city="ruled", snapshot=month), "host_name") == [(name,)]

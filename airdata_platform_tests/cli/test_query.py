@@ -91,6 +91,8 @@ def test_quick_commands_import_nothing_heavy(demo, arguments):
         "pyarrow",
         "dbt",
         "matplotlib",
+        "jinja2",
+        "rich.console",
     }
 
 

@@ -95,3 +95,25 @@ def stored_models(manifest):
 
 def public_models(manifest):
     return [node for node in stored_models(manifest) if node["schema"] in PUBLIC_SCHEMAS]
+
+
+def pairwise_outer_joins(connection, nodes):
+    """By the name of a compiled node, the conditions of its outer joins that compare every pair of rows.
+
+    DuckDB does that if none is an equality, or if a part is no comparison of one side with the other.
+    """
+
+    def conditions(step):
+        details = step["extra_info"]
+        if step["name"] in ("BLOCKWISE_NL_JOIN", "NESTED_LOOP_JOIN") and details["Join Type"] != "INNER":
+            yield details.get("Condition") or details["Conditions"]
+        for child in step["children"]:
+            yield from conditions(child)
+
+    # The first would drop the joins that the demo's few rows make needless.
+    connection.execute("set disabled_optimizers = 'statistics_propagation,top_n_window_elimination'")
+    found = {}
+    for node in nodes:
+        [(_, plan)] = connection.execute(f"explain (format json) {node['compiled_code']}").fetchall()
+        found[node["name"]] = list(conditions(json.loads(plan)[0]))
+    return {name: slow for name, slow in found.items() if slow}

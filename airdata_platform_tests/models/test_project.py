@@ -1,10 +1,8 @@
 """What the project's YAML says is true, and its tests can fail."""
 
-import json
-
 import pytest
 
-from airdata_platform_tests.models.project import nodes_of, public_models, stored_models
+from airdata_platform_tests.models.project import nodes_of, pairwise_outer_joins, public_models, stored_models
 
 pytestmark = pytest.mark.xdist_group("dbt by hand")
 
@@ -57,21 +55,7 @@ def test_no_ephemeral_model_reads_another(built):
 
 
 def test_no_outer_join_compares_every_pair_of_rows(built, connection):
-    """DuckDB does that if a part of the condition is no comparison of one side with the other."""
-
-    def slow_joins(step):
-        if step["name"] == "BLOCKWISE_NL_JOIN" and step["extra_info"]["Join Type"] != "INNER":
-            yield step["extra_info"]["Condition"]
-        for child in step["children"]:
-            yield from slow_joins(child)
-
-    # The first would drop the joins that the demo's few rows make needless.
-    explain = "set disabled_optimizers = 'statistics_propagation,top_n_window_elimination'; explain (format json)"
-    found = {}
-    for node in stored_models(built.manifest):
-        [(_, plan)] = connection.execute(f"{explain} {node['compiled_code']}").fetchall()
-        found |= dict.fromkeys(slow_joins(json.loads(plan)[0]), node["name"])
-    assert found == {}
+    assert pairwise_outer_joins(connection, [*stored_models(built.manifest), *nodes_of(built.manifest, "test")]) == {}
 
 
 def test_each_public_model_has_a_test_that_notices_damage(built, project, connection):

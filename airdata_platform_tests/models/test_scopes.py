@@ -4,16 +4,19 @@ import shutil
 
 import pytest
 
-from airdata_platform_tests.models.project import nodes_of
+from airdata_platform_tests.models.project import nodes_of, pairwise_outer_joins, stored_models
 
 # On the worker that has the fixture `built`.
 pytestmark = pytest.mark.xdist_group("dbt by hand")
 CALENDAR_TESTS = "test --select fact_calendar,test_type:data fact_calendar_history,test_type:data"
+MARK_ALL_CHANGED = (
+    "insert into landing.changes by name select source, partition_key, partition_id from landing.partitions"
+)
 
 
 def mark_changed(project, snapshot_date):
     project.sql(
-        "insert into landing.changes by name select source, partition_key, partition_id from landing.partitions "
+        f"{MARK_ALL_CHANGED} "
         f"semi join (from landing.airbnb_snapshots where snapshot_date = '{snapshot_date}') using (partition_id)"
     )
 
@@ -88,10 +91,21 @@ def test_rows_outside_the_changes_stay_with_the_var_and_go_without_it(project, d
     assert counts() == before
 
 
-def test_the_var_changes_no_dependency_and_parsing_sees_every_source_that_is_read(built, project):
-    project.dbt_by_hand("compile", only_changes=True)
-    manifest = project.manifest(only_changes=True)
+@pytest.fixture(scope="module")
+def manifest(shared_project):
+    """Of the project as it is compiled with the var, after a load of every partition."""
+    shared_project.reset()
+    shared_project.sql(MARK_ALL_CHANGED)
+    shared_project.dbt_by_hand("compile", only_changes=True)
+    return shared_project.manifest(only_changes=True)
 
+
+def test_the_var_makes_no_outer_join_compare_every_pair_of_rows(manifest, project):
+    with project.connect() as connection:
+        assert pairwise_outer_joins(connection, [*stored_models(manifest), *nodes_of(manifest, "test")]) == {}
+
+
+def test_the_var_changes_no_dependency_and_parsing_sees_every_source_that_is_read(built, manifest):
     def parents(node):
         """Those of an ephemeral parent count too, since its SQL is compiled into the node."""
         direct = node["depends_on"].get("nodes", [])
