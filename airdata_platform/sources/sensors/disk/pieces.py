@@ -109,8 +109,8 @@ class _PlaceFilter:
 
     def __init__(self, selection: Selection) -> None:
         self._takes_position = cache(selection.takes_position)
-        self._verdicts: dict[tuple[str, str], dict[int, bool]] = defaultdict(dict)
-        """By header and day, and then by sensor."""
+        self._is_wanted: dict[tuple[str, str], dict[int, bool]] = defaultdict(dict)
+        """Of each piece that has been seen: by header and day, and then by sensor."""
 
     def may_take(self, block: Block) -> npt.NDArray:
         """Marks the rows to keep, of the file's next block. A piece whose position has not yet shown is kept."""
@@ -118,14 +118,14 @@ class _PlaceFilter:
         starts, rests = block.runs["start"], block.runs["rests"]
         is_kept = np.zeros(len(sensors), bool)
         for day in pc.unique(block.runs["day"]):
-            verdicts = self._verdicts[block.header, day.as_py()]
+            is_wanted = self._is_wanted[block.header, day.as_py()]
             rows = np.flatnonzero(pc.equal(block.runs["day"], day))
             own_sensors = sensors[rows].tolist()
             for row, sensor in zip(rows.tolist(), own_sensors, strict=True):
-                if sensor not in verdicts:
+                if sensor not in is_wanted:
                     position = first_position(header + text_of_run(starts[row].as_py(), rests[row].as_py()))
-                    verdicts[sensor] = position is None or self._takes_position(position)
-            is_kept[rows] = [verdicts[sensor] for sensor in own_sensors]
+                    is_wanted[sensor] = position is None or self._takes_position(position)
+            is_kept[rows] = [is_wanted[sensor] for sensor in own_sensors]
         return is_kept
 
 
