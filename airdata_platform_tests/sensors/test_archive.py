@@ -9,6 +9,7 @@ from airdata_platform.errors import AirdataError, PassingFault
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.sensors.archive.fetch import ArchiveFetch
 from airdata_platform.sources.sensors.archive.site import Archive
+from airdata_platform.sources.sensors.completeness import read_comparison
 from airdata_platform.sources.sensors.keeping import nominatim
 from airdata_platform.sources.sensors.keeping.bundles import Bundler, held_files
 from airdata_platform.sources.sensors.selection import Selection
@@ -62,6 +63,25 @@ def test_after_the_first_day_a_city_costs_its_files_a_listing_and_few_probes(air
     probes = sum("Range" in headers for _, headers in server.requests)
     assert (1 if later == 1 else 5) <= probes < 0.05 * 196
     assert len(server.asked("/")) == 1 and len(server.requests) - probes - 1 <= 6
+
+
+def test_a_sensor_that_moves_in_marks_the_days_that_passed_it_over_and_loading_them_again_finds_it(airdata, server):
+    days = [str(date.fromisoformat(DAY) + timedelta(later)) for later in (0, 5, 10, 15, 70)]
+    for day in days:
+        serve_day(server, world(day, 4, [0] if day < days[2] else [0, 1, 2]), day)
+
+    def marked():
+        return [day for day in days if read_comparison(airdata.home.lake, day).moved_into]
+
+    assert [fetch(airdata, server, day, city="Aberdeen") for day in days] == [[0], [0], [0], [0], [0, 1, 2]]
+    assert marked() == days[1:4]
+    fetch(airdata, server, days[1], ids=[0])
+    assert marked() == days[1:4]
+    server.requests.clear()
+    assert [fetch(airdata, server, day, city="Aberdeen") for day in days] == [[0], [0], *[[0, 1, 2]] * 3]
+    assert marked() == []
+    # Only the two that moved are looked up, and only until the day of their move.
+    assert sum("Range" in headers for _, headers in server.requests) == 4
 
 
 def test_near_and_sensor_filters(airdata, server):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
@@ -37,6 +37,8 @@ class Comparison:
     filters: list[str] = field(default_factory=list)
     deliveries: list[int] = field(default_factory=list)
     """Those that were active. `missing` holds only while they all are."""
+    moved_into: list[str] = field(default_factory=list)
+    """Those of `filters` that passed over a sensor which was seen in their area on another day."""
 
 
 def _key(day: str) -> str:
@@ -63,6 +65,17 @@ def record_comparison(lake: Lake, day: str, comparison: Comparison) -> None:
 def record_gap(lake: Lake, day: str) -> None:
     """Record that the archive was asked for the day and listed nothing. What it listed earlier stays on record."""
     record_comparison(lake, day, read_comparison(lake, day))
+
+
+def record_move(lake: Lake, days: Iterable[str], filters: str) -> list[str]:
+    """Record that a sensor may have passed these filters on these days. Returns those that were loaded without it."""
+    lacking = []
+    for day in days:
+        comparison = read_comparison(lake, day)
+        if comparison.missing and filters in comparison.filters:
+            record_comparison(lake, day, replace(comparison, moved_into=sorted({*comparison.moved_into, filters})))
+            lacking.append(day)
+    return lacking
 
 
 def spans_of(days: Iterable[str]) -> str:
@@ -108,6 +121,8 @@ def _kind_of_day(published: _Published, comparison: Comparison, deliveries: Sequ
     if not comparison.listed:
         return "not known to be whole (load it again to find out)" if _came_from_archive(active) else _FROM_DISK
     still_holds = set(comparison.deliveries) <= {delivery.number for delivery in active}
+    if comparison.missing and comparison.moved_into:
+        return f"incomplete (a sensor has moved: {'; '.join(comparison.moved_into)})"
     if not still_holds or comparison.missing or published.files < comparison.listed:
         return f"filtered ({'; '.join(comparison.filters)})" if comparison.filters else "incomplete"
     return "incomplete" if published.set_aside or published.cut_short else "whole"

@@ -9,7 +9,13 @@ from airdata_platform.errors import AirdataError, BadInput, PassingFault
 from airdata_platform.lake.raw import RawPartition
 from airdata_platform.sources.sensors.archive.positions import Positions
 from airdata_platform.sources.sensors.archive.site import Archive, Listing
-from airdata_platform.sources.sensors.completeness import Comparison, read_comparison, record_comparison
+from airdata_platform.sources.sensors.completeness import (
+    Comparison,
+    read_comparison,
+    record_comparison,
+    record_move,
+    spans_of,
+)
 from airdata_platform.sources.sensors.keeping.bundles import (
     Bundler,
     BundleReader,
@@ -23,6 +29,8 @@ from airdata_platform.sources.sensors.names import (
     GZIP_MAGIC,
     MAX_FILES_PER_DAY,
     FileName,
+    Position,
+    days_between,
     first_position,
     parse_name,
     start_of,
@@ -97,6 +105,7 @@ class ArchiveFetch:
             missing=len(self._listed.keys() - held.keys()),
             filters=list(dict.fromkeys(filter(None, [*self._earlier.filters, str(self._selection)]))),
             deliveries=[delivery.number for delivery in self._raw.active()],
+            moved_into=[filters for filters in self._earlier.moved_into if filters != str(self._selection)],
         )
         record_comparison(self._raw.lake, self._raw.partition, comparison)
 
@@ -131,7 +140,7 @@ class ArchiveFetch:
                 if isinstance(start, AirdataError):
                     self._errors.append(start)
                 elif (position := first_position(start)) or _shows_no_position(start):
-                    self._positions[self._lacking[url].sensor] = position
+                    self._place(self._lacking[url].sensor, position)
                 else:
                     unreadable.append(url)
                 advance(1)
@@ -141,6 +150,18 @@ class ArchiveFetch:
                 "The next load looks at them again."
             )
 
+    def _place(self, sensor: int, position: Position | None) -> None:
+        """Remember a position. If the sensor has come into the area unseen, the days that passed it over are marked."""
+        takes, lake = self._selection.takes_position, self._raw.lake
+        for seen in self._positions.around(sensor):
+            if seen.position != position and takes(position) and not takes(seen.position):
+                first, last = sorted([date.fromordinal(seen.day), date.fromisoformat(self._raw.partition)])
+                if days := record_move(lake, days_between(first, last)[1:-1], str(self._selection)):
+                    progress.say(
+                        f"Sensor {sensor} has moved. Load these days again, which may lack it: {spans_of(days)}."
+                    )
+        self._positions[sensor] = position
+
     def _download(self) -> Iterator[DayFile]:
         for url, data in self._archive.each(self._archive.read, self._wanted()):
             if isinstance(data, AirdataError):
@@ -149,7 +170,7 @@ class ArchiveFetch:
             name = self._lacking[url]
             # A damaged file says nothing of where its sensor stands.
             if position := first_position(data):
-                self._positions[name.sensor] = position
+                self._place(name.sensor, position)
             # A sensor that has moved out of the area is not kept.
             if self._selection.takes_position(self._positions[name.sensor]):
                 yield DayFile(self._listed[name], url, data)
