@@ -18,8 +18,6 @@ MAX_UNPACKED_BYTES = 32 << 30
 MAX_RATIO = 200
 """Calendars, which pack best, shrink about 20 times."""
 _RATIO_FROM_BYTES = 64 << 20
-_DECODED_AT_A_TIME = 1 << 16
-"""A larger text would get fresh memory from the system each time, which takes longer than to unpack it."""
 DAMAGE: Any = (
     EOFError,
     igzip.BadGzipFile,
@@ -88,8 +86,7 @@ class _CheckedStream(io.RawIOBase):
         except DAMAGE as error:
             raise damaged(self._name, error) from None
         try:
-            for start in range(0, count or 1, _DECODED_AT_A_TIME):
-                self._decoder.decode(buffer[start : min(start + _DECODED_AT_A_TIME, count)], final=not count)
+            self._decoder.decode(buffer[:count], final=not count)
         except UnicodeDecodeError as error:
             raise not_utf8(self._name) if count else damaged(self._name, error) from None
         self._total += count

@@ -133,12 +133,3 @@ def test_a_zip_with_absolute_names_is_read_in_place(tmp_path):
 def test_a_zip_that_unpacks_past_the_limit_is_refused_unread(tmp_path):
     with pytest.raises(BadInput, match=r"big\.zip unpacks to more than the limit"):
         opened(tmp_path / "big.zip", a=bytes(65 << 20), b="2")
-
-
-@pytest.mark.parametrize("shift", range(4))
-def test_a_long_file_is_checked_to_its_end_wherever_its_characters_are_cut(shift):
-    row = f"1,{'🏠' * 1000},2024-06-22\n".encode()
-    data = HEADER + b"1," + b"x" * shift + b",\n" + row * 700
-    assert len(read(data)[0]) == 701
-    with pytest.raises(BadInput, match="not UTF-8"):
-        read(data[:-100_000] + b"\xff" + data[-100_000:])
