@@ -23,7 +23,11 @@ def _explain(file: CsvFile, error: pa.ArrowInvalid) -> BadInput:
 
 
 def text_batches(
-    file: CsvFile, names: Collection[str], ragged: Callable[[], None] = lambda: None, encoded: Collection[str] = ()
+    file: CsvFile,
+    names: Collection[str],
+    ragged: Callable[[], None] = lambda: None,
+    encoded: Collection[str] = (),
+    skipped_bytes: int = 0,
 ) -> Iterator[Texts]:
     """The named columns as text, null where empty. Those in `encoded` are dictionary arrays.
 
@@ -60,6 +64,8 @@ def text_batches(
         return {name: table[position[name]].combine_chunks() for name in names}
 
     with file.body() as stream:
+        for start in range(0, skipped_bytes, _BATCH_BYTES):
+            stream.read(min(_BATCH_BYTES, skipped_bytes - start))
         if not stream.peek(1):  # type: ignore[attr-defined]
             return
         blocks: list[pa.RecordBatch] = []

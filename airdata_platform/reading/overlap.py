@@ -21,15 +21,6 @@ def overlapped(function: Callable[[T], R], items: Iterable[T], threads: int = 1)
             yield waiting.popleft().result()
 
 
-def read_ahead(items: Iterator[T]) -> Iterator[T]:
-    """The same items, of which another thread produces the next while the caller has one. None ends them."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
-
-
 def in_lots(items: Iterable[T], size_of: Callable[[T], int], size: int) -> Iterator[list[T]]:
     """The items in lists, each of which ends once it has this size. A small item is not worth a thread's turn."""
     lot: list[T] = []

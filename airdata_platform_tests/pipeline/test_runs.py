@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from airdata_platform.errors import BadInput
 from airdata_platform.lake.folder import FolderLake
 from airdata_platform.lake.staged import Staged, write_staged
 from airdata_platform.pipeline.checks import check_staged
@@ -95,25 +97,81 @@ def test_stored_runs_that_overlap_fail_their_check_with_the_night(tmp_path, star
     assert [case.value for case in check_staged(staged, NIGHTS).cases] == repeated
 
 
-@pytest.mark.parametrize(
-    "odd",
-    ["1,2024-01-04,80", "1,2024-01-04,$80.00", "1,2024-01-04,", "1,2024-01-04,soon", "1,never,80", "1,,80", ",,", "1"],
-)
-@pytest.mark.parametrize("copies", [1, 3])
-def test_a_file_read_as_runs_has_the_rows_and_the_account_that_it_has_row_by_row(monkeypatch, odd, copies):
-    monkeypatch.setattr("airdata_platform.reading.batches.MAX_RECORD_BYTES", 32)
-    monkeypatch.setattr("airdata_platform.reading.batches._BATCH_BLOCKS", 2)
-    lines = [f"{id},{START + timedelta(day)},80" for id in (2, 1) for day in range(20)]
-    lines[23:24] = [odd.replace("-04", f"-0{4 + copy}") for copy in range(copies)]
-    text = "\n".join(["id,day,price", *lines, ""]).encode()
+def read_both_ways(text):
+    """The file's runs, once they are seen to have the rows and the account that it has row by row."""
     columns = {column.name: column for column in COLUMNS[:3]}
-    file = open_csv("nights.csv", lambda: io.BytesIO(text), columns)
+    file = open_csv("nights.csv", lambda: io.BytesIO(text.encode()), columns)
     by_row, by_run = Account("", "", ""), Account("", "", "")
-    rows = pa.concat_tables(RowReader(file, columns, by_row, tolerated=1))
+    try:
+        rows = pa.concat_tables(RowReader(file, columns, by_row, tolerated=1))
+    except BadInput as refusal:
+        with pytest.raises(BadInput, match=re.escape(str(refusal))):
+            list(RunReader(file, columns, by_run, NIGHTS, tolerated=1))
+        return None
     runs = pa.concat_tables(RunReader(file, columns, by_run, NIGHTS, tolerated=1))
     assert unfolded(NIGHTS, runs).drop_columns("until") == rows
     assert by_run == by_row
-    assert len(runs) < len(rows) / 2
+    return runs
+
+
+def lines_of(form="{id},{day},80", ids=(2, 1), start=START):
+    return [form.format(id=id, day=start + timedelta(day), place=id * 20 + day) for id in ids for day in range(20)]
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        *("1,2024-01-04,80", "1,2024-01-04,$80.00", "1,2024-01-04,", "1,2024-01-04,soon", "1,never,80", "1,,80"),
+        *(",,", "1", "", "1,2024-01-04", "1,2024-01-04,80,80", "1,2024-01-04,-80", "-1,,-80", "1,20240104,2024-01-04"),
+        *("1,1924-01-04,80", "1,2064-01-04,80", "1,2024-13-04,80", "1,2024-01-04 12:00,80", "1,2024-01-04,80\r1,,80"),
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 3])
+@pytest.mark.parametrize("block_bytes", [150, 10_000])
+def test_a_file_read_as_runs_has_the_rows_and_the_account_that_it_has_row_by_row(monkeypatch, odd, copies, block_bytes):
+    monkeypatch.setattr("airdata_platform.reading.runs._BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr("airdata_platform.reading.batches.MAX_RECORD_BYTES", 32)
+    monkeypatch.setattr("airdata_platform.reading.batches._BATCH_BLOCKS", 2)
+    lines = lines_of()
+    lines[23:24] = [odd.replace("-04", f"-0{4 + copy}") for copy in range(copies)]
+    assert len(read_both_ways("\n".join(["id,day,price", *lines, ""]))) < 20
+
+
+@pytest.mark.parametrize("place", range(17, 24))
+@pytest.mark.parametrize("closed_after", [1, 2, 99])
+def test_a_quote_that_spans_lines_is_seen_wherever_a_block_ends(monkeypatch, place, closed_after):
+    monkeypatch.setattr("airdata_platform.reading.runs._BLOCK_BYTES", 75)
+    lines = lines_of("{id},{day},80,")
+    lines[place] += '"'
+    for closing in range(place + closed_after, len(lines))[:1]:
+        lines[closing] += '"'
+    read_both_ways("\n".join(["id,day,price,remark", *lines, ""]))
+
+
+@pytest.mark.parametrize(
+    ("header", "form", "ending", "is_split"),
+    [
+        ("id,day,price", "{id},{day},80", "\n", False),
+        ("id,day,price", '"{id}","{day}","$1,200.00"', "\r\n", False),
+        ("day;price;id;remark", "{day};;{id};é", "\n", False),
+        ("id,day,price", "{id},{day},80", "\r", True),
+        ("id,day,price", "{id},{day:%d.%m.%Y},80", "\n", True),
+        (",id,day,price", "{place},{id},{day},80", "\n", True),
+    ],
+)
+def test_a_file_has_the_same_runs_however_it_is_saved_and_a_usual_one_is_not_split(
+    monkeypatch, header, form, ending, is_split
+):
+    if not is_split:
+        monkeypatch.setattr(RunReader, "_read_batch", None)
+    lines = lines_of(form, ids=(9, 10, 1_000_000_000_000_000_001), start=date(2024, 2, 20))
+    runs = read_both_ways(ending.join([header, *lines, ""]))
+    assert runs["until"].to_pylist() == [date(2024, 3, 10)] * 3
+
+
+def test_a_day_past_the_limit_at_the_end_of_a_run_is_rejected():
+    runs = read_both_ways("\n".join(["id,day,price", *lines_of(start=date(2049, 12, 20)), ""]))
+    assert max(runs["until"].to_pylist()) == DAY.maximum
 
 
 def test_keys_that_only_share_a_hash_lose_no_row(tmp_path, monkeypatch):
