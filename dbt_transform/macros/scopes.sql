@@ -46,8 +46,6 @@
         {{ scope_changed_older_snapshots() }}
     {%- elif name == 'sampled_listings' -%}
         {{ scope_sampled_listings() }}
-    {%- elif name == 'sampled_reviewers' -%}
-        {{ scope_sampled_reviewers() }}
     {%- elif name == 'changed_layers' -%}
         {{ scope_changed_layers() }}
     {%- elif name == 'changed_days' -%}

@@ -294,8 +294,8 @@ models:
     data_tests:
       - grain:
           name: dim_reviewer_grain
-          description: Each reviewer has one row. A load checks the guests of 5,000 reviews, with the lowest ids.
-          arguments: {columns: [reviewer_id], scope: sampled_reviewers}
+          description: Each reviewer has one row.
+          arguments: {columns: [reviewer_id]}
     columns:
       - &reviewer_id {name: reviewer_id, data_type: bigint, description: '{{ doc("reviewer_id") }}'}
       - {name: reviewer_name, data_type: varchar, description: '{{ doc("reviewer_name") }}'}
