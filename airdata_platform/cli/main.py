@@ -92,7 +92,8 @@ def query(
     elif plot:
         write_plot(chosen, context.obj.home_to_read(home), param or [], plot)
     else:
-        print_answer(chosen, context.obj.home_to_read(home), param or [], form)
+        with context.obj.reading(home, chosen) as session:
+            print_answer(chosen, session, param or [], form)
 
 
 @app.command()

@@ -19,7 +19,7 @@ from airdata_platform.paths import expanded, write_whole
 from airdata_platform.pipeline.dbt.project import MINE
 from airdata_platform.sources import registry
 from airdata_platform.sources.interface import Parameter
-from airdata_platform.warehouse.base import NothingLoaded
+from airdata_platform.warehouse.base import NothingLoaded, Session
 
 _WIDTH = 100
 _PLOT_SUFFIXES = (".svg", ".pdf", ".png")
@@ -36,11 +36,9 @@ def _values_by_name(pairs: list[str]) -> dict[str, list[str]]:
     return values
 
 
-def print_answer(query: Query, home: Home, pairs: list[str], form: str) -> None:
-    given = _values_by_name(pairs)
-    with advising_a_first_load(home, query), home.warehouse.reader() as session:
-        answer = query.answer(session, given)
-        print_result(form, answer.result, answer.optional_columns)
+def print_answer(query: Query, session: Session, pairs: list[str], form: str) -> None:
+    answer = query.answer(session, _values_by_name(pairs))
+    print_result(form, answer.result, answer.optional_columns)
     for line in answer.why_empty:
         print(printable(line), file=sys.stderr)
 

@@ -12,7 +12,7 @@ from airdata_platform.sources import registry
 if TYPE_CHECKING:
     from airdata_platform.answers.queries import Query
     from airdata_platform.home import Home
-    from airdata_platform.warehouse.base import Result
+    from airdata_platform.warehouse.base import Result, Session
 
 
 class CommandLine:
@@ -59,6 +59,19 @@ class CommandLine:
 
             upgrade(home)
         return home
+
+    @contextmanager
+    def reading(self, path: Path | None, query: "Query") -> Iterator["Session"]:
+        """A session on `home_to_read`. It is also what shows the format, since opening one takes as long as a query."""
+        from airdata_platform.pipeline.state import shows_an_earlier_format
+
+        home = self.home_with_warehouse(path)
+        with advising_a_first_load(home, query), home.warehouse.reader() as session:
+            if not shows_an_earlier_format(session):
+                yield session
+                return
+        with self.home_to_read(path).warehouse.reader() as session:
+            yield session
 
     def print_table(self, result: "Result") -> None:
         from airdata_platform.cli.output import print_table

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from airdata_platform.lake.base import Busy
 from airdata_platform.waiting import announced_wait
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 
 def _is_at(path: Path, descriptor: int) -> bool:
@@ -18,12 +20,14 @@ def _is_at(path: Path, descriptor: int) -> bool:
         return False
 
 
-def _acquire(path: Path, *, wait: bool) -> FileLock:
+def _acquire(path: Path, *, wait: bool) -> "FileLock":
     """Lock the file that is at `path` now.
 
     A waiter may have opened the file just before its holder removed it, and a lock on that file keeps nobody out.
     filelock notices only if the file has no name left, but NFS and backups by hard link leave it one.
     """
+    from filelock import FileLock
+
     while True:
         descriptors: list[int] = []
         lock = FileLock(path, on_acquired=descriptors.append)
@@ -38,7 +42,7 @@ def lock_file(path: Path, guarded: str, *, wait: bool = True) -> Iterator[None]:
     """Hold the lock at `path`. Raises `Busy` unless it waits. `guarded` names what a long wait is for."""
     try:
         lock = _acquire(path, wait=False)
-    except Timeout:
+    except TimeoutError:
         if not wait:
             raise Busy(guarded) from None
         with announced_wait(guarded):

@@ -118,17 +118,24 @@ def outdated(home: Home, session: Session, sources: Sequence[Declared]) -> list[
     return [owner for owner in owners if owner in built and built[owner] != wanted_settings(home, sources, owner)]
 
 
-def is_of_an_earlier_format(warehouse: Warehouse) -> bool:
+def shows_an_earlier_format(session: Session) -> bool:
     """Whether a source was last built by a release whose tables today's queries may not fit."""
+    try:
+        built = built_settings(session)
+    except QueryError:
+        # A login with the reader role cannot see the bookkeeping, and could not upgrade anything either.
+        return False
+    return any((owner, "", "format", str(FORMAT)) not in rows for owner, rows in built.items())
+
+
+def is_of_an_earlier_format(warehouse: Warehouse) -> bool:
     if warehouse.must_be_rebuilt():
         return True
     try:
         with warehouse.reader() as session:
-            built = built_settings(session)
+            return shows_an_earlier_format(session)
     except (NothingLoaded, QueryError):
-        # A login with the reader role cannot see the bookkeeping, and could not upgrade anything either.
         return False
-    return any((owner, "", "format", str(FORMAT)) not in rows for owner, rows in built.items())
 
 
 def check_results(session: Session) -> list[CheckResult]:

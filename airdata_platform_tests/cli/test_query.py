@@ -91,6 +91,7 @@ def test_quick_commands_import_nothing_heavy(demo, arguments):
         "pyarrow",
         "dbt",
         "matplotlib",
+        "filelock",
         "jinja2",
         "rich.console",
     }

@@ -11,9 +11,9 @@ with homes as (
 saturdays as (
     select count(nights.price) as nights, avg(cast(nights.price as double precision)) as price
     from fact_calendar_history as nights
-    inner join homes on nights.listing_id = homes.listing_id
     inner join dim_date on nights.date_time = dim_date.date_time
     where nights.city = :city and nights.snapshot_date = :snapshot and nights.available and dim_date.dayofweek = 6
+        and nights.listing_id in (select listing_id from homes)
 ),
 
 able as (
