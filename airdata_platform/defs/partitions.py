@@ -53,8 +53,8 @@ def keys_of_run(context: dg.AssetExecutionContext) -> list[str]:
     """The partitions that Dagster has given the run of a partitioned step, if any."""
     if not context.has_partition_key_range:
         return [str(context.partition_key)] if context.has_partition_key else []
-    # `context.partition_keys` is wrong in a backfill from a job's page. Dagster tags each of its runs with the city and
-    # month of the backfill's first partition, and then prefers those tags to the run's range.
+    # In a backfill from a job's page, `context.partition_keys` is wrong on an instance of the user's own. That keeps
+    # the city and month tags which `PromptInstance` drops, and Dagster prefers them to the run's range.
     partitions: Any = context.assets_def.partitions_def
     key_range = dg.PartitionKeyRange(*(context.run.tags[tag] for tag in RANGE_TAGS))
     with dg.partition_loading_context(dynamic_partitions_store=context.instance):

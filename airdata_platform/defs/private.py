@@ -8,6 +8,8 @@ from dagster._core.definitions.source_asset import SYSTEM_METADATA_KEY_SOURCE_AS
 from dagster._core.events import AssetMaterializationPlannedData
 from dagster._core.instance.ref import InstanceRef
 
+from airdata_platform.defs.watch import RANGE_TAGS
+
 BACKFILL_INTERVAL_SECONDS = 4
 NO_OUTPUT_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 """Config that leaves a command's output to its terminal. Capturing it would start four more processes."""
@@ -69,3 +71,9 @@ class PromptInstance(dg.DagsterInstance):
 
         controller.DEFAULT_DAEMON_INTERVAL_SECONDS = BACKFILL_INTERVAL_SECONDS
         return super().get_backfill_settings()
+
+    def create_run(self, *, tags: Mapping[str, Any] | None, **fields: Any) -> dg.DagsterRun:
+        """A backfill from a job's page would tag each of its runs with the city and month of its first partition."""
+        if tags and RANGE_TAGS[0] in tags:
+            tags = {name: value for name, value in tags.items() if not name.startswith("dagster/partition/")}
+        return super().create_run(tags=tags, **fields)

@@ -57,6 +57,7 @@ def test_a_backfill_beside_a_cli_load_equals_a_serial_load(airdata, server, tmp_
         states = {asset: deployed.states(asset, *keys) for asset in ("landing/airbnb_listings", "airbnb/dim_listing")}
 
     assert sorted(run.dagster_run.is_success for run in records) == [False, True]
+    assert not any("dagster/partition/city" in run.dagster_run.tags for run in records)
     assert list(states.values()) == [["FAILED" if key == "seattle|2021-02" else "MATERIALIZED" for key in keys]] * 2
     serial = Airdata(tmp_path / "serial", **airdata.environment)
     serial(*sensors)
