@@ -54,12 +54,16 @@ class _Fetch:
     def from_inbox(self) -> None:
         """Deliver what waits in the inbox. A file that cannot be loaded is left to the inbox's check."""
         inbox = InboxFolder(self._home, self._source)
-        for unit, partitions in inbox.look().waiting.values():
+        # Only a run for some partitions must first look which units are for them.
+        units = [(unit, []) for unit in inbox.unnoted()] if self._wanted is None else [*inbox.look().waiting.values()]
+        for unit, partitions in units:
             if self._wanted is not None and set(partitions).isdisjoint(self._wanted):
                 continue
             with inbox.searching(unit, partitions=self._wanted) as search:
                 self._batch.side_by_side &= search.side_by_side
                 offers = with_work(self._home, self._source.name, search.offers, dropped=True)
+                if not (offers or partitions):
+                    continue
                 is_all_there = self._deliver_found(search, offers)
             if is_all_there and not search.faults and set(partitions) <= set(self._wanted or partitions):
                 inbox.note_as_taken(unit, sorted({offer.partition for offer in search.offers}))

@@ -1,12 +1,14 @@
 """A source's inbox: which of its files wait to be loaded, and which cannot be. The files stay where they are."""
 
 import json
+import math
 import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -21,6 +23,7 @@ from airdata_platform.lake.raw import deliveries_by_partition, hash_of
 
 _UNFINISHED = (".part", ".partial", ".crdownload", ".tmp", ".filepart")
 _NOT_DATA = re.compile(r"~.*|thumbs\.db|desktop\.ini|(readme|licen[cs]e)\b.*|.*\.md", re.IGNORECASE)
+_MOST_FILES_AT_A_GLANCE = 1000
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Unit(NamedTuple):
 class InboxState:
     waiting: dict[str, tuple[Unit, list[str]]] = field(default_factory=dict)
     """By name, each unit that has something new, with the partitions of its offers."""
+    unread: list[Unit] = field(default_factory=list)
+    """The units that a look had no time for."""
     taken: set[str] = field(default_factory=set)
     """The partitions of the other units, whose files raw has."""
     notes: list[str] = field(default_factory=list)
@@ -78,15 +83,30 @@ class InboxFolder:
         self._path = home.path / "inbox" / source.name
         self._notes = f"cache/inbox/{source.name}"
 
-    def look(self, *, take_notes: bool = False) -> InboxState:
-        """What the inbox holds now. Files that may still be growing are not looked at."""
-        state = InboxState()
+    def glance(self) -> str:
+        """A hash that changes when a file settles or goes. It reads no file, and ignores a very large inbox."""
+        folders = walk(self._path, lambda _: None, links=False) if self._path.is_dir() else ()
+        paths = (Path(folder.path, name) for folder in folders for name in folder.names)
+        files = list(islice(paths, _MOST_FILES_AT_A_GLANCE))
+        if len(files) == _MOST_FILES_AT_A_GLANCE:
+            return "large"
+        return f"{hash_of([signature for file in files if (signature := self._signature([file]))]):x}"
+
+    def look(self, *, take_notes: bool = False, seconds: float = math.inf) -> InboxState:
+        """What the inbox holds now. Files that may still be growing are not looked at.
+
+        After `seconds`, it reads on only until it has found something that waits.
+        """
+        state, deadline = InboxState(), time.monotonic() + seconds
         units = self._units(state)
         noted = self._valid_notes() if units else {}
         for unit in units:
             if unit.signature in noted:
                 state.taken.update(noted[unit.signature])
                 state.notes.append(unit.signature)
+                continue
+            if state.waiting and time.monotonic() >= deadline:
+                state.unread.append(unit)
                 continue
             with self.searching(unit, only_looking=True) as search:
                 partitions = sorted({offer.partition for offer in search.offers})
@@ -102,6 +122,12 @@ class InboxFolder:
                 if take_notes and not search.faults:
                     self.note_as_taken(unit, partitions)
         return state
+
+    def unnoted(self) -> list[Unit]:
+        """The units that raw is not known to have. None of them is read."""
+        units = self._units(InboxState())
+        noted = self._valid_notes() if units else {}
+        return [unit for unit in units if unit.signature not in noted]
 
     @contextmanager
     def searching(self, unit: Unit, **how: Any) -> Iterator[Search]:

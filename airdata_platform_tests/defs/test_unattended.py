@@ -10,6 +10,7 @@ import dagster as dg
 import pandas as pd
 import pytest
 
+from airdata_platform.defs.inbox import WORK_TAG
 from airdata_platform.defs.instance import open_instance
 from airdata_platform.defs.watch import LOCKED_TAG, run_lock
 from airdata_platform_tests.airbnb.files import listing, serve_site, snapshot
@@ -139,13 +140,38 @@ def test_dropped_files_are_loaded_once_they_have_settled(deployed, airdata, monk
     monkeypatch.setenv("AIRDATA_INBOX_SETTLE_SECONDS", "1")
     time.sleep(1.1)
     for source in ("airbnb", "sensors", "bookings"):
-        tick = deployed.tick(f"{source}_inbox")
-        [request] = tick.run_requests
+        [request] = deployed.tick(f"{source}_inbox").run_requests
         assert deployed.run(source, request.partition_key, request.run_config).success
-        assert deployed.tick(f"{source}_inbox", tick.cursor).run_requests == []
+        assert deployed.tick(f"{source}_inbox").run_requests == []
     counts = "(select max(city) from dim_listing), (select count(*) from dim_sensor), (select count(*) from dim_hosts)"
     assert airdata.rows(f"select {counts}") == [("quincy", 1, 1)]
     assert deployed.run("bookings").success
+
+
+def test_a_tick_looks_at_once_when_a_file_has_settled_and_else_twice_a_minute(deployed, airdata, monkeypatch):
+    cursor = deployed.tick("bookings_inbox", "none").cursor
+    delivery(airdata.path / "inbox" / "bookings", hosts=[host(1)])
+    monkeypatch.setenv("AIRDATA_INBOX_SETTLE_SECONDS", "3600")
+    assert "No file has settled" in deployed.tick("bookings_inbox", cursor).skip_message
+    monkeypatch.setenv("AIRDATA_INBOX_SETTLE_SECONDS", "0")
+    tick = deployed.tick("bookings_inbox", cursor)
+    assert tick.run_requests and not deployed.tick("bookings_inbox", tick.cursor).run_requests
+    monkeypatch.setattr("airdata_platform.defs.inbox._SECONDS_BETWEEN_LOOKS", 0)
+    assert deployed.tick("bookings_inbox", tick.cursor).run_requests
+
+
+def test_a_tick_that_runs_out_of_time_asks_for_what_it_has_read(deployed, airdata, monkeypatch):
+    monkeypatch.setenv("AIRDATA_INBOX_SETTLE_SECONDS", "0")
+    write(airdata.path / "inbox" / "airbnb" / "Amherst", {"x.csv": b"colour,size\nred,1\n"})
+    for city in ("Quincy", "Salem"):
+        snapshot(airdata.path / "inbox" / "airbnb" / city / "2021-07-12", listings=[listing(1)])
+    [whole] = deployed.tick("airbnb_inbox").run_requests
+    monkeypatch.setattr("airdata_platform.defs.inbox._SECONDS_TO_LIST_PARTITIONS", 0)
+    tick = deployed.tick("airbnb_inbox")
+    [part] = tick.run_requests
+    assert part.run_config["resources"]["batch"]["config"]["partitions"] == ["quincy|2021-07"]
+    assert whole.partition_key == "salem|2021-07" and whole.tags[WORK_TAG] == part.tags[WORK_TAG]
+    assert tick.asset_events == []
 
 
 def test_a_killed_run_is_marked_as_failed_and_a_live_one_is_not(deployed, airdata):
