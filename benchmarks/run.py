@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from benchmarks import backfills, cumulative, explored, faulty, history, inputs, layers, monitored
+from benchmarks import backfills, cumulative, explored, faulty, history, inputs, interfaces, layers, monitored
 from benchmarks.measuring import (
     AIRDATA,
     FIRST_RELEASE,
@@ -280,6 +280,7 @@ CASES: dict[str, Callable[[], None]] = {
         start_up,
         small,
         in_the_ui,
+        interfaces.interfaces,
         size,
         bookings,
         areas,

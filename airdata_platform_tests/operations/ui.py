@@ -62,3 +62,29 @@ def launch_backfill(url, source, partitions, *, from_job_page=False):
     launched = graphql(url, _LAUNCH, params=target | {"partitionNames": list(partitions)})["launchPartitionBackfill"]
     assert "backfillId" in launched, launched
     return launched["backfillId"]
+
+
+_LAUNCH_RUN = """mutation($params: ExecutionParams!) {
+    launchRun(executionParams: $params) {
+        ... on LaunchRunSuccess { run { runId } }
+        ... on RunConfigValidationInvalid { errors { message } }
+        ... on PythonError { message }
+    }
+}"""
+
+
+def launch_run(url, job, *, config=None, partition=None, asset=None):
+    """Ask for what a job's launchpad would, or an asset's Materialize button. Returns the run's id."""
+    selector = _REPOSITORY | {"jobName": job, "assetSelection": [{"path": [asset]}] if asset else None}
+    tags = [{"key": "dagster/partition", "value": partition}] if partition else []
+    params = {"selector": selector, "runConfigData": config or {}, "executionMetadata": {"tags": tags}}
+    launched = graphql(url, _LAUNCH_RUN, params=params)["launchRun"]
+    assert "run" in launched, launched
+    return launched["run"]["runId"]
+
+
+def stop_sensor(url, name):
+    state = "query($sensor: SensorSelector!) { sensorOrError(sensorSelector: $sensor) { ... on Sensor { id } } }"
+    sensor = graphql(url, state, sensor=_REPOSITORY | {"sensorName": name})["sensorOrError"]["id"]
+    stopped = graphql(url, "mutation($id: String!) { stopSensor(id: $id) { __typename } }", id=sensor)
+    assert stopped["stopSensor"]["__typename"] == "StopSensorMutationResult", stopped
