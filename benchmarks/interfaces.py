@@ -195,13 +195,14 @@ def _using(ui: Ui, feature: Feature) -> None:
 
     words = [word.replace("HOME", str(HOME)) for word in shlex.split(feature.words)]
     work, costs = f"`{feature.words}`", {}
-    for lots in (1, 10):
+    # The first build parses the user's project, so it is made twice.
+    for lots in (1, 1, 10) if feature.words == "build" else (1, 10):
         put_back(lots)
         costs[lots] = _command(*words)
     row(f"{work} with ten times as much stored", costs[10], "with a tenth", costs[1], None)
     if feature.in_python:
         call = partial(feature.in_python, airdata_platform.connect(HOME))
-        call()
+        _timed(call)
         row("the same through Python", _timed(call), "the command", costs[10], None)
     if feature.in_the_ui:
         put_back(10)
