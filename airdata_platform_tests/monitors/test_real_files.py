@@ -59,7 +59,7 @@ def test_the_eeas_files_load_or_say_why_not(airdata):
 
 def test_the_eeas_list_of_stations():
     stations = read_list("list", on_disk(EEA / "MT_metadata.csv.zip"))
-    assert stations["MT/SPO-MT00005_06001_100"] == ("MT00005", "Msida Station", (35.8958, 14.4899))
+    assert stations["MT/SPO-MT00005_06001_100"] == ("MT00005", "Msida Station", (35.8958, 14.4899), None)
     assert "MT/SPO-MT00003_05012_100" not in stations
 
 

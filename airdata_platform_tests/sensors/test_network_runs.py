@@ -49,8 +49,12 @@ def test_a_sensor_joins_the_archives_with_its_own_credit_and_leaves_no_trace_whe
     credit, is_licensed = exported_rights(airdata, tmp_path / "aberdeen", "Aberdeen")
     assert "club" not in credit.lower() and "Sensor.Community" in credit and is_licensed
 
+    marked = write(tmp_path / "marked", {"roof.csv": files["roof.csv"], "list.csv": b"id,indoor\nroof,yes\n"})
+    airdata("load", "sensors", "--from", marked, "--network", "club")
+    assert airdata.rows(CITY_DAYS) == [("Aberdeen", DAY, 4), ("Albany", "2023-08-01", 7.5)]
+
     airdata("withdraw", "sensors", "club", "shed")
-    assert airdata.rows(CITY_DAYS) == [("Aberdeen", DAY, 4), ("Albany", "2023-07-01", 5.5)]
+    assert airdata.rows(CITY_DAYS) == [("Aberdeen", DAY, 4)]
     built = airdata.tables()
     airdata("rebuild")
     assert airdata.tables() == built

@@ -105,7 +105,7 @@ class Columns:
 
     @property
     def used(self) -> list[int]:
-        roles = ("name", "latitude", "longitude", "instrument", "period", "issued")
+        roles = ("name", "latitude", "longitude", "instrument", "period", "issued", "indoor")
         indexes = [*self.time, self.end, self.parameter, *map(self.one, roles)]
         indexes += [index for group in self.station for index in group]
         for each in self.measured:

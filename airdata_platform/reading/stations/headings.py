@@ -18,6 +18,7 @@ ROLES = {
     "parameter": r"(parameter|param|pollutant|species|component|variable)( ?name)?|schadstoff|polluant|formula",
     "value": r"value|concentration|conc|measurement|messwert|wert|valeur|valor|waarde",
     "instrument": r"(sensor|device|kit|datasource)s? ?(id|index|name)|sn|serial( number)?",
+    "indoor": r"(is )?(indoors?|inside)|(indoors? outdoors?|inside outside)|(device )?location ?type|placement",
 }
 """Patterns for all the words of a heading. The first that fits holds."""
 TIME = "time"

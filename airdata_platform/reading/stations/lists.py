@@ -1,6 +1,7 @@
-"""A list of stations with their positions: the user's `id,lat,lon`, or the EEA's `DataExtract.csv`."""
+"""A list of stations with where they stand: the user's `id,lat,lon,indoor`, PurpleAir's, or the EEA's."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from airdata_platform.errors import AirdataError, BadInput
 from airdata_platform.reading.stations.cells import Cells
 from airdata_platform.reading.stations.given import position_in
 from airdata_platform.reading.stations.headings import key, meaning
+from airdata_platform.reading.stations.indoors import indoor_by_cells, names_indoors
 from airdata_platform.reading.stations.preamble import Station, find_header
 from airdata_platform.reading.stations.quantities import QUANTITIES
 from airdata_platform.reading.streams import Opener
@@ -33,8 +35,17 @@ def _eea_country(code: str) -> str:
     return _COUNTRY_OF_CODE.get(code[:2], code[:2])
 
 
+def _indoors(name: str, heading: str, cells: list[str]) -> dict[str, bool]:
+    """A word that is not understood is refused, or its sensor would count as outdoors."""
+    said = indoor_by_cells(heading, cells)
+    unknown = {cell for cell in cells if cell not in said and key(cell) not in ("", "na", "null", "unknown")}
+    if unknown and names_indoors(heading):
+        raise BadInput(f"{name} has {min(unknown)[:60]!r} under {heading}. Write yes or no there, or nothing.")
+    return said
+
+
 def read_list(name: str, opener: Opener, *, is_meant: bool = False) -> Stations | None:
-    """The stations that have a position. None if the file is something else.
+    """The stations that have a position, or are said to be indoors or outdoors. None if the file is something else.
 
     Unless it `is_meant` as a list, a file with a time, a quantity or a repeated id is taken to hold readings.
     """
@@ -49,9 +60,13 @@ def read_list(name: str, opener: Opener, *, is_meant: bool = False) -> Stations 
         fits = [index for pattern in patterns.split() for index, each in enumerate(keys) if re.fullmatch(pattern, each)]
         if fits:
             columns[role] = fits[0]
+    meanings = list(map(meaning, file.header))
+    if "indoor" in meanings:
+        columns["indoor"] = meanings.index("indoor")
     is_eea = "samplingpointid" in keys and "code" in columns
-    has_readings = any(meaning(heading) in (*QUANTITIES, "time", "value") for heading in file.header)
-    if not {"id", "latitude", "longitude"} <= columns.keys() or (has_readings and not (is_eea or is_meant)):
+    has_readings = any(each in (*QUANTITIES, "time", "value") for each in meanings)
+    tells_where = {"latitude", "longitude"} <= columns.keys() or "indoor" in columns
+    if not ("id" in columns and tells_where) or (has_readings and not (is_eea or is_meant)):
         return None
     cells = Cells(file, sorted(set(columns.values())))
     rows = np.arange(len(cells.lines))
@@ -60,17 +75,19 @@ def read_list(name: str, opener: Opener, *, is_meant: bool = False) -> Stations 
     if is_eea and "pollutant" in columns:
         rows = rows[cells[columns["pollutant"]].test(EEA_POLLUTANTS.__contains__, rows)]
     stations: Stations = {}
-    texts = [cells[index].cells.take(rows).to_pylist() for index in columns.values()]
-    for line, *values in zip(cells.lines[rows], *texts, strict=True):
-        row = dict(zip(columns, values, strict=True))
+    texts = {role: cells[index].cells.take(rows).to_pylist() for role, index in columns.items()}
+    indoors = _indoors(name, file.header[columns["indoor"]], texts["indoor"]) if "indoor" in columns else {}
+    for line, *values in zip(cells.lines[rows], *texts.values(), strict=True):
+        row: dict[str, str] = defaultdict(str, zip(columns, values, strict=True))
         code, position = row.get("code", row["id"]), position_in(row["latitude"], row["longitude"])
-        station = Station(code, (row.get("name") or code)[:200], position)
+        station = Station(code, (row.get("name") or code)[:200], position, indoors.get(row["indoor"]))
+        is_placed = row["latitude"] or row["longitude"]
         if is_eea and position:
             stations[f"{_eea_country(code)}/{row['id']}"] = station
-        elif is_eea or not (row["latitude"] or row["longitude"]):
+        elif is_eea or (not is_placed and station.is_indoor is None):
             continue
-        elif not position or line in cells.ragged:
+        elif (is_placed and not position) or line in cells.ragged:
             raise BadInput(f"{name}, line {line:,}: {code} has no position in degrees, such as 57.1339,-2.0942.")
-        elif stations.setdefault(code, station).position != position:
+        elif stations.setdefault(code, station)._replace(name=station.name) != station:
             raise BadInput(f"{name}, line {line:,}: {code} has another position in an earlier line. Remove one.")
     return stations

@@ -27,6 +27,7 @@ class Station(NamedTuple):
     """What the publisher calls it in each of its files. None if the file names no station."""
     name: str | None = None
     position: Position | None = None
+    is_indoor: bool | None = None
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -14,6 +14,7 @@ from airdata_platform.reading.stations.clock import HOUR
 from airdata_platform.reading.stations.columns import Columns, LeftOut, NoReadings, listed
 from airdata_platform.reading.stations.given import Position, position_in
 from airdata_platform.reading.stations.headings import span_in
+from airdata_platform.reading.stations.indoors import indoor_by_cells
 from airdata_platform.reading.stations.layouts import Layout
 from airdata_platform.reading.stations.preamble import Station
 from airdata_platform.reading.stations.timestamps import Timestamps
@@ -136,7 +137,13 @@ class Rows:
         rows, index = self.by_station[code], self._columns.one("name")
         rows = rows[~self.is_faulty[rows]]
         name = "" if index is None else self.cells[index].commonest(rows)[:200]
-        return Station(code, name or code, max(self._positions(rows), default=(0, None))[1])
+        return Station(code, name or code, max(self._positions(rows), default=(0, None))[1], self._is_indoor(rows))
+
+    def _is_indoor(self, rows: np.ndarray) -> bool | None:
+        if (index := self._columns.one("indoor")) is None:
+            return None
+        column = self.cells[index]
+        return indoor_by_cells(self._file.header[index], column.texts).get(column.commonest(rows))
 
     def refuse_if_moving(self, rows: np.ndarray, position: Position | None) -> None:
         for _, other, row in self._positions(rows):

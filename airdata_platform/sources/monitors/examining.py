@@ -180,7 +180,7 @@ class _Examination:
         file, reader, is_one_of_many = part.file, part.reader, len(part.reader.stations) > 1
         monitor = self._into if self._into and not is_one_of_many else self._monitor_of(part)
         given = self._with_earlier(part, monitor, how)
-        code, name, position = part.station
+        code, name, position, _ = part.station
         facts = Facts(reader.network, code, name, False, position, part.position_was_given, *reader.clock(given))
         facts = replace(facts, given_timezone=given.timezone, given_hours=given.hours, credit=self._wishes.credit)
         facts = replace(facts, columns=given.columns, units=given.units)

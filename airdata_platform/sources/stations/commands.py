@@ -26,7 +26,7 @@ class StationOptions(Options):
     at: str | None = option("Where the station stands.", metavar="LAT,LON")
     timezone: str | None = option("The zone of the file's times: UTC, UTC+1, Europe/London.", metavar="ZONE")
     hours: str | None = option("Whether a row's time ends or begins its period.", choices=("ending", "beginning"))
-    stations: str | None = option("The positions of several stations, as id,lat,lon.", metavar="CSV", is_path=True)
+    stations: str | None = option("A list of id,lat,lon, and for sensors perhaps indoor.", metavar="CSV", is_path=True)
     columns: list[str] = option("Such as time=When or pm2_5=Fine. May be repeated.", "--column", metavar="WHAT=HEADING")
     units: list[str] = option("Such as no2=ug/m3 or o3=ppb. May be repeated.", "--unit", metavar="QUANTITY=UNIT")
     credit: str | None = option("Whom citations, exports and the report credit for the data.", metavar="TEXT")

@@ -47,15 +47,26 @@ class Found:
         ]
 
     def described(self, station: Station, file: File) -> tuple[Station, bool]:
-        """The station with what the lists say of it, and whether its position is one that the user gave."""
+        """The station with what the lists say of it, and whether its position is one that the user gave.
+
+        Its `is_indoor` is the lists' word alone.
+        """
         words = [station.code, station.name] if station.code else [stem(file)]
-        for is_given, stations in zip((True, False), self._by_spelling, strict=True):
-            if entry := next(filter(None, (stations.get(_spelling(word or "")) for word in words)), None):
-                # Only the EEA's list knows the station of a sampling point, such as `ES/SP_28079008_10_47`.
-                code = entry.code if "/" in (station.code or "") else station.code
-                has_own_name = entry.name == entry.code and code == station.code
-                return Station(code, station.name if has_own_name else entry.name, entry.position), is_given
-        return station._replace(position=station.position or self.positions.get(file.address)), False
+        given, listed = (
+            next(filter(None, (stations.get(_spelling(word or "")) for word in words)), None)
+            for stations in self._by_spelling
+        )
+        entries = [entry for entry in (given, listed) if entry]
+        if entries:
+            entry = next((each for each in entries if each.position), entries[0])
+            # Only the EEA's list knows the station of a sampling point, such as `ES/SP_28079008_10_47`.
+            code = entry.code if "/" in (station.code or "") else station.code
+            has_own_name = entry.name == entry.code and code == station.code
+            station = station._replace(code=code, name=station.name if has_own_name else entry.name)
+        position = next((each.position for each in (*entries, station) if each.position), None)
+        is_indoor = next((entry.is_indoor for entry in entries if entry.is_indoor is not None), None)
+        described = station._replace(position=position or self.positions.get(file.address), is_indoor=is_indoor)
+        return described, bool(given and given.position)
 
 
 def _spelling(code: str) -> str:

@@ -15,8 +15,8 @@ models:
         data_type: boolean
         description: >
           Whether the name of the day's file marks the sensor as indoors. A monthly or renamed file does not say, so its
-          rows take the word of the sensor's last daily file before them, or else its first. With none, and in
-          other networks, it is false.
+          rows take the word of the sensor's last daily file before them, or else its first. In another network, a list
+          of stations, a column or a name says. With no word, it is false.
       - {name: last_location_key, data_type: bigint, description: Where it last stood. Facts carry their own location.}
       - &first_day {name: first_day, data_type: date, description: The first UTC day with a reading.}
       - &last_day {name: last_day, data_type: date, description: The latest UTC day with a reading.}
@@ -169,7 +169,7 @@ models:
 
   - name: int_unmarked_days
     description: >-
-      One row per sensor and UTC day whose file does not say whether the sensor is indoors, as no other network's does.
+      One row per sensor and UTC day whose file does not say whether the sensor is indoors, or is another network's.
       A sensor of Sensor.Community has none unless another day's file says. A lost row stays until the next build.
     columns:
       - *sensor_id

@@ -42,8 +42,8 @@ models:
         data_type: boolean
         description: >
           Whether the name of the day's file marks the sensor as indoors. A monthly or renamed file does not say, so its
-          rows take the word of the sensor's last daily file before them, or else its first. Null if it has none; it
-          then counts as outdoors.
+          rows take the word of the sensor's last daily file before them, or else its first. In another network, a list
+          of stations, a column or a name says. With no word, it is false.
       - {name: hours, data_type: bigint, description: '{{ doc("hours") }}'}
 
   - name: location_neighbourhood

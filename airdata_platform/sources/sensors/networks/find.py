@@ -18,6 +18,7 @@ from airdata_platform.reading.geography import km_between
 from airdata_platform.reading.stations.columns import LeftOut
 from airdata_platform.reading.stations.file import NoReadings, Station, left_out_lines
 from airdata_platform.reading.stations.given import Given, Position
+from airdata_platform.reading.stations.indoors import indoor_by_name
 from airdata_platform.reading.stations.layouts import OPENAQ
 from airdata_platform.reading.stations.quantities import PARTICLES
 from airdata_platform.sources.sensors.commands import SensorOptions
@@ -29,6 +30,7 @@ from airdata_platform.sources.sensors.networks.loaded import (
     loaded_sensors,
     partition_of,
     sensor_in,
+    sensor_of,
 )
 from airdata_platform.sources.sensors.networks.merging import SENT_AS
 from airdata_platform.sources.sensors.networks.offers import FileOffer
@@ -56,6 +58,11 @@ class _Part(NamedTuple):
     source: File
     """The file as it was sent, which is `file` unless it has several sensors."""
     how: Given
+
+    @property
+    def stated_indoor(self) -> bool | None:
+        names = (self.source.name, self.listed.name or "", self.own_id)
+        return next((said for said in (self.stated.is_indoor, *map(indoor_by_name, names)) if said is not None), None)
 
 
 def find_network(search: Search, network: str, options: SensorOptions) -> list[Offer]:
@@ -160,7 +167,7 @@ class _Finder:
             # A file's own position is no correction, unless a list repeats it.
             stated = part.as_stated._replace(position=None) if part.position_was_given else part.as_stated
             own_id, listed = self._own_id(stated, source), part.station
-            if not listed.position:
+            if listed == stated._replace(is_indoor=None):
                 listed, _ = found.described(stated._replace(code=own_id), source)
             parts.append(_Part(own_id, stated, listed, part.file, source, how))
         self._left_out[source.name] = reader.left_out
@@ -228,7 +235,7 @@ class _Finder:
         corrected = {key for part in parts if (key := self._partition(part)) in self._holders[part.file.sha256]}
         settled = {key: position for key, position in known.items() if key not in corrected}
         known |= {self._partition(part): part.listed.position for part in parts if part.listed.position}
-        unplaced, nowhere, elsewhere = set(), set(), set()
+        unplaced, nowhere, elsewhere, indoors = set(), set(), set(), set()
         for part in parts:
             stated, listed = part.stated, part.listed
             given = self._at or (listed.position if listed.position != stated.position else None)
@@ -251,8 +258,16 @@ class _Finder:
                 credit=self._credit,
                 how=as_stored(asdict(part.how)),
                 source_sha256=part.source.sha256,
+                stated_indoor=part.stated_indoor,
+                given_indoor=listed.is_indoor,
             )
+            earlier = (each.facts for each in self._loaded.get(self._partition(part), ()))
+            if sensor_of([*earlier, facts]).is_indoor:
+                indoors.add(part.own_id)
             yield from self._offers_of(part, facts)
+        if indoors:
+            advice = "If that is wrong, load their files with --stations and a list of id,indoor."
+            self._search.say(f"These are indoors, and count in no daily figure: {_some(indoors)}. {advice}")
         if nowhere:
             self._search.say(f"With no position, these count for no city: {_some(nowhere)}. --stations can place them.")
         if elsewhere:

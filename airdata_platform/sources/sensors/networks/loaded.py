@@ -35,6 +35,10 @@ class Facts:
     """The clock, columns and units that were given."""
     source_sha256: str
     """The hash of the file as it was sent. It differs from the delivered one's if that had several sensors."""
+    stated_indoor: bool | None = None
+    """By the file's own column, or else by its name or the sensor's."""
+    given_indoor: bool | None = None
+    """By a list of stations."""
 
 
 class LoadedFile(NamedTuple):
@@ -53,6 +57,7 @@ class Sensor(NamedTuple):
     credit: str | None
     given_position: Position | None
     """It holds for all of the sensor's files."""
+    is_indoor: bool | None = None
 
     @property
     def id(self) -> int:
@@ -90,7 +95,7 @@ def files_in(deliveries: Iterable[Delivery], states: Sequence[str] = ("active",)
     files = []
     for delivery in deliveries:
         if delivery.state in states and delivery.options:
-            facts = {field.name: delivery.options[field.name] for field in fields(Facts)}
+            facts: dict[str, Any] = {field.name: delivery.options.get(field.name) for field in fields(Facts)}
             facts["position"] = facts["position"] and tuple(facts["position"])
             files.append(LoadedFile(delivery, Facts(**facts)))
     return files
@@ -114,6 +119,7 @@ def sensor_of(facts: Sequence[Facts]) -> Sensor:
     """The sensor that these files are of, oldest first. What was given last wins, and otherwise order plays no part."""
     own_id = min(each.own_id for each in facts)
     stated_name = max((each.stated_name for each in facts if each.stated_name), default=own_id)
+    stated_indoor = max((each.stated_indoor for each in facts if each.stated_indoor is not None), default=None)
     newest_first = facts[::-1]
     return Sensor(
         facts[0].network,
@@ -121,6 +127,7 @@ def sensor_of(facts: Sequence[Facts]) -> Sensor:
         next((each.given_name for each in newest_first if each.given_name), stated_name),
         next((each.credit for each in newest_first if each.credit), None),
         next((each.position for each in newest_first if each.position_was_given), None),
+        next((each.given_indoor for each in newest_first if each.given_indoor is not None), stated_indoor),
     )
 
 

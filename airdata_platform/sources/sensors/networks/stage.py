@@ -51,5 +51,5 @@ def _hours(readings: Columns, sensor: Sensor, first_day: np.datetime64, files: S
     hours["hour"] += 24 * (days - first_day).astype(np.int64)[hours["sensor"]]
     hours["sensor_id"] = np.full(length(hours), sensor.id)
     hours["sensor_type"] = np.full(length(hours), sensor.network.upper(), object)
-    hours["is_indoor"] = np.full(length(hours), np.nan)
+    hours["is_indoor"] = np.full(length(hours), np.nan if sensor.is_indoor is None else float(sensor.is_indoor))
     return hours

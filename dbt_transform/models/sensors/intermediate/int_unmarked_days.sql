@@ -16,7 +16,7 @@ sensor_days as (
         sensor_id in (
             select seen.sensor_id from sightings as seen
             group by seen.sensor_id
-            having count(seen.is_indoor) < count(*) and count(seen.is_indoor) + count(seen.network) > 0
+            having count(seen.is_indoor) between 1 and count(*) - 1 or count(seen.network) > 0
         )
     group by sensor_id, day
 ),
@@ -45,7 +45,7 @@ inferred as (
         on
             unmarked.sensor_id = marked.sensor_id
             and coalesce(unmarked.last_marked_day, unmarked.first_marked_day) = marked.day
-    where unmarked.indoor is null
+    where unmarked.indoor is null or unmarked.own_partition_id is not null
 ),
 
 -- Loading one day can move a sensor indoors on many others, whose daily means must then be redone. Such a row takes
