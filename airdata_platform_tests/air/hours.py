@@ -22,7 +22,8 @@ _INPUTS = {
         "dim_sensor": "sensor_id bigint, network varchar, own_id varchar, name varchar",
         "int_sensor_days": "sensor_id bigint, location_key bigint",
         "sensor_flag": "sensor_id bigint, location_key bigint, local_date date, pollutant varchar, flag varchar",
-        "sensor_health": "location_key bigint, month date, pm2_5_is_wrong boolean, pm10_is_wrong boolean",
+        "sensor_health": """
+            location_key bigint, month date, pm2_5_is_wrong boolean, pm10_is_wrong boolean, sensor_id bigint""",
     },
     "monitors": {
         "dim_monitor": f"""
@@ -34,16 +35,25 @@ _INPUTS = {
         "monitor_flag": "monitor_id varchar, pollutant varchar, local_date date, flag varchar",
     },
     "both": {
-        "calibrated_hourly": f"""
-            sensor_id bigint, location_key bigint, {_HOUR}, has_model boolean default true,
-            pm2_5_calibrated double, pm2_5_why_uncalibrated varchar,
-            pm10_calibrated double, pm10_why_uncalibrated varchar default 'poor fit'""",
         "monitor_check": "monitor_id varchar, pollutant varchar, year integer, hours_late integer",
+    },
+    "models": {
+        "calibration": """
+            sensor_id bigint, location_key bigint, pollutant varchar, model_key varchar, monitor_id varchar,
+            is_used boolean, reason varchar default 'poor fit', is_mostly_wrong boolean default false,
+            exponent double default 1, intercept double default 0, slope double,
+            humid_intercept double, humid_slope double, humidity_slope double,
+            lowest_humidity_pct double, highest_humidity_pct double, valid_from_raw double default 0,
+            valid_to_raw double default 50""",
+        "int_model_periods": "model_key varchar, pollutant varchar, valid_from date, valid_to date",
+        "int_trusted_values": "monitor_id varchar, pollutant varchar, hour_utc timestamp, official double",
     },
 }
 _TABLES = ("dim_place", "int_station_days", "place_daily", "place_annual", "limit_check")
 _MODELS = (
     "int_sensor_hours",
+    "int_sensor_lots",
+    "calibrated_hourly",
     "dim_place",
     "fact_station_hour",
     *_TABLES[1:],
@@ -53,6 +63,7 @@ _MODELS = (
     "int_years_side_by_side",
     "city_annual",
 )
+_NEEDS = {"int_sensor_hours": "sensors", "int_sensor_lots": "models", "calibrated_hourly": "models"}
 _GIVEN_HOUR = "moment - interval 2 hour as hour_utc, moment::date as local_date, hour(moment) as local_hour"
 
 
@@ -106,14 +117,15 @@ class Air:
     def days(self, location, values, **place):
         self.hours(location, by_hour(values), **place)
 
-    def calibrated(self, location, values):
-        """A value over 100 is beyond the calibration's reach."""
-        self._given("sensors", pm=values)
-        self.sql(
-            f"insert into calibrated_hourly by name select {location} as sensor_id, {location} as location_key, "
-            f"{_GIVEN_HOUR}, if(pm <= 100, pm, null) as pm2_5_calibrated, "
-            "if(pm > 100, 'outside the fitted range', null) as pm2_5_why_uncalibrated from given"
-        )
+    def model(self, location, sensor=None, until="2023-12-31", **formula):
+        """A model of PM2.5, for raw values up to 50. PM10 has none."""
+        self._given("models", none=pd.Series())
+        sensor = sensor or location
+        stay = f"{sensor} as sensor_id, {location} as location_key, {sensor} as model_key"
+        terms = "".join(f", {value} as {name}" for name, value in formula.items())
+        for row in (f"'pm2_5' as pollutant, true as is_used{terms}", "'pm10' as pollutant, false as is_used"):
+            self.sql(f"insert into calibration by name select {stay}, {row}")
+        self.sql("insert into int_model_periods values (?, 'pm2_5', '2023-01-01', ?)", [sensor, until])
 
     def monitor(self, name, city="Ulm", km=0, **columns):
         """`km` is how far north of the sensors it stands."""
@@ -133,7 +145,7 @@ class Air:
     def _build(self, text):
         """Build the models as far as the last that `text` names, and at least as far as the years."""
         inputs = {table for source in self._sources for table in _INPUTS[source]}
-        models = _MODELS if "sensors" in self._sources else _MODELS[1:]
+        models = [model for model in _MODELS if _NEEDS.get(model) in (None, *self._sources)]
         last = max(place for place, model in enumerate(models) if model in f"{text} place_annual")
         for model in models[: last + 1]:
             if model not in self._built:

@@ -101,7 +101,7 @@ def test_a_calibrated_day_that_lacks_its_peak_gives_way_to_the_raw_one(air):
     raw = in_2023(lambda hours: np.where((hours.day == 3) & (hours.hour == 12), 490, 10), "01-04")
     air.hours(1, raw)
     air.monitor("Far", city="Bonn", no2=raw)
-    air.calibrated(1, 2 * raw)
+    air.model(1, slope=2)
     assert air.rows("select pm2_5, pm2_5_basis, pm2_5_over_who from city_daily order by local_date") == [
         (20, "calibrated", True),
         (20, "calibrated", True),
@@ -115,6 +115,50 @@ def test_a_calibrated_day_that_lacks_its_peak_gives_way_to_the_raw_one(air):
     assert pick(air.ask("peaks", location=1, top=1, end="2023-01-02"), "peak", "basis") == [(20, "calibrated")]
 
 
+def test_a_calibrated_day_is_the_mean_of_its_hours_whatever_bears_on_them(air):
+    """Some hours are raised to 0, too damp, without humidity, faulty, shared or out of a model's reach."""
+    chance = np.random.default_rng(1)
+    raw = in_2023(lambda hours: chance.uniform(1, 12, len(hours)) * (1 + hours.day % 5), "02-10")
+    for location, sensor in ((1, 1), (2, 2), (3, 3), (4, 4), (4, 5)):
+        air.hours(location, raw[30:400] / 2 if sensor == 5 else raw, sensor)
+    air.sql("""
+        update fact_concentration set
+            humidity_pct = if(local_hour % 7 = 0, null, 30 + local_hour + day(local_date)),
+            is_complete = local_hour >= day(local_date) % 9,
+            is_lower_bound = local_date = '2023-01-06' and local_hour = 20
+    """)
+    air.sql("insert into sensor_health values (1, '2023-02-01', true, false, 1)")
+    humid = {"humid_intercept": -3, "humid_slope": 3, "humidity_slope": -2}
+    air.model(1, slope=2, intercept=1)
+    air.model(2, exponent=0.5, slope=9, intercept=-16, until="2023-01-20")
+    air.model(3, exponent=0.75, slope=3, lowest_humidity_pct=40, highest_humidity_pct=70, **humid)
+    air.model(4, slope=2)
+    air.model(4, 5, slope=7)
+    days = air.rows("""
+        with hours as (
+            select location_key, local_date, avg(mean) as mean, bool_or(is_lower_bound) as is_cut
+            from fact_station_hour where basis = 'calibrated' and pollutant = 'pm2_5'
+            group by location_key, local_date, hour_utc
+        )
+        select
+            any_value(days.mean), if(count(hours.mean) >= 18 and not bool_or(is_cut), avg(hours.mean), null), why_null
+        from hours
+        full join (from int_station_days where basis = 'calibrated' and pollutant = 'pm2_5') as days
+            using (location_key, local_date)
+        group by location_key, local_date, why_null
+    """)
+    stored, of_hours, reasons = zip(*days, strict=True)
+    assert stored == pytest.approx(of_hours, abs=0.005) and len(days) == 4 * 41 and reasons.count(None) > 60
+    assert set(reasons) == {
+        None,
+        "incomplete",
+        "saturated",
+        "outside the fitted range",
+        "outside the fitted period",
+        "reads unlike its neighbours",
+    }
+
+
 def test_a_few_official_days_do_not_displace_the_sensors_pattern(air):
     air.hours(1, in_2023(10))
     air.monitor("Kerb", pm2_5=in_2023(20, "01-27"))
@@ -125,7 +169,7 @@ def test_a_few_official_days_do_not_displace_the_sensors_pattern(air):
 def test_a_sensor_that_is_known_to_be_wrong_keeps_its_mean_and_decides_nothing(air):
     air.days(1, series("2023-01-01", "2023-12-31", 4))
     air.days(2, series("2023-01-01", "2023-01-03", [12, 20, 40]))
-    air.sql("insert into sensor_health select 1, make_date(2023, 1 + range, 1), true, false from range(12)")
+    air.sql("insert into sensor_health select 1, make_date(2023, 1 + range, 1), true, false, 1 from range(12)")
     assert pick(air.ask("city-pm", end="2023-01-04"), "pm2_5", "pm2_5_over_who", "pm10_over_who") == [
         (8, False, False),
         (12, None, False),
@@ -140,7 +184,7 @@ def test_a_sensor_that_is_known_to_be_wrong_keeps_its_mean_and_decides_nothing(a
 
 def test_a_few_unjudged_days_of_a_wrong_sensor_do_not_make_a_year_with_none_over(air):
     air.days(1, series("2023-03-29", "2023-04-30", 4))
-    air.sql("insert into sensor_health values (1, '2023-04-01', true, false)")
+    air.sql("insert into sensor_health values (1, '2023-04-01', true, false, 1)")
     counts = air.ask("limits", location=1, standard="WHO 2021")
     assert {row["pollutant"]: row["measured"] for row in counts if row["period"] == "day"} == {"pm2_5": None, "pm10": 0}
     assert pick(air.ask("years", location=1) + air.ask("worst-places"), "days_over_who") == [None, None]

@@ -332,6 +332,7 @@ def test_days_loaded_later_give_the_tables_of_one_build_and_leave_other_weeks_al
     load(stages[0])
     untouched = {
         "landing.int_calibration_weeks": ("lowest_humidity_pct", "sensor_id = 5 and day = '2024-01-01'"),
+        "landing.int_sensor_lots": ("hours", "sensor_id = 11 and local_date = '2024-01-01' and pollutant = 'pm2_5'"),
         "air.sensor_scorecard_daily": ("sum_x", "sensor_id = 5 and day = '2024-01-01' and period = 'day'"),
         "air.place_daily": ("highest_8_hours", "monitor_id = 'late' and local_date = '2024-01-01'"),
     }
@@ -356,6 +357,7 @@ def test_days_loaded_later_give_the_tables_of_one_build_and_leave_other_weeks_al
     pairs = "select distinct monitor_id from landing.int_calibration_weeks where sensor_id = 131"
     assert project.sql(pairs) == [("pair-sound",)]
     assert project.sql("select count(*) from landing.int_calibration_weeks where lowest_humidity_pct = -1") == [(1,)]
+    assert project.sql("select count(*) from landing.int_sensor_lots where hours = -1") == [(1,)]
 
     # On a server, a monitor can be loaded while these models wait for the sensors, and is then not among the changes.
     project.sql("update landing.partitions set load_hash = 1 where source = 'monitors'")

@@ -1,11 +1,12 @@
 {#
     The scopes of the sums over hours, from which monitors are checked, sensors scored and models fitted. scopes.sql
-    says what a scope is. Both need the column `day`.
+    says what a scope is. The weeks need the column `day`.
 
     scope                   true for
     changed_weeks           the UTC weeks from the first changed day of the sensors to the last. If a monitor has
                             changed, or a position its location or its city, it is all weeks
     changed_trusted_weeks   the same, and all weeks if a monitor has gained or lost trust
+    changed_lots            `changed_location_days`, and all days if a monitor has changed
 #}
 
 {#
@@ -69,6 +70,11 @@
 {% macro changed_trusted_weeks() %}
     {{ return(changed_weeks(['int_monitor_stamps', 'int_trust_stamps'])) }}
 {% endmacro %}
+
+{# These models may have waited for the monitors while sensors were loaded, and then catch up. #}
+{% macro scope_changed_lots() -%}
+    {{ '1 = 1' if a_monitor_has_changed() else named_scope('changed_location_days') }}
+{%- endmacro %}
 
 {% macro scope_changed_weeks() -%}
     {{ in_span('day', changed_weeks()) }}

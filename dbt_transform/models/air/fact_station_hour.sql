@@ -54,7 +54,7 @@ shifted as (  -- noqa: ST03
 {% endif %}
 
 {% if is_built('calibrated_hourly') %}
-    {% set why_uncalibrated = of_pollutant('hours.NAME_why_uncalibrated', sizes) %}
+    {% set reason = of_pollutant('hours.NAME_why_uncalibrated', sizes) %}
     union all
     select
         {{ place_columns('places') }},
@@ -65,9 +65,9 @@ shifted as (  -- noqa: ST03
         hours.local_date,
         hours.local_hour,
         {{ of_pollutant('hours.NAME_calibrated', sizes) }} as mean,
-        {{ why_uncalibrated }} as why_null,
+        {{ reason }} as why_null,
         true as counts_for_city,
-        coalesce({{ why_uncalibrated }}, '') in ('saturated', 'outside the fitted range') as is_lower_bound
+        {{ is_cut_off(reason) }} as is_lower_bound
     from {{ ref('calibrated_hourly') }} as hours
     inner join {{ ref('dim_place') }} as places on hours.location_key = places.location_key
     cross join pollutants

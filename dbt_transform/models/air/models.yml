@@ -107,7 +107,9 @@ models:
       - &highest_hour
         name: highest_hour
         data_type: double precision
-        description: "The highest hourly mean. For a city, the mean of its stations' highest. Unit: µg/m³."
+        description: >-
+          The highest hourly mean; null on the basis `calibrated`. For a city, the mean of its stations' highest.
+          Unit: µg/m³.
       - &highest_8_hours
         name: highest_8_hours
         data_type: double precision

@@ -44,32 +44,16 @@ health as (
     where pm2_5_is_wrong or pm10_is_wrong
 ),
 
--- The formula with humidity serves only within the humidity that it was fitted to.
 estimates as (
     select
         {% for size in sizes %}
-            {% set x = 'power(hours.' ~ size ~ ', sensors.' ~ size ~ '_exponent)' %}
+            {% set model, raw = 'sensors.' ~ size ~ '_', 'hours.' ~ size %}
             hours.{{ size }},
             sensors.{{ size }}_monitor_id,
-            case
-                when
-                    hours.humidity_pct >= sensors.{{ size }}_lowest_humidity_pct
-                    and hours.humidity_pct <= sensors.{{ size }}_highest_humidity_pct
-                    then sensors.{{ size }}_humid_intercept + {{ x }} * (
-                        sensors.{{ size }}_humid_slope + sensors.{{ size }}_humidity_slope * hours.humidity_pct / 100
-                    )
-                else sensors.{{ size }}_intercept + sensors.{{ size }}_slope * {{ x }}
-            end as {{ size }}_estimate,
-            case
-                when not sensors.{{ size }}_is_used then sensors.{{ size }}_reason
-                when {{ size }}_periods.valid_from is null then 'outside the fitted period'
-                when hours.{{ size }}_fault is not null then hours.{{ size }}_fault
-                -- A model corrects the way in which a sensor usually reads, and no departure from that.
-                when health.{{ size }}_is_wrong and not sensors.{{ size }}_is_mostly_wrong
-                    then 'reads unlike its neighbours'
-                when hours.{{ size }} not between sensors.{{ size }}_valid_from_raw and sensors.{{ size }}_valid_to_raw
-                    then 'outside the fitted range'
-            end as {{ size }}_reason,
+            {{ estimate(model, 'power(' ~ raw ~ ', ' ~ model ~ 'exponent)', 'hours.humidity_pct') }}
+                as {{ size }}_estimate,
+            {{ why_uncalibrated(model, size ~ '_periods', raw ~ '_fault', 'health.' ~ size ~ '_is_wrong', raw, raw) }}
+                as {{ size }}_reason,
         {% endfor %}
         hours.sensor_id,
         hours.location_key,
@@ -88,7 +72,7 @@ estimates as (
             on
                 hours.sensor_id = {{ size }}_periods.sensor_id
                 and hours.location_key = {{ size }}_periods.location_key
-                and cast(hours.hour_utc as date) between {{ size }}_periods.valid_from and {{ size }}_periods.valid_to
+                and hours.local_date between {{ size }}_periods.valid_from and {{ size }}_periods.valid_to
     {% endfor %}
 )
 

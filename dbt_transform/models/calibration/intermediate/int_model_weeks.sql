@@ -1,6 +1,6 @@
 {{ config(materialized='view', meta={'is_counted': false}) }}
 
-with weeks as {{ not_materialized() }} (
+with weeks as (
     {% for name, exponent in exponents().items() %}
         select
             weeks.sensor_id,
@@ -39,20 +39,20 @@ with weeks as {{ not_materialized() }} (
                 and weeks.monitor_id = sensors.paired_with
         {{ 'union all' if not loop.last }}
     {% endfor %}
+),
+
+kinds as (
+    select false as is_pooled
+    union all
+    select true as is_pooled
 )
 
 select
-    *,
-    own_model as model_key,
-    false as is_pooled,
-    week_number as fold
+    weeks.*,
+    case when kinds.is_pooled then weeks.pooled_model else weeks.own_model end as model_key,
+    kinds.is_pooled,
+    case when kinds.is_pooled then weeks.location_key else weeks.week_number end as fold
 from weeks
-union all
+cross join kinds
 -- Three days are too few for a model of one's own, but add to a pool.
-select
-    *,
-    pooled_model as model_key,
-    true as is_pooled,
-    location_key as fold
-from weeks
-where pair_hours >= 72 and pooled_model is not null and not is_mostly_wrong
+where not kinds.is_pooled or (weeks.pair_hours >= 72 and weeks.pooled_model is not null and not weeks.is_mostly_wrong)

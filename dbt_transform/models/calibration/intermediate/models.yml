@@ -263,5 +263,27 @@ models:
     columns:
       - *model_key
       - *pollutant
-      - {name: valid_from, data_type: date, description: The period's first UTC day.}
+      - {name: valid_from, data_type: date, description: The period's first local day.}
       - {name: valid_to, data_type: date, description: Its last.}
+
+  - name: int_sensor_lots
+    description: >-
+      An outdoor sensor's hours of one local day, in lots that have the same fault, and all or none of which have
+      humidity. Any formula's mean over a lot follows from its row.
+    columns:
+      - *sensor_id
+      - *location_key
+      - *local_date
+      - *pollutant
+      - {name: fault, data_type: varchar, description: "Why no model may calibrate them, as in `int_sensor_hours`."}
+      - {name: hours, data_type: bigint, description: How many they are.}
+      - {name: line_x, data_type: double precision, description: "The mean of x, which is the raw value."}
+      - {name: line_humidity_pct, data_type: double precision, description: "The mean humidity, weighted by x."}
+      - {name: bend_x, data_type: double precision, description: The same with the power 0.75.}
+      - {name: bend_humidity_pct, data_type: double precision, description: The same with the power 0.75.}
+      - {name: root_x, data_type: double precision, description: The same with the power 0.5.}
+      - {name: root_humidity_pct, data_type: double precision, description: The same with the power 0.5.}
+      - *lowest_raw
+      - *highest_raw
+      - *lowest_humidity_pct
+      - *highest_humidity_pct
