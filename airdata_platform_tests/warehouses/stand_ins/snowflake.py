@@ -18,6 +18,7 @@ import sqlglot
 import uvicorn
 from cryptography.hazmat.primitives.asymmetric import rsa
 from fakesnow import arrow, transforms
+from fakesnow.cursor import FakeSnowflakeCursor
 from sqlglot import exp
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
@@ -88,6 +89,30 @@ def _keeping_nulls(timestamps, convert=arrow.timestamp_to_sf_struct):
     """fakesnow sends a null timestamp as 1970."""
     parts = convert(timestamps)
     return pa.StructArray.from_arrays(parts.flatten(), fields=list(parts.type), mask=parts.field(0).is_null())
+
+
+class _Rewritten:
+    """A statement that is copied only after a rewrite has changed it. fakesnow copies it for each of its 75."""
+
+    def __init__(self, statement):
+        self.statement = statement.copy()
+
+    def transform(self, rewrite, **options):
+        has_changed = False
+
+        def noting_changes(node):
+            nonlocal has_changed
+            new = rewrite(node, **options)
+            has_changed |= new is not node
+            return new
+
+        statement = self.statement.transform(noting_changes, copy=False)
+        self.statement = statement.copy() if has_changed else statement
+        return self
+
+
+def _with_few_copies(cursor, statement, params, rewrite=FakeSnowflakeCursor._transform):
+    return rewrite(cursor, _Rewritten(statement), params).statement
 
 
 class Snowflake:
@@ -210,6 +235,7 @@ def snowflake():
         wait_for(lambda: account.server.started, "fakesnow", pause=0.1)
         with (
             patch.object(arrow, "timestamp_to_sf_struct", _keeping_nulls),
+            patch.object(FakeSnowflakeCursor, "_transform", _with_few_copies),
             # fakesnow would make every LTRIM(text, characters) a plain TRIM(text).
             patch.object(transforms, "trim_cast_varchar", lambda expression: expression),
         ):
