@@ -43,14 +43,10 @@ def height(panel: Panel) -> float:
 
 def _draw_bar(axes: Axes, cell: Cell, label: str, point: Point, place: float, thickness: float, lies: bool) -> None:
     look = cell.legend.look(label)
-    fill: dict[str, Any] = {"facecolor": look.colour, "linewidth": 0}
-    cell.legend.add(look.label, Patch(**fill))
+    cell.legend.add(look.label, Patch(facecolor=look.colour, linewidth=0))
     if point.y is None:
         return
-    if point.doubt:
-        fill = {"facecolor": "white", "edgecolor": look.colour, "hatch": "/////", "linewidth": 0.8}
-        cell.legend.add(point.doubt, Patch(**(fill | {"edgecolor": GREY})))
-    (axes.barh if lies else axes.bar)(place, point.y, 0.94 * thickness, **fill)
+    (axes.barh if lies else axes.bar)(place, point.y, 0.94 * thickness, **cell.fill(point, look.colour))
     if point.low is not None and point.high is not None:
         (axes.hlines if lies else axes.vlines)(place, point.low, point.high, color=INK, linewidth=0.9)
 

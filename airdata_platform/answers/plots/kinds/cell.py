@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
+from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from airdata_platform.answers.plots.chart import Chart
-from airdata_platform.answers.plots.panels import Panel
-from airdata_platform.answers.plots.style import INK, Legend
+from airdata_platform.answers.plots.panels import Panel, Point
+from airdata_platform.answers.plots.style import GREY, INK, Legend
 from airdata_platform.answers.plots.wording import as_number, filled, in_words
 from airdata_platform.errors import AirdataError
 
@@ -54,6 +55,14 @@ class Cell:
     def draw_level(self, draw_line: Callable[..., object], panel: Panel) -> None:
         draw_line(panel.level, color=INK, linewidth=0.8, zorder=1.8)
         self.legend.add_line(filled(panel.axis.one("level").text, panel.rows), color=INK, linewidth=0.8)
+
+    def fill(self, point: Point, colour: str) -> dict[str, Any]:
+        """How a point's bar or wedge is painted. One that is in doubt is hatched, and the legend says why."""
+        if not point.doubt:
+            return {"facecolor": colour, "linewidth": 0}
+        hatched: dict[str, Any] = {"facecolor": "white", "hatch": "/////", "linewidth": 0.8}
+        self.legend.add(point.doubt, Patch(edgecolor=GREY, **hatched))
+        return hatched | {"edgecolor": colour}
 
     def x_in_words(self, x: Any) -> str:
         line = self.chart.drawing.one("x")

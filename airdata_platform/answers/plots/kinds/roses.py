@@ -43,11 +43,7 @@ def draw(cell: Cell, panel: Panel) -> Axes:
         if degrees in values:
             raise AirdataError(f"its rose has several values at {point.x}. Tell them apart, as in `split: {{city}}`.")
         values[degrees] = f"\n{as_short_number(value)}"
-        fill: dict[str, Any] = {"facecolor": colour, "linewidth": 0}
-        if point.doubt:
-            fill = {"facecolor": "white", "edgecolor": colour, "hatch": "/////", "linewidth": 0.8}
-            cell.legend.add(point.doubt, Patch(**(fill | {"edgecolor": GREY})))
-        axes.bar(math.radians(degrees), max(value, 0), math.radians(0.84 * width), **fill)
+        axes.bar(math.radians(degrees), max(value, 0), math.radians(0.84 * width), **cell.fill(point, colour))
         if point.low is not None:
             axes.vlines(math.radians(degrees), point.low, point.high, color="black", linewidth=0.9)
 

@@ -2,7 +2,7 @@
 
 import { cardGrid } from "./card.js";
 import { heading } from "./controls.js";
-import { creditOf, REPORT } from "./data.js";
+import { creditOf, groupBy, REPORT } from "./data.js";
 import { asWhole, counted, sentences } from "./format.js";
 import { tableColumn } from "./table.js";
 
@@ -20,11 +20,11 @@ export function aboutView() {
       tableColumn("Rejected", "rows_rejected", asWhole),
       tableColumn("Unreadable values", "values_nulled", asWhole),
     ]),
-    ...[...new Set(about.coverage.map((row) => row.source))].map((source, index, all) => ({
+    ...[...groupBy(about.coverage, "source")].map(([source, rows], index, all) => ({
       ...wideTable(
         `coverage-${index}`,
         source,
-        about.coverage.filter((row) => row.source === source),
+        rows,
         [tableColumn("What is loaded, and its gaps", "line")],
         about.coverage_is_cut && index === all.length - 1 && "The list is too long, and ends here.",
       ),

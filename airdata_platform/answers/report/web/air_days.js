@@ -11,6 +11,8 @@ import { hasValues, seriesChart } from "./series_chart.js";
 import { seriesTable, tableColumn } from "./table.js";
 
 const CALENDAR_MONTHS = 30;
+const SHOWS_8_HOURS = "Each day shows its highest 8 hours.";
+const SHOWS_BEST = "Each day shows its best value: official, or else calibrated, or else raw.";
 const BASIS_COLOURS = { raw: SERIES_COLOURS[0], calibrated: SERIES_COLOURS[1], official: SERIES_COLOURS[2] };
 const LIMIT_WORDS = {
   year: "Mean of the year",
@@ -75,9 +77,6 @@ export function dailyCard(choice) {
     unit: "µg/m³",
     format: asTenths,
   };
-  const comparedBy = pollutant.judgedBy
-    ? "Each day shows its highest 8 hours."
-    : "Each day shows its best value: official, or else calibrated, or else raw.";
   return {
     key: "daily",
     title: `${pollutant.name} per day`,
@@ -85,7 +84,7 @@ export function dailyCard(choice) {
     isWide: true,
     empty: !series.some(hasValues) && "No day has this figure.",
     note: sentences(
-      other && comparedBy,
+      other && (pollutant.judgedBy ? SHOWS_8_HOURS : SHOWS_BEST),
       other && !other.days.length && `${other.name} has no day in this period.`,
       series.length === 1 && `${series[0].name} values.`,
       "A day needs 18 sound hours. The line breaks where a day has no mean.",
@@ -117,10 +116,9 @@ export function calendarCard(choice) {
     title: `${pollutant.name} day by day, µg/m³`,
     subject,
     note: sentences(
-      pollutant.judgedBy && "Each day shows its highest 8 hours.",
+      pollutant.judgedBy && SHOWS_8_HOURS,
       `A dot marks a day over WHO’s guideline of ${guideline} µg/m³.`,
-      days.some((day) => day.basis !== days[0].basis) &&
-        "A day shows its best value: official, or else calibrated, or else raw.",
+      days.some((day) => day.basis !== days[0].basis) && SHOWS_BEST,
       months.length > CALENDAR_MONTHS
         ? `These are the last ${CALENDAR_MONTHS} months with data. Choose a period for the others.`
         : "Months without data are not drawn.",

@@ -1,7 +1,7 @@
 // The period that is chosen, and each station's figures in it.
 
 import { chosen } from "./address.js";
-import { indexBy } from "./data.js";
+import { groupBy, indexBy } from "./data.js";
 import { asMonth } from "./format.js";
 
 const ALL_DAYS = { id: null, name: "All days" };
@@ -32,16 +32,6 @@ export function chosenPeriod(months) {
     has: (day) => !start.id || (day >= first && day.slice(0, last.length) <= last),
     touches: (year) => !start.id || (String(year) >= first.slice(0, 4) && String(year) <= last.slice(0, 4)),
   };
-}
-
-/** The rows by their `station`. */
-export function byStation(rows) {
-  const groups = new Map();
-  for (const row of rows) {
-    if (!groups.has(row.station)) groups.set(row.station, []);
-    groups.get(row.station).push(row);
-  }
-  return groups;
 }
 
 function summaryOfMonths(months) {
@@ -87,10 +77,11 @@ export function isAnnualGuideline(limit) {
  * `judged`, `over` the daily guideline, or `doubtful`. `over` is null if the warehouse gives the year no count.
  */
 export function stationSummaries({ months, years, limits }, period) {
-  const ofYear = (rows) => byStation(rows.filter((row) => row.year === period.year));
-  const [yearRows, limitRows] = [ofYear(years), ofYear(limits)];
+  const ofYear = (rows) => rows.filter((row) => row.year === period.year);
+  const [yearRows, limitRows] = [groupBy(ofYear(years), "station"), groupBy(ofYear(limits), "station")];
+  const inPeriod = months.filter((row) => period.has(row.month));
   const summaries = new Map();
-  for (const [station, rows] of byStation(months.filter((row) => period.has(row.month)))) {
+  for (const [station, rows] of groupBy(inPeriod, "station")) {
     const summary = summaryOfMonths(rows);
     const year = period.isWholeYears && yearRows.get(station);
     summaries.set(station, year ? summaryOfYear(summary, year, limitRows.get(station) ?? []) : summary);

@@ -1,6 +1,7 @@
 // The card with the map of a city's stations.
 
 import { choose } from "./address.js";
+import { chooseStation } from "./air_choice.js";
 import { AIR_BASES, lacksVerdict } from "./air_periods.js";
 import { creditOf, joinedCredits, unpack } from "./data.js";
 import { colourClasses, HEAT, highlightOf, NO_VALUE } from "./drawing.js";
@@ -45,8 +46,7 @@ function stationsTable(stations) {
     tableColumn("Days over", ({ summary }) => (summary && !lacksVerdict(summary) ? summary.over : null), asWhole),
     tableColumn("Verdict", ({ verdict }) => verdict?.name),
   ];
-  const onChoice = (row) => choose({ station: row.id, near: null, "air-centre": null });
-  return { columns, rows: highestFirst(stations), onChoice };
+  return { columns, rows: highestFirst(stations), onChoice: (row) => chooseStation(row.id) };
 }
 
 export async function stationMapCard(choice) {

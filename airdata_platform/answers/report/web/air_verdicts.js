@@ -1,7 +1,6 @@
 // Whether each station can be trusted, in plain words, and the cards that list it.
 
-import { byStation } from "./air_periods.js";
-import { indexBy } from "./data.js";
+import { groupBy, indexBy } from "./data.js";
 import { asMonth, asWhole, counted, sentences } from "./format.js";
 import { tableColumn } from "./table.js";
 
@@ -87,8 +86,9 @@ function monitorVerdict(rows, pollutant) {
 
 /** By station, its verdict in the period: a `name`, `when` it holds, a `headline`, `why`, and maybe `isWarning`. */
 export function stationVerdicts(stations, tables, period, pollutant) {
-  const health = byStation(tables.health.filter((row) => period.has(row.month)));
-  const checks = byStation(tables.monitor_checks.filter((row) => period.touches(row.year)));
+  const months = tables.health.filter((row) => period.has(row.month));
+  const years = tables.monitor_checks.filter((row) => period.touches(row.year));
+  const [health, checks] = [groupBy(months, "station"), groupBy(years, "station")];
   const verdictOf = ({ id, isMonitor }) =>
     isMonitor ? monitorVerdict(checks.get(id) ?? [], pollutant) : sensorVerdict(health.get(id) ?? [], pollutant);
   return new Map(stations.map((station) => [station.id, verdictOf(station)]));

@@ -34,7 +34,14 @@ export function creditOf(...sources) {
   return joinedCredits(...sources.map((source) => REPORT.credits[source]));
 }
 
-/** The rows by their value in a column. */
+/** Lists of the rows, by their value in a column. */
+export function groupBy(rows, column) {
+  const groups = new Map(rows.map((row) => [row[column], []]));
+  for (const row of rows) groups.get(row[column]).push(row);
+  return groups;
+}
+
+/** The rows by their value in a column, which each has its own of. */
 export function indexBy(rows, column) {
   return new Map(rows.map((row) => [row[column], row]));
 }

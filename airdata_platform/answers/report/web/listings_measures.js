@@ -5,7 +5,7 @@ import { isKnown } from "./data.js";
 import { asPercent, asTenths, asWhole } from "./format.js";
 
 export const ALL = "all";
-export const ENTIRE_HOME = "Entire home/apt";
+const ENTIRE_HOME = "Entire home/apt";
 export const WITHHELD = "withheld";
 export const PRICE_BASES = { list: "listed prices", quote: "quotes for a stay" };
 export const BASES_DIFFER = "Listed prices and quotes for a stay cannot be compared.";

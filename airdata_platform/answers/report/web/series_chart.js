@@ -5,7 +5,7 @@
 // a gap in the data. A point that `isDoubtful` is hollow and stands alone.
 
 import { valueTicks } from "./axes.js";
-import { extent, isKnown } from "./data.js";
+import { extent, groupBy, isKnown } from "./data.js";
 import { svg } from "./dom.js";
 import { GRID_LINE, INK, labelAt, legendOf, MUTED, pictureOf, SERIES_COLOURS, textWidth } from "./drawing.js";
 import { asPercent, asShort, asWhole, sentences } from "./format.js";
@@ -120,14 +120,10 @@ function axisMarks(chart, scales, width) {
 }
 
 function seriesStops(chart, series, scales) {
-  const byPosition = new Map();
-  for (const { name, points } of series) {
-    for (const point of points.filter((each) => isKnown(each.value))) {
-      byPosition.set(point.x, [...(byPosition.get(point.x) ?? []), { name, ...point }]);
-    }
-  }
+  const named = series.flatMap(({ name, points }) => points.map((point) => ({ name, ...point })));
+  const known = named.filter((point) => isKnown(point.value));
   const line = (point) => sentences(`${point.name}: ${chart.format(point.value)}`, point.remark && `(${point.remark})`);
-  return [...byPosition]
+  return [...groupBy(known, "x")]
     .sort(([one], [other]) => one - other)
     .map(([x, points]) => ({
       x: scales.x(x),

@@ -1,15 +1,13 @@
 // A map of stations, which can be zoomed and panned. Those that would cover each other are moved apart.
 
-import { choose, chosen, chosenPair } from "./address.js";
+import { choose, chosenPair } from "./address.js";
 import { svg } from "./dom.js";
-import { highlightOf, INK, labelAt, legendOf, MUTED, pictureOf, roundStep, shortened, textWidth } from "./drawing.js";
-import { asShort } from "./format.js";
+import { highlightOf, INK, legendOf, MUTED, pictureOf, shortened, textWidth } from "./drawing.js";
+import { MAP_HEIGHT, mapLabel, scaleBar, zoomOf } from "./map_chart.js";
 
 const STATION_ZOOMS = ["1", "2", "4", "8", "16", "32", "64"].map((id) => ({ id }));
-const STATION_MAP_HEIGHT = 440;
 const STATION_MAP_NAMES = 18;
 const RINGS_TRIED = 4;
-const WHITE_EDGE = { stroke: "white", "stroke-width": 3, "stroke-linejoin": "round", "paint-order": "stroke" };
 
 /** Where something with a `latitude` and a `longitude` lies on the ground's grid. */
 export function onGround({ bounds: [west, south, east, north], width, height }, { latitude, longitude }) {
@@ -18,20 +16,11 @@ export function onGround({ bounds: [west, south, east, north], width, height }, 
 
 /** The map's `zoom`, the `centre` that it was panned to or else zooms on `focus`, and the `tools` that change them. */
 export function stationCamera(ground, focus) {
-  const position = STATION_ZOOMS.indexOf(chosen("air-zoom", STATION_ZOOMS));
+  const { zoom, tools } = zoomOf("air-zoom", STATION_ZOOMS, { "air-centre": null });
   const panned = chosenPair("air-centre");
   const isOnGround = focus && focus.x >= 0 && focus.x <= ground.width && focus.y >= 0 && focus.y <= ground.height;
-  const followed = focus && (position || !isOnGround) ? focus : { x: ground.width / 2, y: ground.height / 2 };
-  const whole = { "air-zoom": null, "air-centre": null };
-  const zoomTo = (zoom) => zoom && choose(zoom === STATION_ZOOMS[0] ? whole : { "air-zoom": zoom.id });
-  return {
-    zoom: Number(STATION_ZOOMS[position].id),
-    centre: panned ? { x: panned[0], y: panned[1] } : followed,
-    tools: [
-      { label: "Zoom in", click: () => zoomTo(STATION_ZOOMS[position + 1]) },
-      { label: "Zoom out", click: () => zoomTo(STATION_ZOOMS[Math.max(0, position - 1)]) },
-    ],
-  };
+  const followed = focus && (zoom > 1 || !isOnGround) ? focus : { x: ground.width / 2, y: ground.height / 2 };
+  return { zoom, tools, centre: panned ? { x: panned[0], y: panned[1] } : followed };
 }
 
 /** A position for each of the `points`: its own, or else the nearest that is `gap` away from those before it. */
@@ -96,19 +85,11 @@ function freeNames(names, taken, { width, height }) {
     const at = (isBeside ? sides : [{ x, y }, ...sides]).find(isFree);
     if (!at) continue;
     taken.push({ ...at, half });
-    const paint = { ...WHITE_EDGE, fill: isBeside ? INK : MUTED, "font-style": isBeside ? null : "italic" };
-    marks.push(labelAt(at.x, at.y, text, { ...paint, "text-anchor": "middle", "font-size": 11 }));
+    const paint = { fill: isBeside ? INK : MUTED, "font-style": isBeside ? null : "italic" };
+    marks.push(mapLabel(at.x, at.y, text, { ...paint, "text-anchor": "middle" }));
     if (marks.length === STATION_MAP_NAMES) break;
   }
   return marks;
-}
-
-function kilometreBar(pixelsPerKm, height) {
-  const km = roundStep(40 / pixelsPerKm);
-  return [
-    svg("path", { d: `M8 ${height - 12}v4h${km * pixelsPerKm}v-4`, fill: "none", stroke: MUTED }),
-    labelAt(12, height - 18, `${asShort(km)} km`, { ...WHITE_EDGE, "font-size": 11 }),
-  ];
 }
 
 /**
@@ -116,7 +97,7 @@ function kilometreBar(pixelsPerKm, height) {
  * It may have the `spot` that was searched for, and a `link` between two stations. All have an `x` and a `y`.
  */
 export function stationMap({ ground, shapes, stations, spot, link, legend, zoom, centre }, width) {
-  const height = Math.round(Math.min(STATION_MAP_HEIGHT, 1.1 * width));
+  const height = Math.round(Math.min(MAP_HEIGHT, 1.1 * width));
   const scale = zoom * Math.min(width / ground.width, height / ground.height);
   const [left, top] = [width / 2 - centre.x * scale, height / 2 - centre.y * scale];
   const onScreen = (point) => ({ ...point, x: left + point.x * scale, y: top + point.y * scale });
@@ -164,7 +145,7 @@ export function stationMap({ ground, shapes, stations, spot, link, legend, zoom,
     ),
   );
   const background = svg("rect", { width, height, rx: 6, fill: "#f3f5f7" });
-  const clipped = svg("svg", { width, height }, background, sliding, kilometreBar(ground.steps_per_km * scale, height));
+  const clipped = svg("svg", { width, height }, background, sliding, scaleBar(ground.steps_per_km * scale, height));
   const key = legendOf(legend, width, height + 6);
   const pan = (right, down) =>
     choose({ "air-centre": [centre.x - right / scale, centre.y - down / scale].map((at) => at.toFixed(1)).join() });
