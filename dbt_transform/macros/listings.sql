@@ -81,6 +81,7 @@ last_sent as (
     )
 {%- endmacro %}
 
+{# With a bigint for the nights, DuckDB would multiply and round in 128 bits, which is several times slower. #}
 {% macro estimated_revenue(nights, price) -%}
-    cast(round({{ nights }} * {{ price }}) as decimal(18, 2))
+    cast(round(cast({{ nights }} as integer) * {{ price }}) as decimal(18, 2))
 {%- endmacro %}

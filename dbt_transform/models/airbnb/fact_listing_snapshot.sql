@@ -44,5 +44,6 @@ select
     license_status,
     license_number,
     estimated_nights,
-    {{ estimated_revenue('estimated_nights', 'sound_price') }} as estimated_revenue
+    {{ estimated_revenue('estimated_nights', 'sound_price') }} as estimated_revenue,
+    host_name as host_name_then
 from capped

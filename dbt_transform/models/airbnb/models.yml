@@ -386,6 +386,7 @@ models:
         name: estimated_revenue
         data_type: decimal(18, 2)
         description: "`estimated_nights` × `price`, rounded to whole units of `currency`. Null without a price."
+      - {name: host_name_then, data_type: varchar, description: "The host's public name in this snapshot."}
 
   - name: listing_panel
     description: >-

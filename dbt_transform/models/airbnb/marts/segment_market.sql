@@ -10,7 +10,12 @@
     'unlicensed_short_term', 'multi_host_listings', 'multi_host_revenue_share',
 ] %}
 
--- A view, so that a load pays for no segment, and a query only for the one that it asks about.
+{% set listings %}
+    select * from {{ ref('int_listing_steps') }}
+    where step not in ('left', 'moved_out')
+{% endset %}
+
+-- A view, so that a load pays for no segment.
 with snapshots as (
     select * from {{ ref('int_snapshot_pairs') }}
 ),
@@ -32,7 +37,7 @@ stays as (
 ),
 
 -- Every way to cut a city, but for the two that are stored.
-cuts as {{ not_materialized() }} (
+cuts as (
     select
         places.place_kind,
         room_types.is_by_room_type,
@@ -43,25 +48,11 @@ cuts as {{ not_materialized() }} (
     where places.place_kind = 'district' or room_types.is_by_room_type or stays.is_by_stay
 ),
 
-listings as (
-    select
-        steps.*,
-        cuts.place_kind,
-        false as is_whole_city,
-        case cuts.place_kind
-            when 'city' then steps.city when 'district' then steps.district else nullif(steps.neighbourhood, '')
-        end as place,
-        case when cuts.is_by_room_type then steps.room_type else 'all' end as segment_room_type,
-        case when cuts.is_by_stay then steps.stay else 'all' end as segment_stay
-    from {{ ref('int_listing_steps') }} as steps
-    cross join cuts
-    where steps.step not in ('left', 'moved_out')
-),
-
-{% set keys = ['city', 'place_kind', 'place', 'segment_room_type', 'segment_stay'] %}
-{{ market_measures(keys, with_turnover=false) }},
-
-{{ price_indexes(keys) }}
+{{ segment_measures(listings, ['city', 'district', 'neighbourhood'], {
+    'city': 'city',
+    'place_kind': 'place_kind',
+    'place': "case place_kind when 'city' then city when 'district' then district else nullif(neighbourhood, '') end",
+}) }}
 
 {% for place_kind in ['city', 'neighbourhood'] %}
     select
@@ -82,9 +73,9 @@ select
     city,
     place_kind,
     place,
-    segment_room_type as room_type,
-    segment_stay as stay,
+    room_type,
+    stay,
     false as is_stored,
     {{ columns | join(', ') }}
 from indexed
-where place is not null and segment_room_type is not null
+where place is not null and room_type is not null
