@@ -6,7 +6,8 @@ import dagster as dg
 import numpy as np
 import pytest
 
-from airdata_platform.answers.disclosure import Layer, showable
+from airdata_platform.answers.disclosure.arrays import Layer
+from airdata_platform.answers.disclosure.layers import showable
 from airdata_platform.defs.report import report_definitions
 from airdata_platform_tests.answers.report_listings import exposed, exposed_in_report, markets_of
 from airdata_platform_tests.answers.report_page import contents, unpacked

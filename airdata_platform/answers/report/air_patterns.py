@@ -53,10 +53,14 @@ def _station_patterns(reader: Reader, sql: str, pollutant: str, bases: Bases) ->
     """Each station's rows, on its own basis. Hours are many, so only the bases that it needs are read."""
     rows: list[Row] = []
     for basis in sorted({basis for basis in bases.values() if basis}):
+        # A number is quicker to group by than a text, so a location goes by its key.
+        key, prefix, as_id = ("monitor_id", "monitor:", str) if basis == "official" else ("location_key", "", int)
         stations = sorted({station for (station, _), needed in bases.items() if station and needed == basis})
-        if ids := {f"id_{number}": station.removeprefix("monitor:") for number, station in enumerate(stations)}:
-            found = reader.records(sql, ids, pollutant=pollutant, basis=basis, place_ids=f":{', :'.join(ids)}")
-            rows += (row | {"basis": basis} for row in found if bases.get((row["station"], row["year"])) == basis)
+        if ids := {f"id_{number}": as_id(station.removeprefix(prefix)) for number, station in enumerate(stations)}:
+            for row in reader.records(sql, ids, pollutant=pollutant, basis=basis, key=key, ids=f":{', :'.join(ids)}"):
+                station = f"{prefix}{row.pop('id')}"
+                if bases.get((station, row["year"])) == basis:
+                    rows.append(row | {"station": station, "basis": basis})
     return rows
 
 

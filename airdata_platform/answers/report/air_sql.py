@@ -34,7 +34,7 @@ PLACES = """
         coalesce(days, 0) as days,
         pm2_5
     from dim_place
-    left join days on dim_place.place_id = days.place_id and place_kind = 'city'
+    left join days on case when place_kind = 'city' then dim_place.place_id end = days.place_id
     where place_kind = 'city' or (place_kind = 'monitor' and city is null)
     order by 4 desc, 5 desc, 1, 2, 3
 """
@@ -116,36 +116,42 @@ LIMITS = (
 )
 
 # The means of `diurnal` and `weekly` for many stations at once, since a query for each would take minutes. Each has the
-# `steps` of its days. A row whose year is null is of all years.
+# `steps` of its days. A row whose year is null is of all years. The stations are the `ids` in the column `key`.
 _STEP_MEANS = """
     , yearly as (
-        select station, YEAR as year, step, sum(mean) as total, count(*) as days from steps group by 1, 2, 3
+        select {{ key }}, YEAR as year, step, sum(mean) as total, count(*) as days
+        from steps
+        where mean is not null
+        group by 1, 2, 3
     )
 
-    select station, year, step, {{ rounded('total / days') }} as mean, days from yearly
+    select {{ key }} as id, year, step, {{ rounded('total / days') }} as mean, days from yearly
     union all
-    select station, null, step, {{ rounded('sum(total) / sum(days)') }}, cast(sum(days) as bigint)
+    select {{ key }}, null, step, {{ rounded('sum(total) / sum(days)') }}, cast(sum(days) as bigint)
     from yearly
-    group by station, step
+    group by {{ key }}, step
     order by 1, 3, 2
 """.replace("YEAR", _YEAR)
-_ON_BASIS = _OF_POLLUTANT + " and basis = '{{ basis }}' and place_kind != 'city' and place_id in ({{ place_ids }})"
+_ON_BASIS = _OF_POLLUTANT + " and basis = '{{ basis }}' and {{ key }} in ({{ ids }})"
 
-STATION_HOURS = f"""
-    with steps as (
-        select {_STATION} as station, local_date, local_hour as step, avg(hours.mean) as mean
-        from (select * from fact_station_hour where {_ON_BASIS}) as hours
-        inner join (select place_id, local_date from place_daily where {_ON_BASIS}) as days
-            using (place_id, local_date)
-        where hours.mean is not null
-        group by place_kind, place_id, local_date, local_hour
+STATION_HOURS = (
+    """
+    with hours as (
+        select {{ key }}, local_date, local_hour as step, avg(mean) as mean from fact_station_hour
+        where ON_BASIS
+        group by 1, 2, 3
+    ),
+
+    steps as (
+        select * from hours
+        inner join (select {{ key }}, local_date from place_daily where ON_BASIS) as days using ({{ key }}, local_date)
     )
-    {_STEP_MEANS}
-"""
+""".replace("ON_BASIS", _ON_BASIS)
+    + _STEP_MEANS
+)
 
 STATION_WEEKDAYS = (
-    f"with steps as (select {_STATION} as station,"
-    " local_date, {{ iso_weekday('local_date') }} as step, mean"
+    "with steps as (select {{ key }}, local_date, {{ iso_weekday('local_date') }} as step, mean"
     f" from place_daily where {_ON_BASIS}) {_STEP_MEANS}"
 )
 

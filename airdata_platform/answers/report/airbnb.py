@@ -8,14 +8,18 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from airdata_platform.answers.disclosure import FEWEST_LISTINGS, Layer, showable
+from airdata_platform.answers.disclosure import FEWEST_LISTINGS
+from airdata_platform.answers.disclosure.arrays import Layer
+from airdata_platform.answers.disclosure.layers import showable
 from airdata_platform.answers.report import airbnb_sql
 from airdata_platform.answers.report.about_words import city_name
+from airdata_platform.answers.report.hosts import pack_hosts
 from airdata_platform.answers.report.listings import FromListings, read_listings
 from airdata_platform.answers.report.maps import Frame, points_of, read_outlines
-from airdata_platform.answers.report.markets import Figures, Level, given, pack_figures, read_figures
-from airdata_platform.answers.report.packing import Rows, listed, pack, pack_by, pack_columns, plain
+from airdata_platform.answers.report.markets import Figures, Level, given, pack_figures, read_figures, read_segments
+from airdata_platform.answers.report.packing import Rows, listed, pack, pack_columns, plain
 from airdata_platform.answers.report.reader import Reader
 from airdata_platform.answers.report.withholding import withhold
 from airdata_platform.reading.typed import among
@@ -82,10 +86,16 @@ def _map(level: Level, areas: Rows, dots_of: date | None) -> dict[str, Any]:
 
 
 def _layer(
-    reader: Reader, level: Level, areas: Rows, city: Figures, listings: FromListings, dots_of: date | None
+    reader: Reader,
+    level: Level,
+    areas: Rows,
+    segments: pa.Table,
+    city: Figures,
+    listings: FromListings,
+    dots_of: date | None,
 ) -> dict[str, Any]:
     """A layer's areas, figures and map. `city` has the whole city's figures, with none withheld."""
-    figures = read_figures(level, listings.long_quotes, city)
+    figures = read_figures(level, segments, listings.long_quotes, city)
     if listings.hidden:
         withhold(figures, city, listings.hidden)
     named = _named_areas(areas)
@@ -97,7 +107,7 @@ def _layer(
         "id": level.layer,
         "areas": named,
         "markets": pack_figures(figures, city, level.areas, _reasons(level)),
-        "hosts": pack_by(listings.hosts, "segment"),
+        "hosts": pack_hosts(listings.hosts),
         "air": pack(air) if air else None,
     } | _map(level, areas, dots_of)
 
@@ -123,8 +133,10 @@ def _city(reader: Reader, name: str, with_listings: bool) -> dict[str, Any]:
     layers, areas = _layers(reader, whole)
 
     fewest = 1 if with_listings else FEWEST_LISTINGS
+    # The segments take the most memory, so they are read before anything else is held.
+    city_segments, *layer_segments = read_segments([whole, *layers])
     in_city, *in_layers = read_listings([whole, *layers], is_shared=not with_listings)
-    city = read_figures(whole, in_city.long_quotes)
+    city = read_figures(whole, city_segments, in_city.long_quotes)
     shown = {figure: values.copy() for figure, values in city.items()}
     if in_city.hidden:
         withhold(shown, city, in_city.hidden)
@@ -135,11 +147,11 @@ def _city(reader: Reader, name: str, with_listings: bool) -> dict[str, Any]:
         "current": current.isoformat(),
         "fewest_listings": fewest,
         "markets": pack_figures(shown, city, whole.areas, {}),
-        "hosts": pack_by(in_city.hosts, "segment"),
+        "hosts": pack_hosts(in_city.hosts),
         "reviews": _reviews(whole, fewest),
         "layers": [
-            _layer(reader, level, its_areas, city, listings, current if with_listings else None)
-            for level, its_areas, listings in zip(layers, areas, in_layers, strict=True)
+            _layer(reader, level, its_areas, segments, city, listings, current if with_listings else None)
+            for level, its_areas, segments, listings in zip(layers, areas, layer_segments, in_layers, strict=True)
         ],
     }
 

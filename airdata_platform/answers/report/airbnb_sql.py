@@ -6,27 +6,19 @@ In its answers, `area` is empty for the whole city and for the listings that lie
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-_NO_AREA = "cast('' as varchar)"
-_IN_SEGMENTS = "segment_market where city = :city and not is_stored and place_kind"
-
 
 class Division(NamedTuple):
     """One way to divide a city. Each part is SQL that gives rows with an `area`."""
 
     markets: str
-    segments: str
     listings: str = ""
     areas: str = ""
     air: str = ""
 
 
-CITY = Division(
-    markets=f"select *, {_NO_AREA} as area from city_market where city = :city",
-    segments=f"select *, {_NO_AREA} as area from {_IN_SEGMENTS} = 'city'",
-)
+CITY = Division(markets="select *, cast('' as varchar) as area from city_market where city = :city")
 NEIGHBOURHOODS = Division(
     markets="select *, coalesce(neighbourhood, '') as area from neighbourhood_market where city = :city",
-    segments=f"select *, place as area from {_IN_SEGMENTS} = 'neighbourhood'",
     listings="select *, coalesce(neighbourhood, '') as area from fact_listing_snapshot where city = :city",
     areas="""
         select neighbourhood as area, neighbourhood as name, boundary from dim_neighbourhood where city = :city
@@ -35,7 +27,6 @@ NEIGHBOURHOODS = Division(
 )
 LAYER = Division(
     markets="select *, coalesce(area_id, '') as area from area_market where city = :city and layer = :layer",
-    segments="select *, coalesce(area_id, '') as area from area_segment_market where city = :city and layer = :layer",
     listings="""
         select listed.*, coalesce(placed.area_id, '') as area
         from fact_listing_snapshot as listed
@@ -52,6 +43,15 @@ LAYER = Division(
     air="select *, area_id as area from area_air where city = :city and layer = :layer",
 )
 
+# The city's and its neighbourhoods' in one statement, since most of the work is the same for both.
+SEGMENTS = """
+    select *, case when place_kind = 'city' then '' else place end as area from segment_market
+    where city = :city and not is_stored and place_kind != 'district'
+"""
+LAYER_SEGMENTS = """
+    select *, coalesce(area_id, '') as area from area_segment_market where city = :city and layer = :layer
+"""
+
 SNAPSHOTS = """
     select
         snapshot_date, snapshots.looks_partial, snapshots.currency, snapshots.price_basis,
@@ -60,13 +60,6 @@ SNAPSHOTS = """
     inner join city_market using (city, snapshot_date)
     where city = :city
     order by snapshot_date
-"""
-
-HOST_NAMES = """
-    select snapshot_date, host_id, max(host_name) as host_name from listing_panel
-    where city = :city
-    group by snapshot_date, host_id
-    having count(*) > 1
 """
 
 REVIEWS = """
@@ -81,27 +74,28 @@ def columns_of(rows: str, columns: Iterable[str]) -> str:
 
 
 def listings(layers: Collection[str], columns: Iterable[str]) -> str:
-    """A snapshot's listings. `layers` are the parameters that name the user's layers, and each gets a column."""
+    """The listings from `:first` to `:last`. `layers` are the parameters that name layers, and each gets a column."""
+    in_snapshots = "city = :city and snapshot_date between :first and :last"
     areas = (
         f"""
         left join (
-            select listing_id, area_id as {layer} from listing_area
-            where layer = :{layer} and city = :city and snapshot_date = :snapshot_date
-        ) as of_{layer} using (listing_id)
+            select snapshot_date, listing_id, area_id as {layer} from listing_area
+            where layer = :{layer} and {in_snapshots}
+        ) as of_{layer} using (snapshot_date, listing_id)
         """
         for layer in layers
     )
     return f"""
         select
-            {", ".join(("neighbourhood", *layers, *columns))}, room_type, stay, host_id,
+            {", ".join(("neighbourhood", *layers, *columns))}, snapshot_date, room_type, stay, host_id, host_name_then,
             price is not null as is_priced,
-            minimum_nights < (
-                select short_term_nights from dim_snapshot where city = :city and snapshot_date = :snapshot_date
-            ) as is_short_term,
+            minimum_nights < short_term_nights as is_short_term,
             price_basis = 'quote' and price is null and published_price > 0 and not price_is_outlier as is_long_quote
         from fact_listing_snapshot
+        inner join (select snapshot_date, short_term_nights from dim_snapshot where {in_snapshots}) as snapshots
+            using (snapshot_date)
         {"".join(areas)}
-        where city = :city and snapshot_date = :snapshot_date
+        where {in_snapshots}
     """
 
 

@@ -1,6 +1,6 @@
 """The market tables' figures for a city or a layer, in every segment and snapshot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from airdata_platform.answers.disclosure import Numbers
+from airdata_platform.answers.disclosure.arrays import Numbers
 from airdata_platform.answers.report import airbnb_sql
 from airdata_platform.answers.report.packing import listed, pack_columns
 from airdata_platform.warehouse.base import Session
@@ -125,7 +125,21 @@ def _fill_empty(figures: Figures, city: Figures) -> None:
         figures[name][is_empty & is_given & np.isnan(figures[name])] = 0
 
 
-def read_figures(level: Level, long_quotes: Sequence[Numbers], city: Figures | None = None) -> Figures:
+def read_segments(levels: Sequence[Level]) -> Iterator[pa.Table]:
+    """The rows of each level's segments. The levels are the whole city, its neighbourhoods, and any layers."""
+    whole, _, *layers = levels
+    columns = ("area", "snapshot_date", "room_type", "stay", *_OF_SEGMENTS)
+    rows = whole.arrow(airbnb_sql.columns_of(airbnb_sql.SEGMENTS, columns))
+    is_whole = pc.equal(rows["area"], "")
+    yield rows.filter(is_whole)
+    yield rows.filter(pc.invert(is_whole))
+    for level in layers:
+        yield level.arrow(airbnb_sql.columns_of(airbnb_sql.LAYER_SEGMENTS, columns))
+
+
+def read_figures(
+    level: Level, segments: pa.Table, long_quotes: Sequence[Numbers], city: Figures | None = None
+) -> Figures:
     """All that the tables say of the level's areas. `city` is the answer for the whole city, unless this is that."""
     of_all_listings = (*_OF_SEGMENTS, *_TURNOVER, *(_OF_LAYERS if level.layer else ()))
     shape = (len(level.areas), len(SEGMENTS), len(level.days))
@@ -133,12 +147,9 @@ def read_figures(level: Level, long_quotes: Sequence[Numbers], city: Figures | N
     quotes = np.stack(long_quotes, axis=2)
     figures["long_quotes"] = np.where(quotes > 0, quotes, np.nan)
     figures["listings"][:, 0] = 0
-    keys = ("area", "snapshot_date")
-    for sql in (
-        airbnb_sql.columns_of(level.division.markets, (*keys, *of_all_listings)),
-        airbnb_sql.columns_of(level.division.segments, (*keys, "room_type", "stay", *_OF_SEGMENTS)),
-    ):
-        _enter(figures, level.arrow(sql), level.areas, level.days)
+    markets = level.arrow(airbnb_sql.columns_of(level.division.markets, ("area", "snapshot_date", *of_all_listings)))
+    for rows in (markets, segments):
+        _enter(figures, rows, level.areas, level.days)
     _fill_empty(figures, city or figures)
     return figures
 

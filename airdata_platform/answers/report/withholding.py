@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from airdata_platform.answers.disclosure import FEWEST_LISTINGS, Flags, Indexes, Layer, Numbers, is_few, showable
+from airdata_platform.answers.disclosure import FEWEST_LISTINGS
+from airdata_platform.answers.disclosure.arrays import Flags, Indexes, Layer, Numbers, is_few
+from airdata_platform.answers.disclosure.layers import showable
 from airdata_platform.answers.report.markets import KINDS, KINDS_OF_SEGMENTS, PRICES, ROOM_TYPES, STAYS, SUMS, Figures
 
 
