@@ -173,3 +173,19 @@ def test_a_city_that_is_too_small_to_be_shown_is_not_cited(altered, tmp_path, mo
     report = written(airdata, tmp_path)
     assert report["airbnb"]["not_shown"] == 1
     assert "Sample City" in str(report["about"]["record"]) and "hamlet" not in str(report["about"]).lower()
+
+
+def test_a_citys_segment_counts_the_homes_of_a_neighbourhood_that_has_no_figure_of_its_own(altered):
+    """Nothing is known of its stays or estimates, but its homes are short-let, and some hosts have several."""
+    airdata = altered(
+        "update landing.int_sent_steps set minimum_nights = null, estimated_nights = null "
+        "where neighbourhood = (select min(neighbourhood) from landing.int_sent_steps where host_entire_homes > 1)"
+    )
+    homes = "select snapshot_date, short_let_homes, commercial_homes, median_price from segment_market where {}"
+    homes = homes.format("room_type = 'Entire home/apt' and stay = 'short' and place_kind = '{}' order by all")
+    assert (None, None) in {row[1:3] for row in airdata.rows(homes.format("neighbourhood"))}
+    assert airdata.rows(homes.format("city")) == airdata.rows(
+        "select snapshot_date, count(*), count_if(estimated_nights > 90 or host_entire_homes > 1), "
+        "round(median(price::double), 2)::decimal(18, 2) from landing.int_listing_steps where is_short_let_home "
+        "group by all order by all"
+    )

@@ -30,7 +30,7 @@ parts as (
 ),
 
 -- A market has a row for each of its parts, and one for its median.
-shares as (
+contributions as (
     select
         {{ market }},
         {% for name in sums %}{{ name }}, {% endfor %}
@@ -56,7 +56,7 @@ totals as (
         {% for name in market_counts() %}cast(sum({{ name }}) as bigint) as {{ name }}, {% endfor %}
         {% for name in market_amounts() %}sum({{ name }}) as {{ name }}, {% endfor %}
         max(median_price) as median_price
-    from shares
+    from contributions
     group by {{ keys | join(', ') }}, snapshot_date
 ),
 
