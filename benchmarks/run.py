@@ -250,21 +250,39 @@ def monitors() -> None:
 
 
 def report() -> None:
-    """London's 96,000 listings in 20 quarters and 680 wards, and a year of 300 sensors with 10 monitors."""
+    """London's 96,000 listings in 40 quarters. The page is of 20, with 680 wards, 300 sensors and 10 monitors."""
+
+    def against(what: str, value: float, target: float, unit: str) -> None:
+        print(f"| {what} | {value:.2f} {unit} | | | | {target:g} {unit} | {'yes' if value <= target else 'no'} |")
+
+    def write(work: str, home: str) -> tuple[float, float]:
+        """Print a report's cost, and give its CPU seconds and its memory."""
+        before = os.times()
+        cost = airdata(home, "report")
+        after = os.times()
+        print(f"| {work} | {cost.seconds:.2f} s | {cost.gib:.2f} GiB | | | | |")
+        return after.children_user + after.children_system - before.children_user - before.children_system, cost.gib
+
+    quarters = explored.quarters(ROOT, 96_000, 40)
+    for folder in sorted(quarters.iterdir())[:20]:
+        shutil.copytree(folder, HOMES / "report-files" / folder.name, copy_function=os.link)
+    load_city("report", HOMES / "report-files")
+    shutil.copytree(HOMES / "report", HOMES / "report-of-40")
+    load_city("report-of-40", quarters)
+    cpu_seconds, gib = write("a report on London's size with 40 snapshots", "report-of-40")
+    against("its CPU time", cpu_seconds, 13, "s")
+    against("its memory", gib, 0.95, "GiB")
+
     wards = layers.layer(ROOT, 680, 300) / "areas.geojson"
-    load_city("report", explored.quarters(ROOT, 96_000, 20))
     airdata("report", "load", "areas", "wards", "--from", wards, "--id", "code", "--dwellings", "dwellings")
     load_days("report", monitored.sensor_year(ROOT, 300), "--start", "2023-01-01", "--end", "2023-12-31")
     airdata("report", "load", "monitors", "--from", monitored.monitor_year(ROOT))
-    cost, path = airdata("report", "report"), HOMES / "report" / "report.html"
+    write("a report on 20 of them, 680 wards and 300 sensors", "report")
+    path = HOMES / "report" / "report.html"
     times = explored.page_times(path)
-    print(f"| a report on London's size and 300 sensors | {cost.seconds:.2f} s | {cost.gib:.2f} GiB | | | | |")
-    for what, value, target, unit in (
-        ("its size", path.stat().st_size / 1e6, 8, "MB"),
-        ("until it is shown", times.shown_seconds, 2, "s"),
-        ("its slowest answer to a choice", times.slowest_choice_seconds, 0.2, "s"),
-    ):
-        print(f"| {what} | {value:.2f} {unit} | | | | {target:g} {unit} | {'yes' if value <= target else 'no'} |")
+    against("its size", path.stat().st_size / 1e6, 8, "MB")
+    against("until it is shown", times.shown_seconds, 2, "s")
+    against("its slowest answer to a choice", times.slowest_choice_seconds, 0.2, "s")
 
 
 CASES: dict[str, Callable[[], None]] = {
