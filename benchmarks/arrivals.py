@@ -94,6 +94,8 @@ class Kind(NamedTuple):
     """Of one lot."""
     unit: str
     write: Callable[[Path, int, range], Arrival]
+    is_one_file: bool = False
+    """However many lots it has."""
     needs_a_city: bool = False
 
 
@@ -104,7 +106,7 @@ KINDS = (
     SENSOR_DAYS,
     Kind(4, "files of another network", network),
     Kind(5, "monitors' files", monitors),
-    Kind(8000, "bookings", bookings),
-    Kind(70, "areas", areas, needs_a_city=True),
-    Kind(3000, "licences", register, needs_a_city=True),
+    Kind(8000, "bookings", bookings, is_one_file=True),
+    Kind(70, "areas", areas, is_one_file=True, needs_a_city=True),
+    Kind(3000, "licences", register, is_one_file=True, needs_a_city=True),
 )

@@ -149,9 +149,11 @@ def _loading(ui: Ui, kind: Kind) -> None:
     _load_by_command(_written(kind, range(1)))
     _save(kind, 1)
     onto_one = _load(ui, kind, range(10, 11), 1, "Python", "the UI", "the inbox")
-    _load(ui, kind, range(1, 10), 1, "the UI", "the inbox")
+    # The inbox's own cost follows the number of files, and each timing waits for a tick.
+    inbox = () if kind.is_one_file else ("the inbox",)
+    _load(ui, kind, range(1, 10), 1, "the UI", *inbox)
     _save(kind, 10)
-    onto_ten = _load(ui, kind, range(10, 11), 10, "the inbox")
+    onto_ten = _load(ui, kind, range(10, 11), 10, *inbox)
     row(f"{kind.size:,} {kind.unit} onto {10 * kind.size:,}", onto_ten, f"onto {kind.size:,}", onto_one, None)
 
 

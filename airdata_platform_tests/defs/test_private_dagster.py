@@ -131,7 +131,8 @@ def test_a_silent_output_starts_the_next_step_and_materialises_nothing():
 
 
 def test_the_daemon_of_a_home_looks_for_backfills_every_few_seconds(airdata, monkeypatch):
-    from dagster._daemon import backfill, controller
+    from dagster._core.execution import job_backfill
+from dagster._daemon import backfill, controller
 
     monkeypatch.setattr(controller, "DEFAULT_DAEMON_INTERVAL_SECONDS", controller.DEFAULT_DAEMON_INTERVAL_SECONDS)
     with dg.DagsterInstance.from_config(str(dagster_home(airdata.home))) as instance:
@@ -139,6 +140,10 @@ def test_the_daemon_of_a_home_looks_for_backfills_every_few_seconds(airdata, mon
     assert controller.DEFAULT_DAEMON_INTERVAL_SECONDS == BACKFILL_INTERVAL_SECONDS
     loop = inspect.getsource(backfill.execute_backfill_iteration_loop)
     assert "    from dagster._daemon.controller import DEFAULT_DAEMON_INTERVAL_SECONDS" in loop
+
+
+def test_a_backfill_still_creates_its_runs_through_the_method_that_corrects_their_tags():
+    assert "instance.create_run(" in inspect.getsource(job_backfill.create_backfill_run)
 
 
 def test_new_homes_start_from_copies_of_empty_databases_and_share_nothing(tmp_path, monkeypatch):
