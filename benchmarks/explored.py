@@ -59,10 +59,10 @@ class PageTimes(NamedTuple):
 
 @kept
 def quarters(folder: Path, listings: int, count: int) -> None:
-    """Summary listings of `count` quarterly snapshots, the last in 2023. The first has the boroughs' boundaries."""
+    """Summary listings of `count` quarterly snapshots from 2015. The first has the boroughs' boundaries."""
     with duckdb.connect() as engine:
         for quarter in range(count):
-            dated = folder / str(date(2024 - count // 4 + quarter // 4, 3 + 3 * (quarter % 4), 15))
+            dated = folder / str(date(2015 + quarter // 4, 3 + 3 * (quarter % 4), 15))
             dated.mkdir()
             rows = _LISTINGS.format(boroughs=_BOROUGHS, quarter=quarter, listings=listings)
             engine.execute(f"copy ({rows}) to {literal(dated / 'listings.csv')}")
