@@ -131,8 +131,7 @@ def test_a_silent_output_starts_the_next_step_and_materialises_nothing():
 
 
 def test_the_daemon_of_a_home_looks_for_backfills_every_few_seconds(airdata, monkeypatch):
-    from dagster._core.execution import job_backfill
-from dagster._daemon import backfill, controller
+    from dagster._daemon import backfill, controller
 
     monkeypatch.setattr(controller, "DEFAULT_DAEMON_INTERVAL_SECONDS", controller.DEFAULT_DAEMON_INTERVAL_SECONDS)
     with dg.DagsterInstance.from_config(str(dagster_home(airdata.home))) as instance:
@@ -143,6 +142,8 @@ from dagster._daemon import backfill, controller
 
 
 def test_a_backfill_still_creates_its_runs_through_the_method_that_corrects_their_tags():
+    from dagster._core.execution import job_backfill
+
     assert "instance.create_run(" in inspect.getsource(job_backfill.create_backfill_run)
 
 
