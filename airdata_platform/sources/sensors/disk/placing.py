@@ -29,7 +29,8 @@ from airdata_platform.sources.sensors.lines import LINE
 from airdata_platform.sources.sensors.names import GZIP_MAGIC, MAX_FILE_BYTES, NAME_WITHIN, is_archive_day
 
 _TEXT_CHARACTERS = 1 << 20
-_BLOCK_BYTES = 8 << 20
+_BLOCK_BYTES = 16 << 20
+"""Much of a block's cost is for each sensor in it, and the world's monthly file has all of them in every block."""
 _HEADER_SEARCH_CHARACTERS = 1 << 14
 _PLACED = pa.schema({"sensor": pa.int64(), "type": pa.string(), "day": pa.string(), "line": LINE})
 """A file's lines, each with its line break, and where each belongs."""
