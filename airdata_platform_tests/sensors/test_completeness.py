@@ -11,14 +11,24 @@ import pytest
 
 from airdata_platform.errors import AirdataError, Gap
 from airdata_platform.lake.raw import RawPartition, load_hash
-from airdata_platform.sources.sensors.completeness import coverage_lines
+from airdata_platform.sources.sensors.completeness import coverage_lines, record_move
 from airdata_platform.sources.sensors.find import delivered_files
 from airdata_platform.sources.sensors.keeping.bundles import BUNDLE, INDEX
 from airdata_platform.sources.sensors.selection import Selection
 from airdata_platform.tables.arrow import arrow_schema
 from airdata_platform.tables.ledger import LOADS
 from airdata_platform_tests.intake import deliver
-from airdata_platform_tests.sensors.files import DAY, file, pick, serve_day, staged_day, wobbling, write, zipped
+from airdata_platform_tests.sensors.files import (
+    DAY,
+    STUTTGART,
+    file,
+    pick,
+    serve_day,
+    staged_day,
+    wobbling,
+    write,
+    zipped,
+)
 from airdata_platform_tests.sensors.loads import in_ui
 
 [(NAME, GOOD)] = file(1, wobbling(9, 5, 2)).items()
@@ -124,6 +134,15 @@ def test_raw_alone_knows_that_a_day_is_filtered(airdata, server, raw, fetch, sta
     assert load_hash(raw.deliveries(), 1) == before
     fetch()
     assert status() == ["whole"]
+
+
+def test_a_day_that_passed_over_a_sensor_that_had_moved_in_is_incomplete(server, raw, fetch, status):
+    serve_day(server, {NAME: GOOD} | file(2, ["2;1"], at=STUTTGART))
+    fetch(country="GB")
+    assert record_move(raw.lake, [DAY], "country DE") == [] and status() == ["filtered (country GB)"]
+    assert record_move(raw.lake, [DAY], "country GB") == [DAY] and status() == ["incomplete (a sensor has moved"]
+    fetch(country="GB")
+    assert status() == ["filtered (country GB)"]
 
 
 def test_days_of_the_first_release_are_unknown_until_one_listing_settles_them(server, raw, fetch, status, tmp_path):
