@@ -4,6 +4,8 @@ A monthly file is far larger than memory and is sorted by time. So its rows are 
 for each day and bucket of sensors, and each of those is later sorted in memory.
 """
 
+import ctypes
+import platform
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -31,6 +33,7 @@ MAX_BUCKET_BYTES = 128 << 20
 """A day of all the world's SDS011 sensors puts about 30 MiB into each bucket."""
 _BYTES_OF_AN_EMPTY_RUN = 32
 _RUNS_AT_ONCE = 10_000
+_M_ARENA_MAX = -8
 _SCHEMA = pa.schema({"section": pa.int32(), "sensor": pa.int64(), "type": pa.string(), "start": LINE, "rests": LINE})
 
 
@@ -39,6 +42,12 @@ def renamed(file: File, holds: FileName, *, is_piece: bool, data: bytes = b"", p
     indoor = indoor_by_name(file.name, holds.sensor)
     alias = f"{file.name} (sensor {holds.sensor})" if is_piece else file.name
     return DayFile(str(holds._replace(indoor=bool(indoor))), file.path, data, alias, indoor is not None, path)
+
+
+def share_memory_among_threads() -> None:
+    """Let glibc make no more heaps. It gives each thread one, which keeps large blocks that others cannot use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Pieces:

@@ -24,7 +24,7 @@ from airdata_platform.sources.sensors.disk.headers import (
     OtherNetwork,
     measures_something,
 )
-from airdata_platform.sources.sensors.disk.pieces import Pieces, renamed
+from airdata_platform.sources.sensors.disk.pieces import Pieces, renamed, share_memory_among_threads
 from airdata_platform.sources.sensors.disk.placing import RowPlacer
 from airdata_platform.sources.sensors.disk.runs import Block
 from airdata_platform.sources.sensors.disk.usual import usual_pieces
@@ -220,6 +220,8 @@ class _Survey:
             self.has_readings |= measures_something(file.name, block.header)
             return block
 
+        if file.size > MAX_FILE_BYTES:
+            share_memory_among_threads()
         blocks = map(checked, placer)
         # Blocks are held back for as long as the file may still be one sensor's day.
         held: list[Block] = []
