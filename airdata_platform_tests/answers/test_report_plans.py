@@ -28,3 +28,11 @@ def test_no_outer_join_of_the_report_compares_every_pair_of_rows(demo, tmp_path,
         found = pairwise_outer_joins(connection, joining)
     # `wind` ends by joining its answer to a single row.
     assert {condition for conditions in found.values() for condition in conditions} <= {"(hours > 0)"}
+
+
+def test_a_segment_view_works_out_only_the_columns_that_are_asked_for(demo):
+    for view in ("segment_market", "area_segment_market"):
+        plans = (
+            demo.rows(f"explain (format json) select {name} from {view}") for name in ("listings", "license_blank")
+        )
+        assert ["license_status" in plan for [(_, plan)] in plans] == [False, True], view

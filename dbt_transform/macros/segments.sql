@@ -3,13 +3,14 @@
     row for each market that has listings. Its columns `room_type` and `stay` are a segment's, and may be `all`.
 
     `listings` is a query with the columns of int_listing_steps, and the `place_columns` that say where a listing lies.
-    `place_keys` gives by name the SQL that tells places apart. It reads those columns and the model's CTE `cuts`, which
-    has a row for each way to cut the listings, with `is_by_room_type` and `is_by_stay`. `snapshots` is int_snapshot_pairs.
+    `cuts` is a query with a row for each way to cut them, and the columns `is_by_room_type` and `is_by_stay`.
+    `place_keys` gives by name the SQL that tells places apart, from both. The CTE `snapshots` is int_snapshot_pairs.
 
     A listing counts in every cut. So the listings are first summed once, into the parts that no cut splits, and only the
-    median needs each of them again. They are no CTE, since DuckDB holds all of a view's CTE that is read twice.
+    median needs each of them again. Neither query is a CTE: DuckDB holds all of a view's CTE that is read twice, and
+    then works out every column, whichever are asked for.
 #}
-{% macro segment_measures(listings, place_columns, place_keys) %}
+{% macro segment_measures(listings, cuts, place_columns, place_keys) %}
 {% set part = (place_columns + ['room_type', 'stay', 'snapshot_date']) | join(', ') %}
 {% set keys = dict(
     place_keys,
@@ -36,7 +37,7 @@ contributions as (
         {% for name in sums %}{{ name }}, {% endfor %}
         cast(null as double precision) as median_price
     from parts
-    cross join cuts
+    cross join ({{ cuts }}) as cuts
 
     union all
 
@@ -45,7 +46,7 @@ contributions as (
         {% for name in sums %}null as {{ name }}, {% endfor %}
         {{ median_price() }} as median_price
     from ({{ listings }}) as listings
-    cross join cuts
+    cross join ({{ cuts }}) as cuts
     group by {{ range(1, keys | length + 2) | join(', ') }}
 ),
 

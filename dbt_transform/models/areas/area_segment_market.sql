@@ -25,29 +25,21 @@
     where steps.step not in ('left', 'moved_out')
 {% endset %}
 
+{% set cuts %}
+    select is_by_room_type, is_by_stay
+    from ({{ true_and_false('is_by_room_type') }}) as room_types
+    cross join ({{ true_and_false('is_by_stay') }}) as stays
+    where is_by_room_type or is_by_stay
+{% endset %}
+
 -- A view, so that a load pays for no segment.
 with snapshots as (
     select * from {{ ref('int_snapshot_pairs') }}
 ),
 
-room_types as (
-    {{ true_and_false('is_by_room_type') }}
-),
-
-stays as (
-    {{ true_and_false('is_by_stay') }}
-),
-
-cuts as (
-    select
-        room_types.is_by_room_type,
-        stays.is_by_stay
-    from room_types
-    cross join stays
-    where room_types.is_by_room_type or stays.is_by_stay
-),
-
-{{ segment_measures(listings, ['city', 'layer', 'area_id'], {'city': 'city', 'layer': 'layer', 'area_id': 'area_id'}) }}
+{{ segment_measures(listings, cuts, ['city', 'layer', 'area_id'], {
+    'city': 'city', 'layer': 'layer', 'area_id': 'area_id',
+}) }}
 
 select
     layer,

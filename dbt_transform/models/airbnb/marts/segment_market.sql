@@ -15,40 +15,23 @@
     where step not in ('left', 'moved_out')
 {% endset %}
 
+{# Every way to cut a city, but for the two that are stored. #}
+{% set cuts %}
+    select place_kind, is_by_room_type, is_by_stay
+    from (
+        select 'city' as place_kind union all select 'district' union all select 'neighbourhood'
+    ) as places
+    cross join ({{ true_and_false('is_by_room_type') }}) as room_types
+    cross join ({{ true_and_false('is_by_stay') }}) as stays
+    where place_kind = 'district' or is_by_room_type or is_by_stay
+{% endset %}
+
 -- A view, so that a load pays for no segment.
 with snapshots as (
     select * from {{ ref('int_snapshot_pairs') }}
 ),
 
-places as (
-    select 'city' as place_kind
-    union all
-    select 'district' as place_kind
-    union all
-    select 'neighbourhood' as place_kind
-),
-
-room_types as (
-    {{ true_and_false('is_by_room_type') }}
-),
-
-stays as (
-    {{ true_and_false('is_by_stay') }}
-),
-
--- Every way to cut a city, but for the two that are stored.
-cuts as (
-    select
-        places.place_kind,
-        room_types.is_by_room_type,
-        stays.is_by_stay
-    from places
-    cross join room_types
-    cross join stays
-    where places.place_kind = 'district' or room_types.is_by_room_type or stays.is_by_stay
-),
-
-{{ segment_measures(listings, ['city', 'district', 'neighbourhood'], {
+{{ segment_measures(listings, cuts, ['city', 'district', 'neighbourhood'], {
     'city': 'city',
     'place_kind': 'place_kind',
     'place': "case place_kind when 'city' then city when 'district' then district else nullif(neighbourhood, '') end",
