@@ -71,7 +71,8 @@ class Build:
                 model for model in self._graph.models.values() if model.lacks(ready) or unfit & set(model.any_source)
             ]
             whole = everything or self._owner in unbuilt
-            models = [model for model in self._affected(selected, whole=whole) if model not in blocked]
+            unchanged = self._source.unchanged_parts(session) if self._source and not (everything or outdated) else ()
+            models = [model for model in self._affected(selected, unchanged, whole=whole) if model not in blocked]
 
             changes = self._list_changes(session, partitions)
             # A first build may keep to the changes too, since they are all there is.
@@ -157,15 +158,18 @@ class Build:
     def _landing_nodes(self) -> set[str]:
         return self._graph.source_nodes([table.name for table in self._source.tables]) if self._source else set()
 
-    def _affected(self, selected: Collection[str], *, whole: bool) -> list[Model]:
-        """The selected models or, for a `whole` build, all that the source owns or feeds."""
+    def _affected(self, selected: Collection[str], unchanged: Collection[str], *, whole: bool) -> list[Model]:
+        """The selected models or, for a `whole` build, all that the source owns or feeds.
+
+        Those that it feeds only with its `unchanged` parts are left out.
+        """
         models = self._graph.models.values()
         if not whole:
             return [model for model in models if model.node in selected]
         own = self._landing_nodes() | {model.node for model in self._graph.owned_by(self._owner)}
         # A shared model may wait for this source without reading it, or need no source at all.
         own |= {model.node for model in models if self._owner in model.needs or not model.lacks(())}
-        return [model for model in models if model.node in own or model.upstream & own]
+        return self._graph.fed_by(own, not_through={model.node for model in models if model.reads_only in unchanged})
 
     def _list_changes(self, session: Session, partitions: Sequence[str]) -> list[str]:
         """Add the run's partitions to `landing.changes`, and return all that it lists for the owner.
@@ -202,7 +206,7 @@ class Build:
         """
         if not self._warehouse.has_private_build:
             # An installed source's YAML may list only some of a table's columns.
-            models = [model for model in self._affected((), whole=True) if model.owner not in plugins.packages()]
+            models = [model for model in self._affected((), (), whole=True) if model.owner not in plugins.packages()]
             changed = self._with_other_columns(session, models)
             session.require_replaceable({model.relation: model.columns for model in changed})
 

@@ -1,6 +1,6 @@
 """What the pipeline needs to know of a source. `sources/interface.py` has the whole interface."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from airdata_platform.home import Home
@@ -39,6 +39,13 @@ class Stager(Declared, Protocol):
     def admit(self, staged: Staged, deliveries: Sequence[Delivery], session: Session) -> None:
         """Raise `BadInput` if the partition contradicts others in the warehouse. Asked once per delivery."""
         return
+
+    def unchanged_parts(self, session: Session) -> Collection[str]:
+        """The parts of its data that the partitions in `landing.changes` leave as they were.
+
+        Another source's model that reads only such a part names it in `meta.reads_only`, and is then not built.
+        """
+        return ()
 
 
 def all_tables(source: Declared) -> tuple[Table, ...]:

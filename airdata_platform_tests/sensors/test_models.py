@@ -1,7 +1,10 @@
+import shutil
 from datetime import date
 
+import dagster as dg
 import pytest
 
+from airdata_platform.defs.instance import open_instance
 from airdata_platform_tests.airbnb.files import listing, snapshot, square
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.sensors.files import DAY, STUTTGART, file, wobbling, write
@@ -82,6 +85,28 @@ def test_a_loaded_boundary_overrules_the_offline_city_until_it_is_withdrawn(load
     assert loaded.rows(sql) == [(6, "Bad Cannstatt"), (7, "Bad Cannstatt")]
     loaded("withdraw", "airbnb", "bad-cannstatt", DAY)
     assert loaded.rows(sql) == []
+
+
+def test_a_snapshot_builds_the_air_again_only_if_it_redraws_a_boundary(loaded, tmp_path):
+    airdata = Airdata(shutil.copytree(loaded.path, tmp_path / "home"))
+    sql = "select location_id from dim_location where geocoded_by = 'boundary' order by 1"
+
+    def built_by(day, west):
+        shapes, listings = [square("Hill", west, 48.785, 0.02)], [listing(1, latitude=48.79, longitude=9.21)]
+        airdata("load", "airbnb", "cannstatt", "--from", snapshot(tmp_path / day, listings=listings, boundaries=shapes))
+        with open_instance(airdata.home) as instance:
+            kinds = {dg.DagsterEventType.ASSET_MATERIALIZATION, dg.DagsterEventType.ASSET_OBSERVATION}
+            events = instance.all_logs(instance.get_run_ids(limit=1)[0], of_type=kinds)
+        return {event.dagster_event.asset_key.path[-1] for event in events} & {"place_daily", "listing_air"}
+
+    assert built_by("2023-06-01", 9.195) == {"place_daily", "listing_air"}
+    assert built_by("2023-09-01", 9.195) == {"listing_air"}
+    assert airdata.rows(sql) == [(6,), (7,)]
+    assert built_by("2023-12-01", 9.205) == {"place_daily", "listing_air"}
+    assert airdata.rows(sql) == [(7,), (8,)]
+    # An earlier snapshot has this boundary, but not the newest.
+    built_by("2024-03-01", 9.195)
+    assert airdata.rows(sql) == [(6,), (7,)]
 
 
 def test_a_boundary_makes_one_city_though_its_edge_is_nearer_to_another_region(airdata, tmp_path):

@@ -35,6 +35,8 @@ class Model:
     """By dimension of its source's partitions, the column that says which partition a row belongs to."""
     is_counted: bool = True
     """Whether a build counts its rows. Counting some views would work out all that is stored, at every load."""
+    reads_only: str | None = None
+    """The one part of another source's data that it depends on, such as `boundaries`."""
 
     def lacks(self, loaded: Collection[str]) -> set[str]:
         """The sources that must still be loaded for it. Where any of several would do, that is the first."""
@@ -95,10 +97,20 @@ class Graph:
             upstream=self.upstream[node["unique_id"]],
             partition_columns=meta.get("partition_expr", {}),
             is_counted=meta.get("is_counted", not (any_source and node["config"]["materialized"] == "view")),
+            reads_only=meta.get("reads_only"),
         )
 
     def owned_by(self, owner: str) -> list[Model]:
         return [model for model in self.models.values() if model.owner == owner]
+
+    def fed_by(self, nodes: Collection[str], *, not_through: Collection[str] = ()) -> list[Model]:
+        """The models among these nodes, and those that read one, by a path that avoids the nodes `not_through`."""
+        reached = set(nodes)
+        # Each node comes after those that it reads.
+        for node in self.upstream:
+            if node not in not_through and reached.intersection(self.manifest["parent_map"].get(node, ())):
+                reached.add(node)
+        return [model for model in self.models.values() if model.node in reached]
 
     def source_nodes(self, table_names: Collection[str]) -> set[str]:
         """The unique ids under which dbt knows these landing tables."""

@@ -1,6 +1,6 @@
 """Inside Airbnb as a source. A partition is `city|month`, and a delivery's subject is a snapshot's date."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from itertools import groupby
 from types import MappingProxyType
@@ -13,6 +13,7 @@ from airdata_platform.reading.cities import city_among, city_slug
 from airdata_platform.reading.typed import as_date
 from airdata_platform.sources.airbnb.names import FIRST_MONTH, SOURCE_NAME, city_of, partition_of
 from airdata_platform.sources.airbnb.parameters import PARAMETERS
+from airdata_platform.sources.airbnb.redrawn import has_new_boundaries
 from airdata_platform.sources.airbnb.settings import airbnb_settings
 from airdata_platform.sources.airbnb.tables import SNAPSHOTS, TABLES
 from airdata_platform.sources.interface import CityKey, Concern, Rules, Source
@@ -87,6 +88,9 @@ class Airbnb(Source):
             for city, rules in airbnb_settings(home).rules.items()
             for name, value in rules.for_models().items()
         ]
+
+    def unchanged_parts(self, session: Session) -> Collection[str]:
+        return () if has_new_boundaries(session) else ("boundaries",)
 
     def rules(self, home: Home, session: Session, built_with: Sequence[tuple[str, str, str]]) -> Rules:
         """Each city's rules as the models used them, whether they came from a setting, the site or a default."""

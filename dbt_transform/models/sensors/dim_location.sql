@@ -1,3 +1,5 @@
+{{ config(meta={'reads_only': 'boundaries'}) }}
+
 with locations as (
     select * from {{ ref('int_locations') }}
 ),

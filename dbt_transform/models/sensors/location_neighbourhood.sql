@@ -1,3 +1,5 @@
+{{ config(meta={'reads_only': 'boundaries'}) }}
+
 with {{ neighbourhoods_around(ref('int_locations'), ['location_key']) }}
 
 select
