@@ -13,7 +13,7 @@ models:
       - &is_indoor
         name: is_indoor
         data_type: boolean
-        description: >
+        description: >-
           Whether the name of the day's file marks the sensor as indoors. A monthly or renamed file does not say, so its
           rows take the word of the sensor's last daily file before them, or else its first. In another network, a list
           of stations, a column or a name says. With no word, it is false.

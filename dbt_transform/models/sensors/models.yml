@@ -40,7 +40,7 @@ models:
       - {name: sensor_type, data_type: varchar, description: '{{ doc("sensor_type") }}'}
       - name: is_indoor
         data_type: boolean
-        description: >
+        description: >-
           Whether the name of the day's file marks the sensor as indoors. A monthly or renamed file does not say, so its
           rows take the word of the sensor's last daily file before them, or else its first. In another network, a list
           of stations, a column or a name says. With no word, it is false.
