@@ -1,6 +1,6 @@
 """Spare the runner's dbt the work that has no bearing on its result, which is a third of a small build.
 
-Each function replaces a private part of dbt, and saves 0.2 to 0.3 s a load. `test_dbt_shortcuts.py` guards them.
+Each function replaces a private part of dbt, and saves 0.1 to 0.3 s a load. `test_dbt_shortcuts.py` guards them.
 """
 
 import re
