@@ -6,7 +6,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 TOOL := $(BIN)/uv tool run --quiet --python $(BIN)/python
 PYTEST := $(BIN)/pytest --dist loadgroup --no-loadscope-reorder --durations 15
 
-.PHONY: setup demo test test-operations test-warehouses test-slow lint generated bench pins
+.PHONY: setup demo test test-operations test-warehouses test-real-files test-slow lint generated bench pins
 
 setup: .venv/.installed
 
@@ -23,7 +23,7 @@ demo: setup
 	$(BIN)/airdata demo
 
 test: .venv/.dev
-	$(PYTEST) -n 2 -m 'not warehouses and not operations'
+	$(PYTEST) -n 2 -m 'not (operations or warehouses or real_files)'
 
 test-operations: .venv/.dev
 	$(PYTEST) -n 2 -m operations
@@ -32,9 +32,12 @@ test-operations: .venv/.dev
 test-warehouses: .venv/.dev
 	$(PYTEST) -n 2 -m warehouses
 
-# Both of those. Many of their tests wait for a daemon or a lock, so three workers are needed to fill two cores.
+test-real-files: .venv/.dev
+	$(PYTEST) -n 2 -m 'real_files and not warehouses'
+
+# All three. Many of their tests wait for a daemon or a lock, so three workers are needed to fill two cores.
 test-slow: .venv/.dev
-	$(PYTEST) -n 3 -m 'operations or warehouses'
+	$(PYTEST) -n 3 -m 'operations or warehouses or real_files'
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ from requests.adapters import HTTPAdapter
 from airdata_platform.home import FORMAT, Home
 from airdata_platform.settings import Section
 from airdata_platform.sources import packages, registry
-from airdata_platform_tests.driver import Airdata
+from airdata_platform_tests.driver import REAL, Airdata
 from airdata_platform_tests.loopback import Server
 from airdata_platform_tests.warm.programs import servers, warm_dbt
 
@@ -72,6 +72,8 @@ def pytest_itemcollected(item):
     """A file's tests share their fixtures, so they run on one worker, unless they name another group."""
     if not item.get_closest_marker("xdist_group"):
         item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
+    if item.get_closest_marker("real_files") and not REAL.is_dir():
+        item.add_marker(pytest.mark.skip("the publishers' files may not be redistributed: set AIRDATA_TEST_DATA"))
 
 
 @pytest.hookimpl(trylast=True)

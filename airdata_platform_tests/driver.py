@@ -21,9 +21,7 @@ from airdata_platform.warehouse.base import PUBLIC_SCHEMAS
 
 ROOT = Path(__file__).parents[1]
 REAL = Path(os.environ.get("AIRDATA_TEST_DATA") or ROOT.parent / "shared" / "data")
-needs_real_files = pytest.mark.skipif(
-    not REAL.is_dir(), reason="the publishers' files may not be redistributed: set AIRDATA_TEST_DATA to a copy"
-)
+needs_real_files = pytest.mark.real_files
 
 
 def expected():

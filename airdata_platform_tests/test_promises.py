@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from airdata_platform.sources import registry
 from airdata_platform_tests.airbnb.files import listing, snapshot
 from airdata_platform_tests.bookings.files import delivery, host
@@ -40,6 +42,7 @@ def test_every_row_is_accounted_for(demo):
     assert kept["bookings_bookings"] == demo.value("select count(*) from gold.fact") > 0
 
 
+@pytest.mark.operations
 def test_a_rebuild_from_raw_alone_gives_the_same_tables_and_opens_no_connection(demo, copy, tmp_path):
     for name in ("build", "dagster", "generated"):
         shutil.rmtree(copy.path / name)

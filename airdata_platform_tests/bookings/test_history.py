@@ -113,6 +113,7 @@ def test_revenue_leaves_cancelled_bookings_out(loaded):
     assert loaded.ask("price-then-and-now")[0]["price_change"] == 300 - 175
 
 
+@pytest.mark.operations
 def test_a_dbt_user_can_run_dbt_by_hand(loaded, tmp_path):
     before = loaded.tables()
     for command in ("build", "snapshot", "test --select tag:bookings", "docs generate"):
@@ -171,6 +172,7 @@ def assert_plain(airdata, batches):
     assert airdata.rows(f"select {columns} from gold.obt order by 1") == flat
 
 
+@pytest.mark.operations
 def test_random_deliveries_always_equal_a_plain_calculation(airdata, tmp_path):
     chance, batches = random.Random(11), []
 
