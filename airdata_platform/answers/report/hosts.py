@@ -23,7 +23,7 @@ class Hosts:
     """A snapshot's hosts that have at least `fewest` listings. Their revenue is ranked too if the listings have one."""
 
     def __init__(self, day: date, listings: pa.Table, kinds: Indexes, fewest: int) -> None:
-        ids, hosts = numbered(listings["host_id"].fill_null(0).to_numpy())
+        ids, hosts = numbered(listings["host_id"].cast(pa.int64()).fill_null(0).to_numpy())
         self._is_theirs = (np.bincount(hosts)[hosts] >= fewest) & listings["host_id"].is_valid().to_numpy()
         self._day, self._fewest, self._ids = day, fewest, ids
         self._hosts, self._kinds = hosts[self._is_theirs], kinds[self._is_theirs]
