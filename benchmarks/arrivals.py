@@ -45,6 +45,17 @@ def sensor_days(folder: Path, sensors: int, numbers: range) -> Arrival:
     return Arrival("sensors", {"path": str(folder)}, days)
 
 
+def new_york(folder: Path, listings: int, _: range) -> Arrival:
+    _link(inputs.snapshot(ROOT, listings, *inputs.NEW_YORK[1:]), folder / CITY / "2023-01-05")
+    return Arrival("airbnb", {"cities": [CITY], "path": str(folder / CITY)}, [f"{CITY}|2023-01"])
+
+
+def worlds_day(folder: Path, sensors: int, _: range) -> Arrival:
+    day = str(inputs.FIRST_DAY)
+    _link(inputs.sensor_days(ROOT, sensors, 31) / day, folder / day)
+    return Arrival("sensors", {"path": str(folder)}, [day])
+
+
 def _stations(folder: Path, stations: int, numbers: range, *, minutes: int) -> None:
     """A file of 2,000 rows for each station and lot."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -110,3 +121,4 @@ KINDS = (
     Kind(70, "areas", areas, is_one_file=True, needs_a_city=True),
     Kind(3000, "licences", register, is_one_file=True, needs_a_city=True),
 )
+FULL_SIZE = (Kind(inputs.NEW_YORK[0], "listings", new_york), Kind(19_000, "sensors' days", worlds_day))

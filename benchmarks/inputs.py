@@ -15,6 +15,8 @@ from airdata_platform.sources.airbnb.files.kinds import DETAILED_COLUMNS
 from airdata_platform.warehouse.duckdb_engine import literal
 
 FIRST_DAY = date(2023, 1, 1)
+NEW_YORK = (37_000, 360, 1_070_000)
+"""Its listings, the nights of each, and its reviews."""
 # Words from a vocabulary of 3,000, common ones more often, which gzip packs about as well as real reviews.
 TEXT_MACROS = """
     set enable_progress_bar = false;

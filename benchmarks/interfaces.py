@@ -23,7 +23,7 @@ from airdata_platform.defs.instance import open_instance
 from airdata_platform.defs.mine.models import JOB
 from airdata_platform_tests.driver import Airdata
 from airdata_platform_tests.operations.ui import launch_run, running_ui, stop_sensor
-from benchmarks.arrivals import CITY, KINDS, SENSOR_DAYS, SNAPSHOTS, Arrival, Kind
+from benchmarks.arrivals import CITY, FULL_SIZE, KINDS, SENSOR_DAYS, SNAPSHOTS, Arrival, Kind
 from benchmarks.measuring import AIRDATA, HOMES, Cost, measure, row
 
 HOME = HOMES / "interfaces" / "home"
@@ -112,6 +112,7 @@ class Ui:
 def _ui() -> Iterator[Ui]:
     for name in [name for name in os.environ if name.startswith("AIRDATA_")]:
         del os.environ[name]
+    shutil.rmtree(HOME.parent, ignore_errors=True)
     HOME.mkdir(parents=True)
     (HOME / "airdata.toml").write_text(_SETTINGS)
     airdata = Airdata(HOME, **_DEAD_SITES)
@@ -133,7 +134,7 @@ def _load(ui: Ui, kind: Kind, lots: range, stored: int, *ways: str) -> Cost:
     }
     work, costs, rows = f"{kind.size * len(lots):,} {kind.unit} onto {kind.size * stored:,}", {}, set()
     for way in ("the command", *ways):
-        _put_back(_saved(kind, stored))
+        _put_back(_saved(kind, stored) if stored else None)
         costs[way] = loads[way]()
         rows.add(warehouse.query("select sum(rows_kept) from ops.loads").iloc[0, 0])
         if len(rows) > 1:
@@ -217,3 +218,10 @@ def interfaces() -> None:
             _loading(ui, kind)
         for feature in FEATURES:
             _using(ui, feature)
+
+
+def large_interfaces() -> None:
+    """A snapshot of New York's size and a day of the world's sensors, each into an empty home."""
+    with _ui() as ui:
+        for kind in FULL_SIZE:
+            _load(ui, kind, range(1), 0, "Python", "the UI", "the inbox")

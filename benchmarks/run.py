@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks import backfills, cumulative, explored, faulty, history, inputs, interfaces, layers, monitored
+from benchmarks.inputs import NEW_YORK
 from benchmarks.measuring import (
     AIRDATA,
     FIRST_RELEASE,
@@ -26,7 +27,6 @@ from benchmarks.measuring import (
     row,
 )
 
-NEW_YORK = (37_000, 360, 1_070_000)
 SMALL = (250, 365, 10_000)
 
 
@@ -299,6 +299,7 @@ CASES: dict[str, Callable[[], None]] = {
         small,
         in_the_ui,
         interfaces.interfaces,
+        interfaces.large_interfaces,
         size,
         bookings,
         areas,
