@@ -87,6 +87,7 @@ def test_a_loaded_boundary_overrules_the_offline_city_until_it_is_withdrawn(load
     assert loaded.rows(sql) == []
 
 
+@pytest.mark.operations
 def test_a_snapshot_builds_the_air_again_only_if_it_redraws_a_boundary(loaded, tmp_path):
     airdata = Airdata(shutil.copytree(loaded.path, tmp_path / "home"))
     sql = "select location_id from dim_location where geocoded_by = 'boundary' order by 1"

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from airdata_platform_tests.defs.deployment import deployment
 from airdata_platform_tests.driver import REAL, needs_real_files
 from airdata_platform_tests.sensors.files import ALBANY, DAY, file, pick, plain, wobbling, write
@@ -17,6 +19,7 @@ def exported_rights(airdata, folder, city):
     return hours["sources"][0]["title"], "licenses" in hours
 
 
+@pytest.mark.operations
 def test_a_sensor_joins_the_archives_with_its_own_credit_and_leaves_no_trace_when_withdrawn(
     airdata, tmp_path, monkeypatch
 ):
