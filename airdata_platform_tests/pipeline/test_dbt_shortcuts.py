@@ -10,6 +10,7 @@ from dbt import compilation
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.nodes import InjectedCTE
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
+from dbt_common.behavior_flags import Behavior, BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment, get_template
 from dbt_common.events.base_types import EventLevel
 from dbt_common.events.event_manager import EventManager
@@ -22,6 +23,7 @@ from airdata_platform.pipeline.dbt.project import PROJECT
 @pytest.fixture(autouse=True)
 def _undone_afterwards(monkeypatch):
     for owner, name in (
+        (BehaviorFlagRendered, "_default_source"),
         (MacroFuzzEnvironment, "compile"),
         (EventManager, "fire_event"),
         (compilation, "inject_ctes_into_sql"),
@@ -89,6 +91,14 @@ def test_only_debug_events_are_dropped():
     for level in (EventLevel.DEBUG, None, EventLevel.WARN, EventLevel.ERROR):
         manager.fire_event(Note(msg="a note"), level)
     assert levels == ["info", "warn", "error"]
+
+
+def test_flags_keep_their_settings_with_no_search_for_their_source(monkeypatch):
+    shortcuts.name_no_source_of_flags()
+    with monkeypatch.context() as patched:
+        patched.setattr(inspect, "stack", None)
+        flags = Behavior([{"name": name, "default": False, "description": "A flag."} for name in "ab"], {"b": True})
+    assert (flags.a.no_warn, flags.b.no_warn) == (False, True)
 
 
 def test_on_duckdb_models_follow_changes_of_their_rows_their_columns_and_their_kind(tmp_path):

@@ -57,6 +57,7 @@ def main(manifest_path: Path, folder: Path) -> None:
     shortcuts.keep_compiled_templates(manifest_path.with_name("templates"))
     shortcuts.parse_only_the_opening()
     shortcuts.pass_over_other_names()
+    shortcuts.name_no_source_of_flags()
     # dbt's locks outlive `os._exit`. Python's helper process then removes them, and would warn of that in the output.
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     with making_what_stays():

@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 from dbt import compilation
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.events.base_types import BaseEvent, EventLevel
 from dbt_common.events.event_manager import EventManager
@@ -71,3 +72,8 @@ def pass_over_other_names() -> None:
         return bool(may_match) and is_match(method, selector, fqn, is_versioned)
 
     QualifiedNameSelectorMethod.node_is_match = is_match_if_possible  # type: ignore[method-assign,assignment]
+
+
+def name_no_source_of_flags() -> None:
+    """For each of its behaviour flags, dbt searches all modules for the caller, to name it in a notice."""
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")  # type: ignore[method-assign]
