@@ -34,11 +34,6 @@
     cast(sum(case when {{ condition }} then 1 else 0 end) as bigint)
 {%- endmacro %}
 
-{# Like count_where, but null if `known` is null on every row. #}
-{% macro count_if_known(condition, known) -%}
-    case when count({{ known }}) > 0 then {{ count_where(condition) }} end
-{%- endmacro %}
-
 {# Goes after a CTE's `as`. A large CTE that is read twice is then computed twice, instead of being held in memory. #}
 {% macro not_materialized() -%}
     {{ 'not materialized' if target.type in ('duckdb', 'postgres') }}

@@ -23,7 +23,9 @@ carried_over as (
     select
         city,
         snapshot_date,
-        {{ count_if_known("scrape_source = 'previous scrape'", 'scrape_source') }} as listings_carried_over
+        case
+            when count(scrape_source) > 0 then {{ count_where("scrape_source = 'previous scrape'") }}
+        end as listings_carried_over
     from listings
     group by city, snapshot_date
 ),
