@@ -83,7 +83,8 @@ class Builds:
         try:
             while groups:
                 partitions, builds = groups.pop(0), builds + 1
-                plan, run = self._build_and_publish(partitions)
+                with self._home.warehouse.keeping_a_reader():
+                    plan, run = self._build_and_publish(partitions)
                 if not run.failures:
                     continue
                 if self._may_halve(plan, run, partitions) and builds + len(groups) + 2 <= _MOST_BUILDS:

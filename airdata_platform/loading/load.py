@@ -106,7 +106,7 @@ def _load(home: Home, source: Source, options: Options, search: Search) -> list[
 def run_load(home: Home, source: Source, options: Options) -> None:
     """Load what the options name. Raises at the end if a file or a partition has failed."""
     errors = []
-    with Search(home) as search:
+    with Search(home) as search, home.warehouse.keeping_a_reader():
         with naming_a_full_disk(home):
             search.run(lambda search: source.find(search, options))
         for line in search.report():

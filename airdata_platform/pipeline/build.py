@@ -3,7 +3,8 @@
 A build belongs to one owner: a source, or the shared models. All of it happens under the warehouse's lock.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from airdata_platform import plugins, progress
@@ -54,8 +55,7 @@ class Build:
         If the landed rows have changed, every model that reads them is built too, so that what is published agrees
         with itself. `rebuild` lets no model keep anything.
         """
-        was_discarded = self._discard_other_work(partitions)
-        with open_for_writing(self._warehouse, self._sources, self._owner) as session:
+        with self._without_other_work(partitions) as (session, was_discarded):
             built = state.built_settings(session)
             outdated = state.outdated(self._home, session, self._sources)
             everything = rebuild or self._owner in outdated or self._owner not in built
@@ -71,7 +71,8 @@ class Build:
                 model for model in self._graph.models.values() if model.lacks(ready) or unfit & set(model.any_source)
             ]
             whole = everything or self._owner in unbuilt
-            unchanged = self._source.unchanged_parts(session) if self._source and not (everything or outdated) else ()
+            may_spare_models = whole and not (everything or outdated)
+            unchanged = self._unchanged_parts(session, blocked) if may_spare_models else ()
             models = [model for model in self._affected(selected, unchanged, whole=whole) if model not in blocked]
 
             changes = self._list_changes(session, partitions)
@@ -107,25 +108,31 @@ class Build:
                     self._write_settings(session, self._owner)
                 if self._is_all_of_the_owners(plan.models, plan.blocked, SHARED):
                     self._write_settings(session, SHARED)
-        self._warehouse.publish()
+            # Within the session, DuckDB need not open the build file again.
+            self._warehouse.publish()
 
-    def _discard_other_work(self, partitions: Sequence[str]) -> bool:
-        """Go back to the published state if the private build holds unfinished work that this run must not publish.
+    @contextmanager
+    def _without_other_work(self, partitions: Sequence[str]) -> Iterator[tuple[Session, bool]]:
+        """A session, and whether the private build had to go back to the published state for it."""
+        with open_for_writing(self._warehouse, self._sources, self._owner) as session:
+            if not (self._warehouse.has_private_build and self._holds_other_work(session, partitions)):
+                yield session, False
+                return
+        self._warehouse.discard_unpublished()
+        with open_for_writing(self._warehouse, self._sources, self._owner) as session:
+            yield session, True
+
+    def _holds_other_work(self, session: Session, partitions: Sequence[str]) -> bool:
+        """Whether there is unfinished work that this run must not publish.
 
         That is any other source's, and this source's other partitions if the last build failed on them. Their staged
         files remain, and a run that asks for them lands them again.
         """
-        if not self._warehouse.has_private_build:
-            return False
-        with open_for_writing(self._warehouse, self._sources, self._owner) as session:
-            unbuilt = state.unbuilt_partitions(session)
-            unfinished = {*unbuilt, *state.half_built(session)}
-            has_failed = any(result.status in ("error", "fail") for result in state.check_results(session))
-        others_of_the_owner = unbuilt.get(self._owner, set()).difference(partitions)
-        if unfinished <= {self._owner} and not (has_failed and others_of_the_owner):
-            return False
-        self._warehouse.discard_unpublished()
-        return True
+        unbuilt = state.unbuilt_partitions(session)
+        if {*unbuilt, *state.half_built(session)} - {self._owner}:
+            return True
+        has_failed = any(result.status in ("error", "fail") for result in state.check_results(session))
+        return has_failed and not unbuilt.get(self._owner, set()).issubset(partitions)
 
     def _land(
         self, session: Session, partitions: Sequence[str], *, everything: bool, force: bool
@@ -157,6 +164,11 @@ class Build:
 
     def _landing_nodes(self) -> set[str]:
         return self._graph.source_nodes([table.name for table in self._source.tables]) if self._source else set()
+
+    def _unchanged_parts(self, session: Session, blocked: Collection[Model]) -> Collection[str]:
+        """What the load has left as it was. The source is asked only if a model could be spared for it."""
+        is_of_use = any(model.reads_only and model not in blocked for model in self._graph.models.values())
+        return self._source.unchanged_parts(session) if self._source and is_of_use else ()
 
     def _affected(self, selected: Collection[str], unchanged: Collection[str], *, whole: bool) -> list[Model]:
         """The selected models or, for a `whole` build, all that the source owns or feeds.

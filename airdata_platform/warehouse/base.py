@@ -294,6 +294,10 @@ class Warehouse(ABC):
     def reader(self) -> AbstractContextManager[Session]:
         """What users see, read-only, with the public schemas on its search path. Raises `NothingLoaded`."""
 
+    def keeping_a_reader(self) -> AbstractContextManager[object]:
+        """Wraps a command that reads many times, for back ends that can use one connection again."""
+        return nullcontext()
+
     def building(self, relations: Collection[str]) -> AbstractContextManager[object]:
         """Wraps the dbt run that creates or replaces these `schema.name`s, for back ends that must prepare it."""
         return nullcontext()

@@ -19,7 +19,6 @@ from airdata_platform.lake.raw import hash_of
 from airdata_platform.settings import Settings
 from airdata_platform.tables.declaration import Table
 from airdata_platform.warehouse.base import (
-    SEARCHED_SCHEMAS,
     Comments,
     NothingLoaded,
     QueryError,
@@ -29,14 +28,8 @@ from airdata_platform.warehouse.base import (
     bind,
     used_params,
 )
-from airdata_platform.warehouse.duckdb_engine import (
-    THREADS,
-    connect,
-    literal,
-    only,
-    temporary_spill,
-    without_importing_pandas,
-)
+from airdata_platform.warehouse.duckdb_engine import THREADS, connect, literal, only, without_importing_pandas
+from airdata_platform.warehouse.duckdb_readers import Readers
 from airdata_platform.warehouse.duckdb_reading import refuse_writing
 from airdata_platform.warehouse.versions import Versions
 
@@ -178,6 +171,7 @@ class DuckDBWarehouse(Warehouse):
         self.published = home / "warehouse.duckdb"
         self.location = str(self.published)
         self._set_aside = home / "warehouse.upgrading.duckdb"
+        self._readers = Readers(self.published, settings.schema_prefix)
 
     @cached_property
     def _build_root(self) -> Path:
@@ -223,19 +217,11 @@ class DuckDBWarehouse(Warehouse):
     def reader(self) -> Iterator[Session]:
         if not self.published.exists():
             raise NothingLoaded(f"Nothing is loaded in {self._home}.")
-        prefix = self._settings.schema_prefix
-        with connect(spill=temporary_spill(), memory_limit=None) as connection:
-            try:
-                # Attached, not opened: DuckDB would hand back this process's connection to an older file.
-                connection.execute(f"attach {literal(self.published)} as warehouse (read_only); use warehouse")
-            except duckdb.Error as error:
-                raise AirdataError(f"{self.published} cannot be read. Run `airdata rebuild`. ({error})") from None
-            schemas = {name for (name,) in connection.execute("select schema_name from duckdb_schemas()").fetchall()}
-            path = [f"warehouse.{prefix}{schema}" for schema in SEARCHED_SCHEMAS if prefix + schema in schemas]
-            connection.execute(f"set search_path = {literal(','.join([*path, 'warehouse.main']))}")
-            # Or a misspelt table would be looked for among the variables of the function that runs the query.
-            connection.execute("set python_enable_replacements = false; set lock_configuration = true")
+        with self._readers.lend() as connection:
             yield DuckDBSession(connection, self._settings, read_only=True)
+
+    def keeping_a_reader(self) -> AbstractContextManager[None]:
+        return self._readers.keeping_one()
 
     def publish(self) -> None:
         with self.writer() as session:

@@ -40,4 +40,4 @@ def changing_mine(warehouse: Warehouse, sources: Sequence[Declared]) -> Iterator
         yield
         with warehouse.writer() as session:
             _unmark(session)
-        warehouse.publish()
+            warehouse.publish()
