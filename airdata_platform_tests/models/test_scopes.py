@@ -91,6 +91,32 @@ def test_rows_outside_the_changes_stay_with_the_var_and_go_without_it(project, d
     assert counts() == before
 
 
+def test_a_late_day_redoes_its_months_earlier_days_only_where_a_verdict_or_a_calibration_bears_on_them(project):
+    early = "local_date = '2024-06-05'"
+
+    def early_days_after(change):
+        project.sql(change)
+        assert project.dbt("run --select place_daily", only_changes=True) == {"place_daily": "success"}
+        return project.sql(f"select basis, hours, is_doubtful from air.place_daily where {early} order by all")
+
+    def judge(is_wrong):
+        return f"update air.sensor_health set pm2_5_is_wrong = {is_wrong} where sensor_id = 900002"
+
+    project.sql(f"{MARK_ALL_CHANGED} where partition_key = '2024-06-19'")
+    project.sql("create table calibrated as from landing.int_station_days where basis = 'calibrated'")
+    whole = project.sql("from air.place_daily order by all")
+
+    days = early_days_after("delete from landing.int_station_days where basis = 'calibrated'")
+    assert {basis for basis, _, _ in days} == {"raw", "official"}
+    marked = early_days_after(f"update air.place_daily set hours = -1 where {early}")
+    assert {hours for _, hours, _ in marked} == {-1}
+    doubted = early_days_after(judge(True))
+    assert sum(is_doubtful for _, _, is_doubtful in doubted) > sum(is_doubtful for _, _, is_doubtful in days)
+    assert early_days_after(judge(False)) == days
+    early_days_after("insert into landing.int_station_days from calibrated")
+    assert project.sql("from air.place_daily order by all") == whole
+
+
 @pytest.fixture(scope="module")
 def manifest(shared_project):
     """Of the project as it is compiled with the var, after a load of every partition."""

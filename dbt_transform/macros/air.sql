@@ -33,6 +33,27 @@
     {%- endfor -%}
 {%- endmacro %}
 
+{# A query for the months in which a location's sensor is known to be wrong, by pollutant. #}
+{% macro wrong_months() -%}
+    {{ no_rows({'location_key': 'bigint', 'month': 'date', 'pollutant': 'varchar(5)'}) }}
+    {% for size in ['pm2_5', 'pm10'] if is_built('sensor_health') %}
+        union
+        select
+            location_key,
+            month,
+            cast('{{ size }}' as varchar(5)) as pollutant
+        from {{ ref('sensor_health') }}
+        where {{ size }}_is_wrong
+    {% endfor %}
+{%- endmacro %}
+
+{# The condition that joins a location's `days` to those months, which are called `wrong`. #}
+{% macro in_wrong_month(days) -%}
+    {{ days }}.location_key = wrong.location_key
+    and cast(date_trunc('month', {{ days }}.local_date) as date) = wrong.month
+    and {{ days }}.pollutant = wrong.pollutant
+{%- endmacro %}
+
 {# 1 for the best basis, and 3 for the worst. #}
 {% macro basis_rank(basis) -%}
     case {{ basis }} when 'official' then 1 when 'calibrated' then 2 else 3 end

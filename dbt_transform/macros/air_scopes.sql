@@ -4,9 +4,10 @@
     scope                   true for
     changed_station_days    the raw days that `changed_location_days` has, the days of changed or flagged monitors, and
                             the calibrated days of the changed months and of each location whose model has changed
-    changed_place_days      the months with a changed day of the sensors, and all days of a city in which a model has
-                            changed. It is all days if a monitor has changed, or has moved to another city
-    changed_years           the same by year
+    changed_place_days      `changed_local_dates`, their whole months in a city whose sensors are judged anew or are
+                            calibrated, and all days of a city in which a model has changed. It is all days if a
+                            monitor has changed, or a monitor or a position has moved to another city
+    changed_years           the years of the changed months, and the same other cities and days
 #}
 
 {# A monitor's partition has its id as its key. #}
@@ -75,8 +76,30 @@
     {%- endif -%}
 {%- endmacro %}
 
+{# The cities in which the `sensor_health` of the months in a span may change the days that are stored already. #}
+{% macro cities_judged_anew(span) -%}
+    select coalesce(kept.city, kept.place_id) from {{ this }} as kept
+    left join ({{ wrong_months() }}) as wrong on {{ in_wrong_month('kept') }}
+    where
+        {{ in_span('kept.local_date', span) }}
+        and kept.place_kind = 'location'
+        and (kept.basis = 'calibrated' or kept.is_doubtful != (wrong.location_key is not null))
+    union
+    select coalesce(places.city, places.place_id) from {{ ref('int_station_days') }} as days
+    inner join {{ ref('dim_place') }} as places on {{ same_place('days', 'places') }}
+    where {{ in_span('days.local_date', span) }} and days.basis = 'calibrated'
+{%- endmacro %}
+
 {% macro scope_changed_place_days() -%}
-    {{ or_in_changed_city(in_span('local_date', changed_month_span())) }}
+    {%- set span = changed_month_span() -%}
+    {%- set days -%}
+        {{ in_span('local_date', span) }}
+        {%- if span %} and (
+            local_date in ({{ changed_local_dates() }})
+            or coalesce(city, place_id) in ({{ cities_judged_anew(span) }})
+        ){% endif %}
+    {%- endset -%}
+    {{ or_in_changed_city(days) }}
 {%- endmacro %}
 
 {# No sensor's day changes a monitor's year, whose verdicts would need the two years before. #}

@@ -6,18 +6,8 @@
 
 {% set daily_limits = air_limits() | selectattr('of', 'in', daily_statistics()) | list %}
 
--- The months in which a location's sensor is known to be wrong.
 with wrong as (
-    {{ no_rows({'location_key': 'bigint', 'month': 'date', 'pollutant': 'varchar(5)'}) }}
-    {% for size in ['pm2_5', 'pm10'] if is_built('sensor_health') %}
-        union
-        select
-            location_key,
-            month,
-            cast('{{ size }}' as varchar(5)) as pollutant
-        from {{ ref('sensor_health') }}
-        where {{ size }}_is_wrong
-    {% endfor %}
+    {{ wrong_months() }}
 ),
 
 all_station_days as (
@@ -36,11 +26,7 @@ all_station_days as (
         days.basis = 'raw' and wrong.location_key is not null as is_doubtful
     from {{ ref('int_station_days') }} as days
     inner join {{ ref('dim_place') }} as places on {{ same_place('days', 'places') }}
-    left join wrong
-        on
-            days.location_key = wrong.location_key
-            and cast(date_trunc('month', days.local_date) as date) = wrong.month
-            and days.pollutant = wrong.pollutant
+    left join wrong on {{ in_wrong_month('days') }}
     where days.mean is not null
 ),
 
