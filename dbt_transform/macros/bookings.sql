@@ -1,11 +1,12 @@
 {#
     A snapshot's post-hook: rewrites the history of the keys in `scope` from `versions`, which holds every version.
-    A dbt snapshot sees only the newest version at each run, so alone it would miss two changes between runs, a version
-    that arrives late, and a correction.
+    dbt's own merge sees only the newest version at each run. It would miss two changes between runs, a version that
+    arrives late, and a correction, and it reads all of the history. So the snapshots give it no rows.
 #}
 {% macro rewrite_history(versions, key, scope) %}
     {%- set columns = adapter.get_columns_in_relation(this) | map(attribute='name') | join(', ') if execute -%}
-    {%- set condition = in_snapshot_scope(scope) -%}
+    {#- dbt caches a new table only after its hooks, so a first build shows here, and writes every key. -#}
+    {%- set condition = scope_condition(scope) if not execute or load_relation(this) else '1 = 1' -%}
     {% set statements %}
         delete from {{ this }} where {{ condition }};
 

@@ -36,11 +36,6 @@
     {{ return(not execute or (var('only_changes', false) and is_incremental())) }}
 {% endmacro %}
 
-{# `in_scope` for a snapshot and its hooks. dbt caches a new table only after those, so they see a first build too. #}
-{% macro in_snapshot_scope(scope) -%}
-    {{ scope_condition(scope) if not execute or load_relation(this) else '1 = 1' }}
-{%- endmacro %}
-
 {# Makes statements atomic on Snowflake, where dbt opens no transaction. On the other warehouses it has opened one. #}
 {% macro in_one_transaction(statements) %}
     {{ return(snowflake_dml_explicit_transaction(statements) if target.type == 'snowflake' else statements) }}
