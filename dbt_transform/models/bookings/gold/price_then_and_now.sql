@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='view', meta={'is_counted': false}) }}
 
 with listings as (
     select * from {{ ref('listings') }}

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='view', meta={'is_counted': false}) }}
 
 select
     cast(date_trunc('month', booking_date) as date) as month,

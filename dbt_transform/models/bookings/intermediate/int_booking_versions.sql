@@ -1,3 +1,5 @@
+{{ config(meta={'is_counted': false}) }}
+
 with versions as (
     select * from {{ ref('bronze_bookings') }}
 ),

@@ -9,7 +9,7 @@ with events as (
     inner join {{ ref('int_listing_names') }} as names on calendars.listing_id = names.delivered_id
 ),
 
-bookings as (
+bookings as {{ not_materialized() }} (
     select * from {{ ref('silver_bookings') }}
 ),
 
