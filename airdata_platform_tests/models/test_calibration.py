@@ -111,11 +111,9 @@ def _add_aberdeen(towns):
         towns.monitor("Spring", name, km, spring["PM2.5"], spring["PM10"])
 
 
-@pytest.fixture(scope="module")
-def home(shared_project, demo, tmp_path_factory):
+def _home_with(adders, shared_project, demo, tmp_path_factory):
     towns = Towns()
-    generated = (_add_single_sensors, _add_faulty_monitors, _add_clocks, _add_pools)
-    for add in (*generated, *([_add_aberdeen] if REAL.is_dir() else [])):
+    for add in adders:
         add(towns)
     shared_project.reset()
     built = shared_project.folder / "build" / "warehouse.duckdb"
@@ -128,6 +126,17 @@ def home(shared_project, demo, tmp_path_factory):
     path = shutil.copytree(demo.path, tmp_path_factory.mktemp("towns") / "home")
     shutil.copyfile(built, path / "warehouse.duckdb")
     return Airdata(path)
+
+
+@pytest.fixture(scope="module")
+def home(shared_project, demo, tmp_path_factory):
+    generated = (_add_single_sensors, _add_faulty_monitors, _add_clocks, _add_pools)
+    return _home_with(generated, shared_project, demo, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def aberdeen(shared_project, demo, tmp_path_factory):
+    return _home_with([_add_aberdeen], shared_project, demo, tmp_path_factory)
 
 
 def frame(home, sql):
@@ -368,19 +377,19 @@ def test_days_loaded_later_give_the_tables_of_one_build_and_leave_other_weeks_al
 
 @needs_real_files
 @pytest.mark.parametrize(("sensor", "unseen_parity"), [(7789, 1), (77891, 0)])
-def test_half_of_wellington_roads_weeks_calibrate_the_other_half(home, sensor, unseen_parity):
-    hours = hours_of(home, sensor).join(real_monitor("wellington-road")["PM2.5"].dropna(), how="inner")
+def test_half_of_wellington_roads_weeks_calibrate_the_other_half(aberdeen, sensor, unseen_parity):
+    hours = hours_of(aberdeen, sensor).join(real_monitor("wellington-road")["PM2.5"].dropna(), how="inner")
     hours = hours[
         (hours.index.isocalendar().week % 2 == unseen_parity) & (hours.pm2_5_why_uncalibrated != "incomplete")
     ]
     errors = hours.pm2_5_calibrated - hours["PM2.5"]
     assert len(hours) > 5000 and errors.notna().mean() > 0.99
     assert rmse(errors) <= 4 and abs(errors.mean()) <= 0.5
-    assert model(home, sensor, "pm10").reason == "poor fit"
+    assert model(aberdeen, sensor, "pm10").reason == "poor fit"
 
 
 @needs_real_files
-def test_union_street_calibrates_nothing_in_spring_2019(home):
-    distrusted = home.rows("select distinct monitor_id from monitor_check where not is_trusted and year < 2024")
+def test_union_street_calibrates_nothing_in_spring_2019(aberdeen):
+    distrusted = aberdeen.rows("select distinct monitor_id from monitor_check where not is_trusted and year < 2024")
     assert distrusted == [("union-street-roadside",)]
-    assert (model(home, 77892).monitor_id, model(home, 77892).is_used) == ("wellington-road", True)
+    assert (model(aberdeen, 77892).monitor_id, model(aberdeen, 77892).is_used) == ("wellington-road", True)
