@@ -6,7 +6,7 @@ import signal
 import sqlite3  # noqa: F401
 import sys
 
-from airdata_platform.garbage import making_what_stays
+from airdata_platform.garbage import collect_seldom, making_what_stays
 
 
 def main() -> None:
@@ -24,6 +24,7 @@ def main() -> None:
         with making_what_stays():
             from airdata_platform.cli import main as command  # noqa: PLC0415
 
+        collect_seldom()
         command.main()
     except (KeyboardInterrupt, Exception):
         # A library that is interrupted while it is imported may raise an error of its own instead.

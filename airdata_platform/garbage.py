@@ -1,4 +1,4 @@
-"""Keep Python's garbage collector from slowing a start."""
+"""Keep Python's garbage collector from slowing a program down."""
 
 import gc
 from collections.abc import Iterator
@@ -14,3 +14,8 @@ def making_what_stays() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def collect_seldom() -> None:
+    """For airdata's own processes, which by default would spend up to a tenth of their time looking for garbage."""
+    gc.set_threshold(100_000)

@@ -1,4 +1,3 @@
-import gc
 import ipaddress
 import json
 import os
@@ -12,6 +11,7 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from requests.adapters import HTTPAdapter
 
+from airdata_platform.garbage import collect_seldom
 from airdata_platform.home import FORMAT, Home
 from airdata_platform.settings import Section
 from airdata_platform.sources import packages, registry
@@ -38,8 +38,7 @@ os.environ |= {
 }
 # Containers often set it. Each process would then compile airdata again, and a newly installed one all its libraries.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-# By default, a worker spends a tenth of its time looking for garbage.
-gc.set_threshold(100_000)
+collect_seldom()
 
 # These start first, so that no core is left to finish one alone. In `make test`, the second is busy while the first
 # makes the demo.

@@ -20,6 +20,7 @@ from pydantic import ByteSize, TypeAdapter
 
 from airdata_platform import progress
 from airdata_platform.errors import AirdataError
+from airdata_platform.garbage import collect_seldom
 from airdata_platform.settings import Settings
 
 Item = TypeVar("Item")
@@ -65,6 +66,7 @@ def _start_worker(lifeline: Connection) -> None:
 
     threading.Thread(target=end_with_command, daemon=True).start()
     progress.hide_tasks()
+    collect_seldom()
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """A program that forks itself for each client: server.py dbt|airdata LISTENING_DESCRIPTOR"""
 
-import gc
 import json
 import multiprocessing
 import os
@@ -15,7 +14,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 
-from airdata_platform.garbage import making_what_stays
+from airdata_platform.garbage import collect_seldom, making_what_stays
 
 
 @cache
@@ -93,7 +92,7 @@ def main(program, descriptor):
     for standard, stream in enumerate(streams):
         os.dup2(stream, standard)
         os.close(stream)
-    gc.set_threshold(100_000)
+    collect_seldom()
     os.chdir(order["folder"])
     os.environ.clear()
     os.environ.update(order["environment"])

@@ -1,6 +1,5 @@
 """A program that imports dbt, waits for one command from `relay.py`, and runs it: runner.py MANIFEST FOLDER"""
 
-import gc
 import json
 import os
 import shutil
@@ -14,7 +13,7 @@ from typing import Any
 
 from mashumaro.config import BaseConfig
 
-from airdata_platform.garbage import making_what_stays
+from airdata_platform.garbage import collect_seldom, making_what_stays
 from airdata_platform.pipeline.dbt.relay import DEADLINE, ORDER, PAST_DEADLINE, POLL_SECONDS
 
 # Or importing dbt would generate the code to serialise many classes that a build never uses.
@@ -63,7 +62,7 @@ def main(manifest_path: Path, folder: Path) -> None:
     with making_what_stays():
         manifest = preloading.preload(manifest_path)
         import_module(f"dbt.adapters.{os.environ['AIRDATA_DBT_TARGET']}").Plugin.credentials.json_schema()
-    gc.set_threshold(100_000)
+    collect_seldom()
     while not (folder / ORDER).exists():
         time.sleep(POLL_SECONDS)
     order = json.loads((folder / ORDER).read_bytes())
