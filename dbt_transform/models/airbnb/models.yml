@@ -237,6 +237,8 @@ models:
       meta:
         partition_expr: {city: city}
     data_tests:
+      # Only a listing that is twice in a snapshot could break this, and `fact_listing_snapshot_grain` looks at all of
+      # those. So a load need only try the view's own SQL.
       - grain:
           name: dim_listing_history_grain
           description: No two versions of a listing start on the same date. A load checks its 200 oldest listings.
